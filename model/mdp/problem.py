@@ -1,0 +1,31 @@
+"""A world together with its MDP."""
+
+from dataclasses import dataclass
+
+from ..progress import Progress, unwatched
+from ..world import AnyWorld, TableWorld
+from .finite import MDP
+from .from_grid import grid_mdp
+from .from_table import table_mdp
+from .states import GridStates, States, TableStates
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    world: AnyWorld
+    mdp: MDP
+    states: States
+
+    def target_name(self, target: int) -> str:
+        """The name of an outcome's target, which need not be a state."""
+        if target >= self.mdp.size:
+            return "the end" if target == self.mdp.end else "a start"
+        return self.states.name(target)
+
+
+def build(world: AnyWorld, progress: Progress = unwatched) -> Problem:
+    """Work out a world's dynamics."""
+    progress(0.0)
+    if isinstance(world, TableWorld):
+        return Problem(world, table_mdp(world), TableStates(world))
+    return Problem(world, grid_mdp(world), GridStates(world))

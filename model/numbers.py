@@ -1,0 +1,73 @@
+"""Numbers as people type and read them."""
+
+import math
+import re
+from fractions import Fraction
+
+import numpy as np
+
+from .arrays import Floats
+from .errors import InputError
+
+MINUS = "−"
+# The exponent is kept short because Fraction would write 1e999999999 out in full.
+_DECIMAL = r"[+-]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,3})?"
+_TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?", re.IGNORECASE)
+
+
+def parse_number(text: str) -> Fraction:
+    """The exact value of `0.9`, `0,9`, `1/3`, `20%` or `1e-3`."""
+    tidy = re.sub(r"\s*([/%])\s*", r"\1", text.strip()).replace(MINUS, "-").replace(",", ".")
+    match = _TYPED.fullmatch(tidy)
+    if not match:
+        raise InputError(f"{quoted(text)} is not a number; write it like 0.25 or 1/4")
+    top, bottom, percent = match.groups()
+    divisor = Fraction(bottom or (100 if percent else 1))
+    if divisor == 0:
+        raise InputError(f"{quoted(text)} divides by zero")
+    number = Fraction(top) / divisor
+    if abs(number) > 1e300:
+        raise InputError(f"{quoted(text)} is too large")
+    return number
+
+
+def quoted(text: object) -> str:
+    """A piece of the user's input, short enough for a message."""
+    shown = str(text)
+    return f'"{shown if len(shown) <= 40 else shown[:39] + "…"}"'
+
+
+def exact_text(number: float) -> str:
+    """The shortest text that reads back as this very number."""
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+def short(number: float, digits: int = 4, *, signed: bool = False) -> str:
+    """A number to `digits` significant digits, with no trailing zeros; whole numbers stay whole."""
+    if math.isinf(number):
+        return "∞" if number > 0 else MINUS + "∞"
+    whole = 10**digits - 1 <= abs(number) < 1e7
+    text = f"{number + 0.0:{'+' if signed and number else ''}{'.0f' if whole else f'.{digits}g'}}"
+    return _typeset(text)
+
+
+def fixed(number: float, decimals: int) -> str:
+    """A number to so many decimals, never "-0.00"; very large ones in scientific notation."""
+    if math.isnan(number):
+        return ""
+    if abs(number) >= 1e7:
+        return short(number, 3)
+    return _typeset(f"{number:z.{decimals}f}")
+
+
+def shared_decimals(values: Floats, digits: int = 3) -> int:
+    """The decimals that show the largest finite of `values` to about `digits` digits."""
+    largest = float(np.max(np.abs(values), where=np.isfinite(values), initial=0.0))
+    if largest == 0:
+        return digits - 1
+    # 0.9995 is shown as 1.00, and so counts as 1.
+    return min(max(digits - 1 - math.floor(math.log10(largest) + 3e-4), 0), digits + 3)
+
+
+def _typeset(text: str) -> str:
+    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", MINUS)

@@ -1,0 +1,33 @@
+"""Immutable worlds and the pure edits that make one from another."""
+
+from .cells import Cell, Cells, Teleport
+from .geometry import DIRECTIONS, EXIT, GLYPHS, Position
+from .grid import World
+from .kinds import Kind
+from .labels import Labels
+from .parameters import Rewards, Slip
+from .policies import OwnPolicy, PolicyChoice, PolicyKind
+from .table import TableWorld, Transition
+
+AnyWorld = World | TableWorld
+
+__all__ = [
+    "DIRECTIONS",
+    "EXIT",
+    "GLYPHS",
+    "AnyWorld",
+    "Cell",
+    "Cells",
+    "Kind",
+    "Labels",
+    "OwnPolicy",
+    "PolicyChoice",
+    "PolicyKind",
+    "Position",
+    "Rewards",
+    "Slip",
+    "TableWorld",
+    "Teleport",
+    "Transition",
+    "World",
+]

@@ -1,0 +1,177 @@
+"""The settings of single cells."""
+
+import math
+from collections.abc import ItemsView, Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, Letters
+from ..errors import InputError
+from .geometry import Position
+from .kinds import UNOCCUPIED, Kind, among
+from .limits import MAX_SIDE, check_entries, check_reward
+from .parameters import Slip
+
+
+@dataclass(frozen=True, slots=True)
+class Teleport:
+    to: Position
+    reward: float = 0
+
+    def __post_init__(self) -> None:
+        check_reward("teleport.reward", self.reward)
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """What is special about one cell. `None` leaves a setting to the world."""
+
+    name: str | None = None
+    reward: float | None = None
+    slip: Slip | None = None
+    wind: Position | None = None
+    teleport: Teleport | None = None
+    exit: float | None = None
+    start_weight: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.reward is not None:
+            check_reward("reward", self.reward)
+        if self.exit is not None:
+            check_reward("exit", self.exit)
+        if self.start_weight is not None and not 0 < self.start_weight < math.inf:
+            raise InputError(f"start_weight is {self.start_weight:g}; it must be a number above 0")
+
+    def fitted_to(self, kind: Kind) -> "Cell":
+        """This cell without the settings that `kind` does not take."""
+        return replace(self, **{name: None for name in SETTINGS if name not in TAKES[kind]})
+
+
+PLAIN = Cell()
+SETTINGS = tuple(field.name for field in fields(Cell))
+_ANYWHERE = ("name", "reward")
+_UNDERFOOT = (*_ANYWHERE, "slip", "wind", "teleport", "exit")
+TAKES: dict[Kind, tuple[str, ...]] = {
+    Kind.FLOOR: _UNDERFOOT,
+    Kind.WATER: _UNDERFOOT,
+    Kind.START: (*_UNDERFOOT, "start_weight"),
+    Kind.GOAL: _ANYWHERE,
+    Kind.HOLE: _ANYWHERE,
+    Kind.CLIFF: _ANYWHERE,
+    Kind.WALL: (),
+}
+
+
+@dataclass(frozen=True)
+class CellColumns:
+    """The entries as arrays, one row an entry, with zeros where `has` says that a setting is absent."""
+
+    at: Ints
+    has: dict[str, Bools]
+    reward: Floats
+    slip: Floats
+    wind: Ints
+    teleport_to: Ints
+    teleport_reward: Floats
+    exit: Floats
+    start_weight: Floats
+
+
+class Cells(Mapping[Position, Cell]):
+    """An immutable map from position to settings. Worlds share one until a setting changes."""
+
+    def __init__(self, entries: Mapping[Position, Cell] | None = None) -> None:
+        check_entries("cells", len(entries or {}))
+        self._entries = {at: cell for at, cell in (entries or {}).items() if cell != PLAIN}
+
+    def __getitem__(self, at: Position) -> Cell:
+        return self._entries[at]
+
+    def __iter__(self) -> Iterator[Position]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or self._entries == (other._entries if isinstance(other, Cells) else other)
+
+    def __repr__(self) -> str:
+        return f"Cells({self._entries})"
+
+    def items(self) -> ItemsView[Position, Cell]:
+        return self._entries.items()
+
+    def at(self, position: Position) -> Cell:
+        return self._entries.get(position, PLAIN)
+
+    def updated(self, changes: Mapping[Position, Cell]) -> "Cells":
+        """These entries with some replaced; `PLAIN` removes one."""
+        changes = {at: cell for at, cell in changes.items() if cell != self.at(at)}
+        if not changes:
+            return self
+        result = Cells()
+        result._entries = self._entries | changes
+        for at, cell in changes.items():
+            if cell == PLAIN:
+                del result._entries[at]
+        check_entries("cells", len(result))
+        return result
+
+    def uses(self, setting: str) -> bool:
+        return bool(self.columns.has[setting].any())
+
+    @cached_property
+    def columns(self) -> CellColumns:
+        cells = list(self._entries.values())
+        no_teleport = Teleport((0, 0))
+        teleports = [cell.teleport or no_teleport for cell in cells]
+        return CellColumns(
+            at=_pairs(list(self._entries)),
+            has={
+                name: np.array([getattr(cell, name) is not None for cell in cells], np.bool_)
+                for name in SETTINGS
+            },
+            reward=np.array([cell.reward or 0 for cell in cells], np.float64),
+            slip=np.array([c.slip.chances if c.slip else (0.0,) * 5 for c in cells]).reshape(-1, 5),
+            wind=_pairs([cell.wind or (0, 0) for cell in cells]),
+            teleport_to=_pairs([teleport.to for teleport in teleports]),
+            teleport_reward=np.array([teleport.reward for teleport in teleports], np.float64),
+            exit=np.array([cell.exit or 0 for cell in cells], np.float64),
+            start_weight=np.array([cell.start_weight or 0 for cell in cells], np.float64),
+        )
+
+    def check(self, grid: Letters) -> None:
+        """Refuse entries that do not fit this grid."""
+        if not self:
+            return
+        columns = self.columns
+        off_grid = f"off the {grid.shape[0]} × {grid.shape[1]} grid"
+        self._refuse(_outside(columns.at, grid), f"the position is {off_grid}")
+        kinds = grid[tuple(columns.at.T)]
+        for kind, taken in TAKES.items():
+            for name in SETTINGS:
+                if name not in taken:
+                    self._refuse((kinds == kind) & columns.has[name], f"a {kind.noun} cell takes no {name}")
+        self._refuse(_outside(columns.teleport_to, grid), f"the teleport's target is {off_grid}")
+        self._refuse(self.stranded(grid), "the teleport's target is a wall or a cliff")
+
+    def stranded(self, grid: Letters) -> Bools:
+        """Which entries teleport to a cell that cannot be occupied."""
+        return self.columns.has["teleport"] & among(grid[tuple(self.columns.teleport_to.T)], UNOCCUPIED)
+
+    def _refuse(self, faulty: Bools, cause: str) -> None:
+        if faulty.any():
+            raise InputError(f"cells, at {list(list(self)[int(faulty.argmax())])}: {cause}")
+
+
+def _pairs(pairs: list[Position]) -> Ints:
+    # Anything further than the largest grid acts the same, and this way fits an array.
+    reach = 2 * MAX_SIDE
+    return np.array(pairs).clip(-reach, reach).astype(np.int64).reshape(-1, 2)
+
+
+def _outside(positions: Ints, grid: Letters) -> Bools:
+    return np.asarray(((positions < 0) | (positions >= grid.shape)).any(axis=1))

@@ -1,0 +1,113 @@
+"""The gridworld."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+import numpy as np
+
+from ..arrays import Letters
+from ..errors import InputError
+from ..numbers import quoted
+from .base import BaseWorld
+from .cells import Cells
+from .geometry import GLYPHS, Position
+from .kinds import Kind, grid_from_rows, rows_from_grid
+from .labels import Labels
+from .limits import check_size
+from .parameters import NO_SLIP, Rewards, Slip
+from .policies import UNSET, OwnPolicy
+
+REWARD_NAMES = {
+    Kind.FLOOR: "step",
+    Kind.START: "step",
+    Kind.GOAL: "goal",
+    Kind.HOLE: "hole",
+    Kind.WATER: "water",
+    Kind.CLIFF: "cliff",
+}
+_ARROWS = "".join(GLYPHS.values()) + UNSET
+_UNKNOWN_ARROW = re.compile(f"[^{_ARROWS}]")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class World(BaseWorld):
+    """An immutable gridworld. Every instance is valid: anything else raises `InputError`."""
+
+    grid: Letters  # rows × columns of `Kind`
+    slip: Slip = NO_SLIP
+    rewards: Rewards = field(default_factory=Rewards)
+    reward_on: Literal["enter", "leave"] = "enter"
+    moves: Literal[4, 8] = 4
+    cells: Cells = field(default_factory=Cells)
+    labels: Labels = Labels.ROW_COLUMN
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_size(*self.shape)
+        self.grid.flags.writeable = False
+        if self.reward_on not in ("enter", "leave"):
+            raise InputError(f'reward_on is {quoted(self.reward_on)}; it must be "enter" or "leave"')
+        if self.moves not in (4, 8):
+            raise InputError(f"moves is {self.moves}; it must be 4 or 8")
+        self.cells.check(self.grid)
+        for own in self.policies:
+            self._check_policy(own)
+
+    @classmethod
+    def from_map(cls, rows: Sequence[str], **settings: Any) -> "World":
+        return cls(grid=grid_from_rows(rows), **settings)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, World)
+            and all(getattr(self, f.name) == getattr(other, f.name) for f in fields(self) if f.name != "grid")
+            and np.array_equal(self.grid, other.grid)
+        )
+
+    @property
+    def map(self) -> list[str]:
+        return rows_from_grid(self.grid)
+
+    @property
+    def shape(self) -> Position:
+        return self.grid.shape[0], self.grid.shape[1]
+
+    def contains(self, at: Position) -> bool:
+        return 0 <= at[0] < self.shape[0] and 0 <= at[1] < self.shape[1]
+
+    def kind(self, at: Position) -> Kind:
+        return Kind(int(self.grid[at]))
+
+    def has(self, kind: Kind) -> bool:
+        return bool((self.grid == kind.value).any())
+
+    def reward(self, at: Position) -> float:
+        """What this cell pays: its own reward, or that of its kind."""
+        own, name = self.cells.at(at).reward, REWARD_NAMES.get(self.kind(at))
+        return own if own is not None else getattr(self.rewards, name) if name else 0.0
+
+    def label(self, at: Position) -> str:
+        """The cell as the user's slides would call it, with its name if it has one."""
+        label, name = self.labels.cell(at, self.shape), self.cells.at(at).name
+        if not name:
+            return label
+        return f"{name} ({label})" if self.labels.numbers_states else f"{name} {label}"
+
+    def _check_policy(self, own: OwnPolicy) -> None:
+        place = f"policy {quoted(own.name)}"
+        rows, columns = self.shape
+        if own.arrows and (len(own.arrows), *{len(row) for row in own.arrows}) != self.shape:
+            raise InputError(f"{place}: arrows must be {rows} rows of {columns}, like the map")
+        for index, row in enumerate(own.arrows):
+            if unknown := _UNKNOWN_ARROW.search(row):
+                raise InputError(
+                    f"{place}: arrows row {index}, column {unknown.start()}: unknown arrow "
+                    f"{quoted(unknown.group())}; the arrows are {' '.join(_ARROWS)}"
+                )
+        for at, chances in own.chances.items():
+            if isinstance(at, str) or not self.contains(at):
+                raise InputError(f"{place}: {quoted(at)} is not a position on the {rows} × {columns} grid")
+            if strangers := chances.keys() - GLYPHS.keys():
+                raise InputError(f"{place} at {list(at)}: unknown action {quoted(min(strangers))}")

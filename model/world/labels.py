@@ -1,0 +1,43 @@
+"""How cells are named on screen. Files always use [row, column] from 0."""
+
+from enum import StrEnum
+
+from .geometry import Position
+
+
+class Labels(StrEnum):
+    ROW_COLUMN = "row-column"
+    XY_TOP = "xy-top"
+    XY_BOTTOM = "xy-bottom"
+    STATE_0 = "state-0"
+    STATE_1 = "state-1"
+
+    @property
+    def description(self) -> str:
+        return {
+            Labels.ROW_COLUMN: "(row, column) from 0",
+            Labels.XY_TOP: "(x, y) from 1 at the top left",
+            Labels.XY_BOTTOM: "(x, y) from 1 at the bottom left",
+            Labels.STATE_0: "State numbers from 0",
+            Labels.STATE_1: "State numbers from 1",
+        }[self]
+
+    @property
+    def numbers_states(self) -> bool:
+        return self in (Labels.STATE_0, Labels.STATE_1)
+
+    def row(self, row: int, shape: Position) -> int:
+        """The number beside a row: with state numbers, that of its first cell."""
+        if self.numbers_states:
+            return row * shape[1] + (self is Labels.STATE_1)
+        return shape[0] - row if self is Labels.XY_BOTTOM else row + (self is Labels.XY_TOP)
+
+    def column(self, column: int) -> int:
+        """The number above a column: with state numbers, what to add to the row's."""
+        return column + (self in (Labels.XY_TOP, Labels.XY_BOTTOM))
+
+    def cell(self, at: Position, shape: Position) -> str:
+        row, column = self.row(at[0], shape), self.column(at[1])
+        if self.numbers_states:
+            return str(row + column)
+        return f"({row}, {column})" if self is Labels.ROW_COLUMN else f"({column}, {row})"

@@ -1,0 +1,87 @@
+"""Slip and rewards."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from ..errors import InputError
+from .chances import Chance, as_typed, exact, scaled_to_one
+from .limits import check_reward
+
+SLIPS = ("forward", "left", "right", "back", "stay")
+
+
+@dataclass(frozen=True)
+class Slip:
+    """The chances of where a move really goes, relative to where it was meant to."""
+
+    forward: Chance = 0
+    left: Chance = 0
+    right: Chance = 0
+    back: Chance = 0
+    stay: Chance = 0
+
+    def __post_init__(self) -> None:
+        _chances(self)
+
+    @property
+    def typed(self) -> dict[str, Chance]:
+        return {name: getattr(self, name) for name in SLIPS}
+
+    @property
+    def chances(self) -> tuple[float, ...]:
+        """The five chances for use, in the order of `SLIPS`."""
+        return _chances(self)
+
+    def with_chance(self, name: str, chance: Chance) -> "Slip":
+        """Set one chance, and rebalance the others.
+
+        A sideways chance trades with `forward` while that lasts, so that chances typed one after another
+        stay as typed. Otherwise the others scale in proportion, or share left and right if all are 0.
+        """
+        left_over = 1 - exact(chance)
+        if left_over < 0:
+            raise InputError(f"{chance} is not a chance from 0 to 1")
+        others = {other: exact(typed) for other, typed in self.typed.items() if other != name}
+        if name != "forward":
+            others["forward"] = Fraction(0)
+            others["forward"] = max(left_over - sum(others.values()), Fraction(0))
+        elif not any(others.values()):
+            others["left"] = others["right"] = Fraction(1)
+        scale = left_over / sum(others.values()) if left_over else Fraction(0)
+        rebalanced = {
+            other: self.typed[other] if value * scale == exact(self.typed[other]) else as_typed(value * scale)
+            for other, value in others.items()
+        }
+        return Slip(**rebalanced, **{name: chance})
+
+
+@lru_cache(maxsize=1024)
+def _chances(slip: Slip) -> tuple[float, ...]:
+    return tuple(float(chance) for chance in scaled_to_one("slip", slip.typed).values())
+
+
+NO_SLIP = Slip(forward=1)
+ICE = Slip(forward="1/3", left="1/3", right="1/3")
+SLIP_PRESETS = {
+    "None": NO_SLIP,
+    "Sideways 20%": Slip(forward=0.8, left=0.1, right=0.1),
+    "FrozenLake thirds": ICE,
+    "70%, rest spread": Slip(forward=0.7, left=0.1, right=0.1, back=0.1),
+}
+
+
+@dataclass(frozen=True)
+class Rewards:
+    """What each kind of cell pays; `step` is for floor and start, and `bump` comes on top."""
+
+    step: float = 0
+    goal: float = 1
+    hole: float = -1
+    water: float = -10
+    cliff: float = -100
+    bump: float = 0
+
+    def __post_init__(self) -> None:
+        for name, reward in vars(self).items():
+            check_reward(f"rewards.{name}", reward)

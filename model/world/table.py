@@ -1,0 +1,80 @@
+"""A finite MDP written out as a table of transitions between named states."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from math import inf
+
+from ..errors import InputError
+from ..numbers import quoted
+from .base import BaseWorld
+from .chances import Chance, scaled_to_one
+from .limits import check_entries, check_reward
+
+
+@dataclass(frozen=True, slots=True)
+class Transition:
+    source: str
+    action: str
+    to: str
+    p: Chance = 1
+    reward: float = 0
+
+    def __post_init__(self) -> None:
+        if not (self.source.strip() and self.action.strip() and self.to.strip()):
+            raise InputError("states and actions need names")
+        check_reward("reward", self.reward)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TableWorld(BaseWorld):
+    """Each state offers the actions listed for it, and one with none is terminal."""
+
+    transitions: tuple[Transition, ...]
+    # Weights. With none, an episode starts in any state that offers an action, all equally likely.
+    start: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.transitions:
+            raise InputError("transitions is empty; it needs at least one entry")
+        check_entries("transitions", len(self.transitions))
+        self.chances  # noqa: B018 - working them out checks them
+        for state, weight in self.start.items():
+            if state not in self.states:
+                raise InputError(f"start: no transition mentions the state {quoted(state)}")
+            if not 0 < weight < inf:
+                raise InputError(f"start: the weight of {quoted(state)} is {weight:g}; it must be above 0")
+        for own in self.policies:
+            if own.arrows:
+                raise InputError(f"policy {quoted(own.name)}: arrows need a map")
+            if strangers := [state for state in own.chances if state not in self.states]:
+                raise InputError(f"policy {quoted(own.name)}: there is no state {quoted(strangers[0])}")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TableWorld) and all(
+            getattr(self, f.name) == getattr(other, f.name) for f in fields(self)
+        )
+
+    @cached_property
+    def states(self) -> dict[str, int]:
+        """Each state's index: those with actions in the order listed, then the terminal ones."""
+        names = [entry.source for entry in self.transitions] + [entry.to for entry in self.transitions]
+        return {name: index for index, name in enumerate(dict.fromkeys(names))}
+
+    @cached_property
+    def actions(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(dict.fromkeys(t.action for t in self.transitions))}
+
+    @cached_property
+    def chances(self) -> tuple[float, ...]:
+        """The chance of each transition for use: those of one state and action sum to exactly 1."""
+        groups: dict[tuple[str, str], dict[str, Chance]] = {}
+        for index, entry in enumerate(self.transitions):
+            groups.setdefault((entry.source, entry.action), {})[f"p[{index}]"] = entry.p
+        scaled = {
+            key: chance
+            for (state, action), group in groups.items()
+            for key, chance in scaled_to_one(f"transitions from {quoted(state)} by {quoted(action)}", group).items()
+        }
+        return tuple(float(scaled[f"p[{index}]"]) for index in range(len(self.transitions)))

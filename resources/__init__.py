@@ -1,0 +1,1 @@
+"""Files that ship with the product: built-in worlds, icons and the JSON Schema."""
