@@ -6,6 +6,7 @@ file, so kernels that call each other share one.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,9 +14,19 @@ import numba
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
-    """Compile on first use, free of the GIL, and cached where a cache folder can be written."""
+def _compile(function: Function, **options: Any) -> Function:
+    jit = partial(numba.njit, function, nogil=True, error_model="numpy", **options)
     try:
-        return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy"))
-    except RuntimeError:  # numba's way to say that no folder is writable
-        return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
+        return cast(Function, jit(cache=True))
+    except RuntimeError:  # numba's way to say that no cache folder can be written
+        return cast(Function, jit())
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, free of the GIL, and cached on disk where that is possible."""
+    return _compile(function)
+
+
+def fused_kernel(function: Function) -> Function:
+    """A `kernel` that meets no NaN, and may multiply and add in one instruction."""
+    return _compile(function, fastmath={"contract", "nnan", "nsz"})
