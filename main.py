@@ -1,0 +1,82 @@
+"""Gridworld Lab: a gridworld editor for teaching Markov decision processes."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from types import ModuleType
+
+if __name__ == "__main__":
+    # Run this checkout, whether or not it or another version is installed.
+    sys.modules["gridworld_lab"] = ModuleType("gridworld_lab")
+    sys.modules["gridworld_lab"].__path__ = [str(Path(__file__).resolve().parent)]
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        return _run(sys.argv[1:] if arguments is None else arguments)
+    except ModuleNotFoundError as error:
+        install = f'"{sys.executable}" -m pip install "{Path(__file__).resolve().parent}"'
+        print(f"Gridworld Lab needs {error.name}. Run `make run`, or install it all:\n  {install}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _run(arguments: list[str]) -> int:
+    from gridworld_lab.model.commands import solving, terminal
+    from gridworld_lab.model.errors import LabError
+
+    commands = {"list": solving.LIST, "solve": solving.SOLVE, "rollout": solving.ROLLOUT}
+    terminal.spell_out_symbols()
+    try:
+        if not arguments or arguments[0] not in commands:
+            return _edit(arguments, {name: command.summary for name, command in commands.items()})
+        command = commands[arguments[0]]
+        parser = argparse.ArgumentParser(f"gridworld-lab {arguments[0]}", description=command.summary)
+        command.declare(parser)
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        options = parser.parse_args(terminal.joined_negatives(arguments[1:]))
+        with terminal.progress_bar() as progress:
+            report = command.run(options, progress)
+        print(report.json() if options.json else report.text(), flush=True)
+        return 0 if report.passed else 1
+    except LabError as error:
+        print(f"gridworld-lab: {error}", file=sys.stderr)
+        return BAD_INPUT
+
+
+def _edit(arguments: list[str], summaries: dict[str, str]) -> int:
+    from gridworld_lab.model.commands.options import declare_world, opened
+    from gridworld_lab.model.files.gallery import FIRST_WORLD
+
+    parser = argparse.ArgumentParser(
+        "gridworld-lab",
+        usage="%(prog)s [WORLD] [--gamma G]\n       %(prog)s COMMAND …",
+        description=f"{__doc__}\nWith no command, it opens the editor.",
+        epilog="commands (each has --help):\n" + "\n".join(f"  {n:9}{s}" for n, s in summaries.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    declare_world(parser, optional=True)
+    options, extra = parser.parse_known_args(arguments)
+    if extra and options.world and not extra[0].startswith("-"):
+        parser.error(f"{options.world} is not a command; choose from {', '.join(summaries)}")
+    parser.parse_args(arguments)
+    options.world = options.world or FIRST_WORLD
+    world = opened(options)
+
+    from gridworld_lab.gui.system import check_display
+
+    check_display()
+    from gridworld_lab.gui.app import run
+
+    return run(world, changed=options.gamma is not None)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

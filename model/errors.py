@@ -1,5 +1,8 @@
 """The failures that are part of the product: each has a message meant for the user."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 
 class LabError(Exception):
     """Something that cannot be done, with a sentence that says why."""
@@ -11,3 +14,12 @@ class InputError(LabError, ValueError):
 
 class AccuracyError(LabError):
     """A solver cannot vouch for its answer, and gives none."""
+
+
+@contextmanager
+def located(place: str | Callable[[], str]) -> Iterator[None]:
+    """Put `place` in front of the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place if isinstance(place, str) else place()}: {error}") from None

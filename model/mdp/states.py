@@ -10,7 +10,10 @@ from ..world.policies import StateKey
 
 
 class States(ABC):
-    """Gives states their names and places, so that nothing else needs to know what kind of world it is."""
+    """Gives states their names and places, so that nothing else needs to know what kind of world it is.
+
+    A place is what a file can point at: a cell, numbered row × columns + column, or a table's state.
+    """
 
     @abstractmethod
     def name(self, state: int) -> str:
@@ -18,23 +21,32 @@ class States(ABC):
 
     @abstractmethod
     def key(self, state: int) -> StateKey:
-        """How a file refers to the state."""
+        """How a file refers to the state's place."""
 
     @abstractmethod
-    def find(self, key: StateKey, near: int | None = None) -> int | None:
-        """The state with this key; of several, the one that is otherwise like `near`."""
+    def place(self, key: StateKey) -> int:
+        """The number of a place, or −1 if there is none such."""
 
-    def position(self, state: int) -> Position | None:
-        """The agent's cell, in a world that has cells."""
-        key = self.key(state)
-        return None if isinstance(key, str) else key
+    @abstractmethod
+    def layout(self, near: int | None = None) -> Ints:
+        """The state at each place, or −1, shaped as results are shown. Of several, the one most like `near`."""
+
+    def places(self) -> Ints:
+        """Each state's place."""
+        return self.layout().ravel()
+
+    def find(self, key: StateKey, near: int | None = None) -> int | None:
+        """The state that `layout` has at this place."""
+        state = -1 if (place := self.place(key)) < 0 else int(self.layout(near).flat[place])
+        return None if state < 0 else state
 
 
 class GridStates(States):
-    """State = row × columns + column."""
+    """One state a cell."""
 
     def __init__(self, world: World) -> None:
         self.world = world
+        self._layout = np.arange(world.grid.size).reshape(world.shape)
 
     def name(self, state: int) -> str:
         return self.world.label(self.key(state))
@@ -42,14 +54,13 @@ class GridStates(States):
     def key(self, state: int) -> Position:
         return divmod(int(state), self.world.shape[1])
 
-    def find(self, key: StateKey, near: int | None = None) -> int | None:
+    def place(self, key: StateKey) -> int:
         if isinstance(key, str) or not self.world.contains(key):
-            return None
+            return -1
         return key[0] * self.world.shape[1] + key[1]
 
     def layout(self, near: int | None = None) -> Ints:
-        """Rows × columns of what `find` gives for each cell, with −1 for no state."""
-        return np.arange(self.world.grid.size).reshape(self.world.shape)
+        return self._layout
 
 
 class TableStates(States):
@@ -63,5 +74,8 @@ class TableStates(States):
     def key(self, state: int) -> str:
         return self._names[state]
 
-    def find(self, key: StateKey, near: int | None = None) -> int | None:
-        return self._indices.get(key) if isinstance(key, str) else None
+    def place(self, key: StateKey) -> int:
+        return self._indices.get(key, -1) if isinstance(key, str) else -1
+
+    def layout(self, near: int | None = None) -> Ints:
+        return np.arange(len(self._names))

@@ -1,0 +1,1 @@
+"""The commands of the command line: each declares its options, and turns them into a report."""

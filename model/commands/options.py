@@ -1,0 +1,78 @@
+"""The options that commands share, and what they stand for."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..analysis.answers import read_policy
+from ..errors import InputError, located
+from ..files.opening import Opened, open_world
+from ..mdp import Problem, build
+from ..numbers import parse_number
+from ..progress import Progress
+from ..reports import Report
+from ..solution import PolicyLike
+from ..world import PolicyChoice
+
+
+class Command(NamedTuple):
+    summary: str
+    declare: Callable[[argparse.ArgumentParser], None]
+    run: Callable[[argparse.Namespace, Progress], Report]
+
+
+def number(text: str) -> float:
+    try:
+        return float(parse_number(text))
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def declare_world(parser: argparse.ArgumentParser, optional: bool = False) -> None:
+    help = "a world file, a map to import, or the name of a built-in world"
+    parser.add_argument("world", metavar="WORLD", nargs="?" if optional else None, help=help)
+    parser.add_argument("--gamma", type=number, metavar="G", help="use this discount, from 0 to 1")
+
+
+def declare_policy(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--policy",
+        default="optimal",
+        help="optimal (the default), uniform, epsilon-greedy[:E], softmax[:T], best-neighbour, "
+        "one of the world's own by name, or a file",
+    )
+    parser.add_argument(
+        "--actions", type=names, metavar="A,B,…", help="what a file's action numbers or columns stand for"
+    )
+
+
+def declare_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="S", help="the same seed gives the same result")
+
+
+def opened(options: argparse.Namespace) -> Opened:
+    found = open_world(options.world)
+    if options.gamma is None:
+        return found
+    with located("--gamma"):
+        return found._replace(world=found.world.replace(gamma=options.gamma))
+
+
+def problem_of(options: argparse.Namespace, progress: Progress) -> Problem:
+    found = opened(options)
+    if found.notice:
+        print(found.notice, file=sys.stderr)
+    return build(found.world, progress)
+
+
+def policy_of(options: argparse.Namespace, problem: Problem) -> PolicyLike:
+    choice = PolicyChoice.parse(options.policy)
+    if choice.kind is None and not problem.world.own_policy(choice.name) and os.path.lexists(choice.name):
+        return read_policy(problem, choice.name, options.actions)
+    return choice

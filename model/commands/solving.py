@@ -1,0 +1,45 @@
+"""`list`, `solve` and `rollout`."""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from ..progress import Progress, part
+from ..reports import Report
+from ..reports.solving import gallery_report, rollout_report, solution_report
+from ..sampling import sample_batch
+from ..solution import policy_table, solve_problem
+from .options import Command, declare_policy, declare_seed, declare_world, number, policy_of, problem_of
+
+
+def _declare_list(parser: ArgumentParser) -> None:
+    parser.add_argument("--gamma", type=number, help=SUPPRESS)  # every command takes it
+
+
+def _declare_solve(parser: ArgumentParser) -> None:
+    declare_world(parser)
+    declare_policy(parser)
+    parser.add_argument("--sweeps", type=int, metavar="K", help="stop after K synchronous sweeps from zero")
+
+
+def _solve(options: Namespace, progress: Progress) -> Report:
+    problem = problem_of(options, part(progress, 0, 0.1))
+    policy = policy_of(options, problem)
+    return solution_report(solve_problem(problem, policy, options.sweeps, part(progress, 0.1, 1)))
+
+
+def _declare_rollout(parser: ArgumentParser) -> None:
+    declare_world(parser)
+    declare_policy(parser)
+    parser.add_argument("--episodes", type=int, default=1000, metavar="N", help="how many (default 1000)")
+    declare_seed(parser)
+
+
+def _rollout(options: Namespace, progress: Progress) -> Report:
+    problem = problem_of(options, part(progress, 0, 0.1))
+    table = policy_table(problem, policy_of(options, problem), part(progress, 0.1, 0.3))
+    batch = sample_batch(problem.mdp, table, options.episodes, options.seed, part(progress, 0.3, 1))
+    return rollout_report(problem.world, options.policy, batch, options.seed)
+
+
+LIST = Command("name the built-in worlds", _declare_list, lambda options, progress: gallery_report())
+SOLVE = Command("print values and a policy", _declare_solve, _solve)
+ROLLOUT = Command("sample episodes", _declare_rollout, _rollout)

@@ -1,0 +1,53 @@
+"""Getting on with any terminal."""
+
+import codecs
+import io
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..progress import Progress, unwatched
+
+_PLAIN = dict(zip("↑→↓←↗↘↙↖−×…′", "^>v</\\/\\-x~'", strict=True))
+_PLAIN |= {"γ": "gamma", "ε": "epsilon", "α": "alpha", "π": "pi", "∞": "inf", "±": "+/-"}
+
+
+def spell_out_symbols() -> None:
+    """Where the terminal has no arrows or Greek, print plain stand-ins."""
+
+    def stand_in(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        return "".join(_PLAIN.get(sign, "?") for sign in error.object[error.start : error.end]), error.end
+
+    codecs.register_error("stand-in", stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="stand-in")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar for a person who has waited a second; nothing for a program."""
+    if not sys.stderr.isatty():
+        yield unwatched
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=1.0, delay=1, leave=False, bar_format="{percentage:3.0f}% {bar} {elapsed}") as bar:
+
+        def show(share: float) -> None:
+            bar.update(max(min(share, 1.0) - bar.n, 0.0))
+
+        yield show
+
+
+def joined_negatives(arguments: list[str]) -> list[str]:
+    """`--from -1e-3` as `--from=-1e-3`, which argparse would otherwise take for two options."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and re.fullmatch(r"--[a-z-]+", joined[-1]) and re.match(r"-[\d.]", argument):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined

@@ -1,0 +1,59 @@
+"""Reading and writing bytes, with errors that say what went wrong."""
+
+import contextlib
+import os
+import secrets
+import shutil
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from ..errors import InputError
+from ..world.limits import MAX_FILE_BYTES
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}") from None
+    check_file_size(data)
+    return data
+
+
+def check_file_size(data: bytes) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+
+
+def decode(data: bytes) -> str:
+    text = from_bytes(data).best()
+    if text is None:
+        raise InputError("this is not a text file")
+    return str(text)
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """Afterwards the file holds all of `data`, or else all that it held before."""
+    target = Path(os.path.realpath(path))  # so that a symbolic link stays one
+    draft = target.with_name(f".{secrets.token_hex(6)}.saving")
+    try:
+        # A rename would replace these too.
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(0, "it is read-only" if target.is_file() else "it is not an ordinary file")
+        with draft.open("xb") as file:
+            if target.exists():
+                with contextlib.suppress(OSError):  # some drives have no permissions
+                    shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror or error}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

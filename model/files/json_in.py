@@ -1,0 +1,176 @@
+"""World files in: JSON to a world, or to a message that names the place and the cause."""
+
+import difflib
+import json
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from ..errors import InputError, located
+from ..numbers import quoted
+from ..world import (
+    AnyWorld,
+    Cell,
+    Cells,
+    OwnPolicy,
+    PolicyChoice,
+    Rewards,
+    Slip,
+    TableWorld,
+    Teleport,
+    Transition,
+    World,
+)
+from ..world.limits import check_entries
+from .schema import GRID_FILE, TABLE_FILE, VERSION, json_schema
+
+Item = TypeVar("Item")
+
+
+def parse_json(data: bytes | str) -> Any:
+    try:
+        return json.loads(data, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}, column {error.colno}: {_syntax_cause(error)}") from None
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        raise InputError(f"line {line} is not UTF-8 text; save the file again as UTF-8") from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("the JSON has a number with thousands of digits") from None
+
+
+def world_from_json(data: bytes | str) -> AnyWorld:
+    return world_from_dict(parse_json(data))
+
+
+def world_from_dict(content: Any) -> AnyWorld:
+    """Build a world from the keys of a world file."""
+    if not isinstance(content, dict):
+        raise InputError('a world file is one JSON object, with at least "version" and "map"')
+    version = content.get("version", VERSION)
+    if type(version) is int and version > VERSION:
+        raise InputError(f"version is {version}, but this Gridworld Lab reads only up to {VERSION}; update it")
+    is_table = "transitions" in content
+    if is_table and "map" in content:
+        raise InputError('a world has "map" or "transitions", not both')
+    for key in ("cells", "transitions"):
+        if isinstance(content.get(key), list):
+            check_entries(key, len(content[key]))
+    try:
+        keys = (TABLE_FILE if is_table else GRID_FILE).validate_python(content)
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing, and is the better thing to report.
+        problems = error.errors(include_url=False)
+        raise InputError(_explain(min(problems, key=lambda p: p["type"] == "missing"), is_table)) from None
+    del keys["version"]
+    if "policy" in keys:
+        keys["policy"] = PolicyChoice.parse(keys["policy"])
+    keys["policies"] = tuple(_each("policies", keys.get("policies", ()), _policy))
+    return _table(keys) if is_table else _grid(keys)
+
+
+def _grid(keys: dict[str, Any]) -> World:
+    if "slip" in keys:
+        keys["slip"] = Slip(**keys["slip"])
+    keys["rewards"] = Rewards(**keys.get("rewards", {}))
+    cells = _by_place("cells", _each("cells", keys.pop("cells", ()), _cell))
+    world = World.from_map(keys.pop("map"), cells=Cells(cells), **keys)
+    for at in cells.keys() - world.cells.keys():  # entries that set nothing
+        if not world.contains(at):
+            raise InputError(f"cells, at {list(at)}: the position is off the grid")
+    return world
+
+
+def _table(keys: dict[str, Any]) -> TableWorld:
+    entries = _each("transitions", keys.pop("transitions"), lambda entry: Transition(entry.pop("from"), **entry))
+    return TableWorld(transitions=tuple(entries), **keys)
+
+
+def _cell(keys: dict[str, Any]) -> tuple[Any, Cell]:
+    if "slip" in keys:
+        keys["slip"] = Slip(**keys["slip"])
+    if "teleport" in keys:
+        keys["teleport"] = Teleport(**keys["teleport"])
+    return keys.pop("at"), Cell(**keys)
+
+
+def _policy(keys: dict[str, Any]) -> OwnPolicy:
+    chances = _by_place("chances", [(entry["at"], entry["actions"]) for entry in keys.get("chances", ())])
+    return OwnPolicy(keys["name"], tuple(keys.get("arrows", ())), chances)
+
+
+def _each(key: str, entries: Iterable[Any], make: Callable[[Any], Item]) -> list[Item]:
+    made: list[Item] = []
+    with located(lambda: f"{key}[{len(made)}]"):
+        made.extend(make(entry) for entry in entries)
+    return made
+
+
+def _by_place(key: str, entries: list[tuple[Any, Item]]) -> dict[Any, Item]:
+    found: dict[Any, Item] = {}
+    for index, (at, item) in enumerate(entries):
+        if at in found:
+            raise InputError(f"{key}[{index}]: {json.dumps(at)} already has an entry, and may have only one")
+        found[at] = item
+    return found
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    content = dict(pairs)
+    if len(content) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise InputError(f"the key {quoted(key)} is given twice in one object")
+            seen.add(key)
+    return content
+
+
+def _syntax_cause(error: json.JSONDecodeError) -> str:
+    before, here = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 2]
+    if not here:
+        return "the file ends before the JSON does"
+    if before == "," and here[0] in "]}":
+        return "JSON allows no comma before a closing bracket"
+    if here[0] in "'“”‘’":
+        return 'JSON needs straight double quotes (")'
+    if here in ("//", "/*") or here[0] == "#":
+        return 'JSON allows no comments; put them in "notes"'
+    if here[0] == "/" and before.isdigit():
+        return 'a fraction needs quotes, like "1/3"'
+    if before == "," and here[0].isdigit():
+        return "JSON needs a decimal point, not a comma"
+    return f"not valid JSON ({error.msg.removesuffix(' at')})"
+
+
+def _explain(problem: ErrorDetails, is_table: bool) -> str:
+    # Pydantic also lists which branch of a union it tried.
+    steps = [s for s in problem["loc"] if isinstance(s, int) or not s.startswith(("float", "tuple[", "[key]"))]
+    if problem["type"] == "extra_forbidden":
+        steps = list(problem["loc"])
+        key = str(steps.pop())
+        shapes = json_schema()["$defs"]
+        if is_table and not steps and key in shapes["GridFile"]["properties"]:
+            return f'{quoted(key)} needs a "map"; it means nothing beside "transitions"'
+        known = {name for shape in shapes.values() for name in shape.get("properties", ())} - {key}
+        close = difflib.get_close_matches(key[:40].lower(), known, 1)
+        cause = f"unknown key {quoted(key)}" + (f'; did you mean "{close[0]}"?' if close else "")
+    elif problem["type"] == "missing":
+        last = steps.pop()
+        cause = "it needs two numbers, [row, column]" if isinstance(last, int) else f'the key "{last}" is missing'
+    elif problem["type"] == "too_long":
+        cause = f"it has more than {problem['ctx']['max_length']:,} items"
+    else:
+        wanted = problem["msg"].removeprefix("Input ").replace("valid ", "").replace("a tuple", "[row, column]")
+        wanted = wanted.replace("a dictionary", "an object in { }").replace("a integer", "a whole number")
+        given = problem["input"]
+        shown = "a list" if isinstance(given, list) else "an object" if isinstance(given, dict) else None
+        cause = f"{wanted}, not {shown or json.dumps(given, default=str)[:40]}"
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+    return f"{place}: {cause}" if place else cause

@@ -1,0 +1,123 @@
+"""The shape of a world file: its keys and their types. The worlds themselves check what the values mean."""
+
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import ConfigDict, Field, StrictFloat, StrictInt, TypeAdapter, with_config
+from typing_extensions import TypedDict
+
+from ..world import Labels
+from ..world.limits import MAX_ENTRIES, MAX_REWARD, MAX_SIDE, MAX_STEPS
+
+VERSION = 1
+
+_closed = with_config(ConfigDict(extra="forbid", defer_build=True, use_attribute_docstrings=False))
+
+
+def _published(**bounds: Any) -> Any:
+    """Bounds for the JSON Schema alone: the worlds enforce them, with better messages."""
+    return Field(json_schema_extra=bounds)
+
+
+_Reward = Annotated[StrictFloat, _published(minimum=-MAX_REWARD, maximum=MAX_REWARD)]
+_Weight = Annotated[StrictFloat, _published(exclusiveMinimum=0)]
+_Chance = StrictFloat | str
+_Pair = tuple[StrictInt, StrictInt]
+_Entries = Field(max_length=MAX_ENTRIES, fail_fast=True)
+_Rows = Annotated[list[str], Field(fail_fast=True), _published(maxItems=MAX_SIDE)]
+
+
+@_closed
+class SlipKeys(TypedDict, total=False):
+    forward: _Chance
+    left: _Chance
+    right: _Chance
+    back: _Chance
+    stay: _Chance
+
+
+@_closed
+class RewardKeys(TypedDict, total=False):
+    step: _Reward
+    goal: _Reward
+    hole: _Reward
+    water: _Reward
+    cliff: _Reward
+    bump: _Reward
+
+
+@_closed
+class TeleportKeys(TypedDict):
+    to: _Pair
+    reward: NotRequired[_Reward]
+
+
+@_closed
+class CellKeys(TypedDict):
+    at: _Pair
+    name: NotRequired[str]
+    reward: NotRequired[_Reward]
+    slip: NotRequired[SlipKeys]
+    wind: NotRequired[_Pair]
+    teleport: NotRequired[TeleportKeys]
+    exit: NotRequired[_Reward]
+    start_weight: NotRequired[_Weight]
+
+
+@_closed
+class ChoiceKeys(TypedDict):
+    at: _Pair | str
+    actions: dict[str, _Chance]
+
+
+@_closed
+class PolicyKeys(TypedDict):
+    name: str
+    arrows: NotRequired[_Rows]
+    chances: NotRequired[Annotated[list[ChoiceKeys], _Entries]]
+
+
+TransitionKeys = _closed(
+    TypedDict(
+        "TransitionKeys",
+        {"from": str, "action": str, "to": str, "p": NotRequired[_Chance], "reward": NotRequired[_Reward]},
+    )
+)
+
+
+class _CommonKeys(TypedDict):
+    version: Literal[1]
+    name: NotRequired[str]
+    notes: NotRequired[str]
+    gamma: NotRequired[Annotated[StrictFloat, _published(minimum=0, maximum=1)]]
+    max_steps: NotRequired[Annotated[StrictInt, _published(minimum=1, maximum=MAX_STEPS)]]
+    policy: NotRequired[str]
+    policies: NotRequired[Annotated[list[PolicyKeys], Field(max_length=1000, fail_fast=True)]]
+
+
+@_closed
+class GridFile(_CommonKeys):
+    map: _Rows
+    slip: NotRequired[SlipKeys]
+    rewards: NotRequired[RewardKeys]
+    reward_on: NotRequired[Literal["enter", "leave"]]
+    moves: NotRequired[Literal[4, 8]]
+    labels: NotRequired[Labels]
+    cells: NotRequired[Annotated[list[CellKeys], _Entries]]
+
+
+@_closed
+class TableFile(_CommonKeys):
+    transitions: Annotated[list[TransitionKeys], _Entries]  # type: ignore[valid-type]
+    start: NotRequired[dict[str, _Weight]]
+
+
+GRID_FILE: TypeAdapter[Any] = TypeAdapter(GridFile)
+TABLE_FILE: TypeAdapter[Any] = TypeAdapter(TableFile)
+
+
+def json_schema() -> dict[str, Any]:
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A Gridworld Lab world file",
+        **TypeAdapter(GridFile | TableFile).json_schema(),
+    }

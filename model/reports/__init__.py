@@ -1,0 +1,36 @@
+"""What each command prints: readable text, or one strict JSON object."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True)
+class Report:
+    """Each form is made only if it is asked for: on a large world that takes a while."""
+
+    text: Callable[[], str]
+    data: Callable[[], dict[str, Any]]
+    passed: bool = True
+
+    def json(self) -> str:
+        return json.dumps(self.data(), allow_nan=False)
+
+
+def strict(numbers: ArrayLike | None) -> Any:
+    """Numbers as strict JSON has them: `None` for NaN, and "inf" and "-inf" as strings."""
+    array = np.asarray(numbers, np.float64)
+    plain = array.astype(object)
+    plain[np.isnan(array)], plain[array == np.inf], plain[array == -np.inf] = None, "inf", "-inf"
+    return plain.tolist()
+
+
+def aligned(rows: Sequence[Sequence[str]], left: int = 0) -> str:
+    """A table with its first `left` columns set to the left, and the rest to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    layout = "  ".join(f"{{:{'<' if index < left else '>'}{width}}}" for index, width in enumerate(widths))
+    return "\n".join(layout.format(*row).rstrip() for row in rows)

@@ -1,0 +1,107 @@
+"""The reports of `list`, `solve` and `rollout`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..files.gallery import gallery, topic
+from ..files.opening import built_in
+from ..numbers import exact_text, fixed, shared_decimals, short
+from ..sampling import TRUNCATED, Batch
+from ..solution import Solution
+from ..world import GLYPHS, AnyWorld, TableWorld, World
+from . import Report, aligned, strict
+
+
+def gallery_report() -> Report:
+    worlds = [{"name": name, "title": built_in(name).name, "topic": topic(name)} for name in gallery()]
+    return Report(
+        lambda: aligned([[world["name"], world["title"]] for world in worlds], left=2),
+        lambda: {"worlds": worlds},
+    )
+
+
+def heading(world: AnyWorld, *details: str) -> str:
+    size = f"{len(world.states)} states" if isinstance(world, TableWorld) else "{} × {}".format(*world.shape)
+    # A name from a file must not steer the terminal.
+    name = "".join(letter if letter.isprintable() else " " for letter in world.name)
+    return (f"{name}: " if name else "") + ", ".join([size, f"γ = {exact_text(world.gamma)}", *details])
+
+
+def solution_report(solution: Solution) -> Report:
+    return Report(lambda: solution_text(solution), lambda: _solution_data(solution))
+
+
+def solution_text(solution: Solution) -> str:
+    world, sweeps = solution.world, solution.sweeps
+    details = [f"{solution.policy_name} policy"] + ([] if sweeps is None else [f"after {sweeps} sweeps"])
+    decimals = shared_decimals(solution.values, 5)
+    values = np.array([fixed(value, decimals) for value in solution.values.ravel().tolist()], object)
+    chosen = solution.laid_out(solution.result.table, 0.0).reshape(len(values), -1) > 0
+    if isinstance(world, TableWorld):
+        taken = (" or ".join(np.array(solution.actions)[row]) for row in chosen)
+        body = [aligned([("state", "action", "value"), *zip(world.states, taken, values, strict=True)], 2)]
+    else:
+        glyphs = np.where(chosen, [GLYPHS[action] for action in solution.actions], "").astype(object)
+        body = ["Values\n" + _grid(world, values), "Policy\n" + _grid(world, glyphs.sum(axis=1))]
+    start = solution.start_value
+    closing = "There is nowhere to start." if start is None else f"Value of the start: {short(start, 8)}"
+    return "\n\n".join([heading(world, *details), *body, "\n".join([closing, *solution.remarks])])
+
+
+def _grid(world: World, texts: NDArray[Any]) -> str:
+    """Texts by cell, with the cell's letter where there is none."""
+    rows = [["", *(str(world.labels.column(column)) for column in range(world.shape[1]))]]
+    for index, (letters, row) in enumerate(zip(world.map, texts.reshape(world.shape).tolist(), strict=True)):
+        cells = (text or letter for text, letter in zip(row, letters, strict=True))
+        rows.append([str(world.labels.row(index, world.shape)), *cells])
+    return aligned(rows)
+
+
+def _solution_data(solution: Solution) -> dict[str, Any]:
+    world = solution.world
+
+    def placed(items: list[Any]) -> Any:
+        return dict(zip(world.states, items, strict=True)) if isinstance(world, TableWorld) else items
+
+    def by_action(figures: NDArray[Any]) -> dict[str, Any]:
+        return {name: placed(strict(figures[..., index])) for index, name in enumerate(solution.actions)}
+
+    data = {
+        "gamma": world.gamma,
+        "values": placed(strict(solution.values)),
+        "q": by_action(solution.q),
+        "best_actions": placed(solution.best_actions.tolist()),
+        "policy": placed(solution.policy.tolist()),
+        "start_value": strict(solution.start_value),
+        "error_bound": solution.result.error_bound,
+        "remarks": solution.remarks,
+    }
+    if (given := solution.result.given) is not None:
+        data["chances"] = by_action(solution.laid_out(np.where(solution.problem.mdp.offered, given, np.nan), np.nan))
+    return data
+
+
+def rollout_report(world: AnyWorld, policy_name: str, batch: Batch, seed: int) -> Report:
+    count, error = len(batch.returns), batch.standard_error
+    data = {
+        "episodes": count,
+        "seed": seed,
+        "mean_return": batch.mean_return,
+        "standard_error": error,
+        "mean_total": float(batch.totals.mean()),
+        "mean_steps": batch.mean_steps,
+        "outcomes": batch.outcomes,
+    }
+    spread = "" if error is None else f"± {short(error, 2)} (standard error)"
+    rows = [
+        ["Mean discounted return", short(batch.mean_return, 6), spread],
+        ["Mean total reward", short(float(batch.totals.mean()), 6), ""],
+        ["Mean steps", short(batch.mean_steps, 6), ""],
+    ]
+    for name, ended in batch.outcomes.items():
+        how = f"Cut off at {world.max_steps:,} steps" if name == TRUNCATED else f"Ended by {name}"
+        rows.append([how, f"{ended:,}", f"{ended / count:.1%}"])
+    title = heading(world, f"{policy_name} policy", f"{count:,} episodes", f"seed {seed}")
+    return Report(lambda: f"{title}\n\n{aligned(rows, left=3)}", lambda: data)

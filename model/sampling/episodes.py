@@ -1,0 +1,168 @@
+"""Seeded episodes: many at once, or one step by step."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..mdp import MDP, Outcome, Tag
+from ..mdp.finite import ENDING_TAGS, ENDS
+from ..progress import Progress, unwatched
+
+MAX_EPISODES = 10_000_000
+MAX_SEED = 2**63 - 1
+MAX_TRACED_STEPS = 100_000
+TRUNCATED = "truncated"
+_STEPS_A_CHUNK = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """One entry an episode, but for `visits`."""
+
+    totals: Floats
+    returns: Floats  # discounted
+    lengths: Ints
+    met: Ints  # the tags of all its outcomes together
+    visits: Ints  # how often each state was occupied, over all episodes
+
+    @property
+    def mean_return(self) -> float:
+        return float(self.returns.mean())
+
+    @property
+    def standard_error(self) -> float | None:
+        """Of `mean_return`; `None` after a single episode."""
+        count = len(self.returns)
+        return float(self.returns.std(ddof=1)) / math.sqrt(count) if count > 1 else None
+
+    @property
+    def mean_steps(self) -> float:
+        return float(self.lengths.mean())
+
+    @property
+    def outcomes(self) -> dict[str, int]:
+        """How many episodes ended in each way."""
+        ended = {name: self.count(tag) for name, tag in ENDING_TAGS.items()}
+        return ended | {TRUNCATED: len(self.met) - self.count(ENDS)}
+
+    def count(self, tags: Tag) -> int:
+        """The number of episodes that met any of these tags."""
+        return int(np.count_nonzero(self.met & tags.value))
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """Step t goes from `states[t]` by `actions[t]` to `states[t + 1]`, which after an exit is `mdp.end`."""
+
+    mdp: MDP
+    states: Ints
+    actions: Ints
+    outcomes: Ints  # indices into the MDP's arrays
+    ending: str | None  # "goal", "hole", "exit" or `TRUNCATED`; `None` while a driven episode can go on
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+    def outcome(self, step: int) -> Outcome:
+        return self.mdp.outcome(int(self.outcomes[step]))
+
+    @cached_property
+    def rewards(self) -> Floats:
+        return self.mdp.reward[self.outcomes]
+
+    @cached_property
+    def discounted_rewards(self) -> Floats:
+        return np.asarray(self.rewards * self.mdp.gamma ** np.arange(len(self)))
+
+    @cached_property
+    def totals(self) -> Floats:
+        """The plain sum of the first t rewards, for t from 0."""
+        return _running_sums(self.rewards)
+
+    @cached_property
+    def returns(self) -> Floats:
+        """The discounted sum of the first t rewards, for t from 0."""
+        return _running_sums(self.discounted_rewards)
+
+    @cached_property
+    def returns_to_go(self) -> Floats:
+        """G_t = R_{t+1} + γ G_{t+1}, for t from 0; the last is 0."""
+        gamma = self.mdp.gamma
+        backwards = accumulate(self.rewards[::-1].tolist(), lambda later, r: r + gamma * later, initial=0.0)
+        return np.array(list(backwards))[::-1]
+
+
+def sample_batch(mdp: MDP, table: Floats, episodes: int, seed: int, progress: Progress = unwatched) -> Batch:
+    if not 1 <= episodes <= MAX_EPISODES:
+        raise InputError(f"episodes is {episodes}; it must be from 1 to {MAX_EPISODES:,}")
+    return _play(mdp, table, seed, range(episodes), mdp.max_steps, progress, np.empty((0, 3), np.int64))
+
+
+def sample_episode(
+    mdp: MDP,
+    table: Floats,
+    seed: int,
+    number: int = 0,
+    start: int | None = None,
+    actions: Sequence[int] | None = None,
+) -> Episode:
+    """Episode `number` of the batch with this seed; or, with `actions`, what comes of taking those."""
+    limit = min(mdp.max_steps, MAX_TRACED_STEPS)
+    steps = limit if actions is None else min(limit, len(actions))
+    trace = np.empty((steps + 1, 3), np.int64)
+    batch = _play(mdp, table, seed, range(number, number + 1), steps, unwatched, trace, start, actions or ())
+    length = int(batch.lengths[0])
+    endings = [name for name, tag in ENDING_TAGS.items() if batch.count(tag)]
+    ending = endings[0] if endings else TRUNCATED if length == limit else None
+    return Episode(mdp, trace[: length + 1, 0], trace[:length, 1], trace[:length, 2], ending)
+
+
+def check_can_start(mdp: MDP, seed: int) -> None:
+    if not len(mdp.starts):
+        raise InputError("there is nowhere to start: the map has no start, floor or water cell")
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"seed is {seed}; it must be from 0 to {MAX_SEED}")
+
+
+def sampling_arrays(mdp: MDP) -> tuple[Ints, Ints, Floats, Floats, Ints, Ints, Floats]:
+    """The MDP as every sampling kernel takes it."""
+    return mdp.first, mdp.target, mdp.chance, mdp.reward, mdp.tags, mdp.starts, mdp.start[mdp.starts].cumsum()
+
+
+def _play(
+    mdp: MDP,
+    table: Floats,
+    seed: int,
+    numbers: range,
+    max_steps: int,
+    progress: Progress,
+    trace: Ints,
+    start: int | None = None,
+    forced: Sequence[int] = (),
+) -> Batch:
+    from .walker import play
+
+    check_can_start(mdp, seed)
+    count = len(numbers)
+    lengths, met, visits = (np.zeros(size, np.int64) for size in (count, count, mdp.size))
+    batch = Batch(np.zeros(count), np.zeros(count), lengths, met, visits)
+    rules = (*sampling_arrays(mdp), table.ravel(), mdp.gamma, max_steps)
+    which = (seed, numbers.start, -1 if start is None else start, np.array(forced, np.int64))
+    records = (batch.totals, batch.returns, lengths, met, visits, trace)
+    index, state, discount = 0, -1, 1.0
+    while index < count:
+        progress(index / count)
+        index, state, discount = play(*rules, *which, *records, index, state, discount, _STEPS_A_CHUNK)
+    return batch
+
+
+def _running_sums(terms: Floats) -> Floats:
+    sums = np.append(0.0, terms.cumsum())
+    # 0.1 + 0.2 − 0.3 is to read as 0.
+    return np.where(np.abs(sums) > 1e-13 * np.append(0.0, np.abs(terms).cumsum()), sums, 0.0)
