@@ -17,6 +17,10 @@ _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?", re.IGNORECASE)
 
 def parse_number(text: str) -> Fraction:
     """The exact value of `0.9`, `0,9`, `1/3`, `20%` or `1e-3`."""
+    if re.fullmatch(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*", text):
+        raise InputError(
+            f"{quoted(text)} could be {text.replace(',', '')} or {text.replace(',', '.')}; type one of those"
+        )
     tidy = re.sub(r"\s*([/%])\s*", r"\1", text.strip()).replace(MINUS, "-").replace(",", ".")
     match = _TYPED.fullmatch(tidy)
     if not match:

@@ -8,8 +8,10 @@ from .mdp import MDP, Problem, Tag
 from .mdp.finite import ENDS, SLIP_TAGS
 from .numbers import quoted
 from .solvers import Result
-from .world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind
+from .world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind, World
 from .world.chances import scaled_to_one
+from .world.limits import check_entries
+from .world.policies import UNSET
 
 NEEDS_OPTIMUM = (PolicyKind.OPTIMAL, PolicyKind.EPSILON_GREEDY, PolicyKind.SOFTMAX, PolicyKind.BEST_NEIGHBOUR)
 
@@ -98,3 +100,25 @@ def checked_table(problem: Problem, table: Floats) -> Floats:
 def _normalised(weights: Floats | Bools) -> Floats:
     sums = weights.sum(axis=1, keepdims=True)
     return np.asarray(weights / np.where(sums > 0, sums, 1), np.float64)
+
+
+def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:
+    """A table as a policy that a world can keep."""
+    mdp, world, layout = problem.mdp, problem.world, problem.states.layout()
+    if np.count_nonzero(layout >= 0) < mdp.size:
+        raise InputError("a world's own policy goes by the agent's cell, and this one also goes by the boxes")
+    listed, arrows = mdp.acting, []
+    if isinstance(world, World):
+        certain = table.max(axis=1) == 1
+        glyphs = np.array([*(GLYPHS[action] for action in mdp.actions), UNSET])
+        painted = glyphs[np.where(certain, table.argmax(axis=1), -1)].reshape(world.shape)
+        arrows = painted.view(f"U{world.shape[1]}").ravel().tolist()
+        listed = listed & ~certain & (table != uniform(mdp)).any(axis=1)
+    check_entries("the policy", int(np.count_nonzero(listed)))
+    chances = {
+        problem.states.key(state): {
+            action: float(f"{chance:.12g}") for action, chance in zip(mdp.actions, table[state], strict=True) if chance
+        }
+        for state in np.flatnonzero(listed).tolist()
+    }
+    return OwnPolicy(name, tuple(arrows), chances)

@@ -16,6 +16,10 @@ class Problem:
     mdp: MDP
     states: States
 
+    def renamed(self, world: AnyWorld) -> "Problem":
+        """The problem of a world with the same dynamics."""
+        return Problem(world, self.mdp, self.states.renamed(world))
+
     def target_name(self, target: int) -> str:
         """The name of an outcome's target, which need not be a state."""
         if target >= self.mdp.size:

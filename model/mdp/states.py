@@ -1,11 +1,13 @@
 """What the states of an MDP stand for: one adapter for each kind of world."""
 
 from abc import ABC, abstractmethod
+from copy import copy
+from typing import Self
 
 import numpy as np
 
 from ..arrays import Ints
-from ..world import Position, TableWorld, World
+from ..world import AnyWorld, Position, TableWorld, World
 from ..world.policies import StateKey
 
 
@@ -14,6 +16,8 @@ class States(ABC):
 
     A place is what a file can point at: a cell, numbered row × columns + column, or a table's state.
     """
+
+    world: AnyWorld
 
     @abstractmethod
     def name(self, state: int) -> str:
@@ -31,6 +35,12 @@ class States(ABC):
     def layout(self, near: int | None = None) -> Ints:
         """The state at each place, or −1, shaped as results are shown. Of several, the one most like `near`."""
 
+    def renamed(self, world: AnyWorld) -> Self:
+        """The same states under the names that a world with the same dynamics gives them."""
+        states = copy(self)
+        states.world = world
+        return states
+
     def places(self) -> Ints:
         """Each state's place."""
         return self.layout().ravel()
@@ -43,6 +53,8 @@ class States(ABC):
 
 class GridStates(States):
     """One state a cell."""
+
+    world: World
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -65,6 +77,7 @@ class GridStates(States):
 
 class TableStates(States):
     def __init__(self, world: TableWorld) -> None:
+        self.world = world
         self._indices = world.states
         self._names = list(world.states)
 

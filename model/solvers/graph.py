@@ -43,6 +43,15 @@ def unreached(size: int) -> Ints:
     return np.full(size, UNREACHED, np.int32)
 
 
+def reached_from(system: System, allowed: Bools, sources: Bools) -> Bools:
+    """The states that allowed pairs can lead to from `sources`, those included."""
+    queue, reached = np.empty(system.size, np.uint32), sources.copy()
+    count = np.count_nonzero(sources)
+    queue[:count] = np.flatnonzero(sources)
+    _advance(*system.links, allowed, queue, count, reached)
+    return reached
+
+
 def components(system: System, allowed: Bools) -> tuple[Ints, Bools]:
     """Each state's strongly connected component, and which allowed pairs can leave theirs."""
     from scipy.sparse import csr_array
@@ -120,6 +129,22 @@ def _spread(bounds: Indices, sources: Indices, queue: Indices, count: int, dista
                 distance[sources[link]], queue[count] = distance[state] + 1, sources[link]
                 count += 1
     return count
+
+
+@kernel
+def _advance(
+    pairs: Indices, first: Indices, target: Indices, allowed: Bools, queue: Indices, count: int, reached: Bools
+) -> None:
+    done = 0
+    while done < count:
+        state = queue[done]
+        done += 1
+        for pair in range(pairs[state], pairs[state + 1]):
+            if allowed[pair]:
+                for outcome in range(first[pair], first[pair + 1]):
+                    if not reached[target[outcome]]:
+                        reached[target[outcome]], queue[count] = True, target[outcome]
+                        count += 1
 
 
 @kernel

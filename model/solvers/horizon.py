@@ -1,8 +1,11 @@
-"""Values with a fixed number of steps to go: synchronous sweeps from zero."""
+"""Plain Bellman sweeps, and the values with a fixed number of steps to go."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
+from ..jit import kernel
 from ..mdp import MDP
 from ..progress import Progress
 from .backups import back_up
@@ -12,27 +15,72 @@ from .routes import nearest_first
 from .system import System
 
 
+def back_up_states(mdp: MDP, table: Floats | None, states: Ints, source: Floats, values: Floats) -> None:
+    """Write the backups of `states`, in order, into `values`. With that as `source`, they are made in place."""
+    restart = float(mdp.start[mdp.starts] @ source[mdp.starts])
+    moving = mdp.start if source is values else np.zeros(0)
+    policy = np.zeros(0) if table is None else table.ravel()
+    rules = (mdp.first, mdp.target, mdp.chance, mdp.reward, mdp.gamma)
+    _back_up_states(*rules, policy, states, source, restart, moving, values)
+
+
+def q_from(mdp: MDP, onward: Floats) -> tuple[Floats, Bools]:
+    """Q and the best actions, states × actions, from finite values of targets."""
+    backup = back_up(System.of(mdp), onward, np.abs(onward), 1e-14, 0.0)
+    return backup.q[:-1].reshape(mdp.offered.shape), backup.best[:-1].reshape(mdp.offered.shape)
+
+
 def after_sweeps(mdp: MDP, table: Floats | None, sweeps: int, progress: Progress) -> Result:
-    system = System.of(mdp)
-    stepper = system if table is None else system.mixed(np.append(table.ravel(), 1.0))
-    unoffered = np.where(stepper.offered, stepper.reward, -np.inf)
-    previous = values = np.zeros(system.size)
+    states = np.flatnonzero(mdp.acting)
+    previous = values = np.where(mdp.exists, 0.0, np.nan)
     for done in range(sweeps):
         progress(done / sweeps)
-        highest = stepper.highest(unoffered + mdp.gamma * stepper.expected(values))
-        previous, values = values, mdp.extended(np.where(stepper.acting, highest, 0.0)[: mdp.size])
-        if np.array_equal(previous, values):
+        previous, values = values, values.copy()
+        back_up_states(mdp, table, states, previous, values)
+        if np.array_equal(previous[states], values[states]):
             break
     # With no step to go, nothing is paid, whatever is done.
-    last_step = system if sweeps else System(*system.links, system.chance, 0 * system.reward, mdp.gamma)
-    backup = back_up(last_step, previous, np.abs(previous), 1e-14, 0.0)
-    choice = nearest_first(system, backup.best)[0][: mdp.size] % len(mdp.actions)
+    q, best = q_from(mdp if sweeps else replace(mdp, reward=0 * mdp.reward), mdp.extended(previous))
+    routes = nearest_first(System.of(mdp), np.append(best, len(mdp.starts) > 0))[0]
+    action = routes[: mdp.size] % len(mdp.actions) if table is None else table.argmax(axis=1)
     return Result(
-        values=np.where(mdp.exists, values[: mdp.size], np.nan),
-        q=backup.q[:-1].reshape(mdp.offered.shape),
-        best=backup.best[:-1].reshape(mdp.offered.shape),
-        action=np.where(mdp.acting, choice if table is None else table.argmax(axis=1), -1),
-        start_value=float(values[mdp.restart]) if len(mdp.starts) else None,
-        error_bound=ROUNDING * backup.largest * sweeps,
+        values=values,
+        q=q,
+        best=best,
+        action=np.where(mdp.acting, action, -1),
+        start_value=float(mdp.extended(values)[mdp.restart]) if len(mdp.starts) else None,
+        error_bound=ROUNDING * float(np.abs(q[mdp.offered]).max(initial=0.0)) * sweeps,
         given=table,
     )
+
+
+@kernel
+def _back_up_states(
+    first: Ints,
+    target: Ints,
+    chance: Floats,
+    reward: Floats,
+    gamma: float,
+    policy: Floats,  # empty to maximise
+    states: Ints,
+    source: Floats,
+    restart: float,
+    start: Floats,  # empty unless the value of a restart follows the backups
+    values: Floats,
+) -> None:
+    size = len(values)
+    actions = (len(first) - 1) // size
+    for index in range(len(states)):
+        state = states[index]
+        value = 0.0 if len(policy) else -np.inf
+        for pair in range(state * actions, (state + 1) * actions):
+            q = 0.0
+            for outcome in range(first[pair], first[pair + 1]):
+                to = target[outcome]
+                onward = source[to] if to < size else 0.0 if to == size else restart
+                q += chance[outcome] * (reward[outcome] + gamma * onward)
+            if first[pair] < first[pair + 1]:
+                value = value + policy[pair] * q if len(policy) else max(value, q)
+        if len(start):
+            restart += start[state] * (value - values[state])
+        values[state] = value

@@ -1,12 +1,16 @@
 """What every kind of world has."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
+
+import numpy as np
 
 from ..errors import InputError
 from ..numbers import quoted
 from .limits import MAX_STEPS
 from .policies import OwnPolicy, PolicyChoice
+
+_PRESENTATION = ("name", "notes", "labels", "policy", "policies")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -35,6 +39,18 @@ class BaseWorld:
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed, such as `world.replace(gamma=0.99)`."""
         return replace(self, **changes)
+
+    def same_dynamics(self, other: "BaseWorld") -> bool:
+        """Whether the two differ at most in what they are called, how they are shown, and their policies."""
+        if type(self) is not type(other):
+            return False
+        pairs = ((getattr(self, f.name), getattr(other, f.name)) for f in fields(self) if f.name not in _PRESENTATION)
+        return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, BaseWorld) and self.same_dynamics(other) and all(
+            getattr(self, name, None) == getattr(other, name, None) for name in _PRESENTATION
+        )
 
     def own_policy(self, name: str) -> OwnPolicy | None:
         return next((own for own in self.policies if own.name == name), None)

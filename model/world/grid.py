@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, Literal
-
-import numpy as np
 
 from ..arrays import Letters
 from ..errors import InputError
@@ -58,13 +56,6 @@ class World(BaseWorld):
     @classmethod
     def from_map(cls, rows: Sequence[str], **settings: Any) -> "World":
         return cls(grid=grid_from_rows(rows), **settings)
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, World)
-            and all(getattr(self, f.name) == getattr(other, f.name) for f in fields(self) if f.name != "grid")
-            and np.array_equal(self.grid, other.grid)
-        )
 
     @property
     def map(self) -> list[str]:

@@ -1,7 +1,7 @@
 """A finite MDP written out as a table of transitions between named states."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
 
@@ -50,11 +50,6 @@ class TableWorld(BaseWorld):
                 raise InputError(f"policy {quoted(own.name)}: arrows need a map")
             if strangers := [state for state in own.chances if state not in self.states]:
                 raise InputError(f"policy {quoted(own.name)}: there is no state {quoted(strangers[0])}")
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, TableWorld) and all(
-            getattr(self, f.name) == getattr(other, f.name) for f in fields(self)
-        )
 
     @cached_property
     def states(self) -> dict[str, int]:

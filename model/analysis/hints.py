@@ -1,0 +1,65 @@
+"""Sentences that explain an odd result where it shows."""
+
+import numpy as np
+
+from ..world import Kind, World
+from ..world.kinds import TERMINAL
+from .study import Study
+
+
+def world_hints(study: Study) -> list[str]:
+    """The most pressing first."""
+    world, mdp, reach = study.world, study.problem.mdp, study.reach
+    hints = list(study.solution.remarks)
+    if study.loss:
+        hints.append(study.loss.sentence)
+    if not len(mdp.starts):
+        return [*hints, "There is nowhere to start: paint a start, or some floor."]
+    if len(reach.loop) and reach.hopeful[reach.loop[0]]:
+        through = study.problem.states.name(int(reach.loop[0]))
+        deed = "farms a reward on" if reach.loop_pays else "can get stuck on"
+        policy = "This policy" if study.loss else "The optimal policy"
+        hints.append(f"{policy} {deed} a loop through {through}, and then never finishes.")
+    if isinstance(world, World):
+        hints += _map_hints(study, world)
+    return hints
+
+
+def _map_hints(study: Study, world: World) -> list[str]:
+    mdp, reach, hints = study.problem.mdp, study.reach, []
+    if not reach.hopeful[mdp.starts].all() and (reach.hopeful.any() or world.has(Kind.GOAL)):
+        lost = study.problem.states.name(int(mdp.starts[reach.hopeful[mdp.starts].argmin()]))
+        hints.append(f"No goal can be reached from {'the start at ' if world.has(Kind.START) else ''}{lost}.")
+    entries = world.cells.columns
+    ending = entries.has["teleport"] & np.isin(world.grid[tuple(entries.teleport_to.T)], TERMINAL)
+    if ending.any() and world.reward_on == "enter":
+        source = world.label(tuple(entries.at[ending.argmax()].tolist()))
+        hints.append(f"The teleport from {source} ends the episode, and pays only its own reward, not its target's.")
+    if cut_off := np.count_nonzero(mdp.acting & ~reach.reachable):
+        hints.append(f"{cut_off:,} {'cells' if cut_off > 1 else 'cell'} cannot be reached from a start.")
+    if not reach.hopeful.any() and not world.has(Kind.GOAL):
+        hints.append("There is no goal here: the agent earns what it can along the way.")
+    if not world.has(Kind.START):
+        hints.append("There is no start, so an episode begins on any floor or water cell.")
+    return hints
+
+
+def state_hint(study: Study, state: int) -> str:
+    mdp, reach, result = study.problem.mdp, study.reach, study.solution.result
+    if not mdp.acting[state]:
+        return "The episode has ended here, so nothing more is earned: the value is 0."
+    if np.isinf(value := result.values[state]):
+        return f"From here the agent meets a loop that {'pays' if value > 0 else 'costs'} for ever at γ = 1."
+    if not reach.hopeful[state] and reach.hopeful.any() and mdp.offered[state].sum() > 1:
+        return "No goal can be reached from here."
+    if not reach.finishing[state] and reach.hopeful[state]:
+        return "From here this policy never finishes."
+    if mdp.gamma == 1 and result.given is None:
+        idle = [
+            mdp.actions[action]
+            for action in np.flatnonzero(result.best[state] & (result.table[state] == 0))
+            if all(outcome.target == state for outcome in mdp.outcomes(state, action))
+        ]
+        if idle:
+            return f"At γ = 1, {' and '.join(idle)} tie{'s' * (len(idle) == 1)} with the best, but never finish{'es' * (len(idle) == 1)}."
+    return "" if reach.reachable[state] else "This cannot be reached from a start."

@@ -1,0 +1,81 @@
+"""Everything that the editor keeps live for a world: the optimum, the chosen policy, and what to point out."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..mdp import Problem, build
+from ..numbers import short
+from ..progress import Progress, part
+from ..solution import Solution, solve_problem
+from ..solvers import Result, solve_mdp
+from ..world import AnyWorld
+from .figures import Figures
+from .reach import Reach, reach_of
+
+
+@dataclass(frozen=True, eq=False)
+class Loss:
+    """A policy against the optimum."""
+
+    by_state: Floats
+    at_start: float | None
+    mistakes: Bools  # states × actions: what the policy does that costs it
+
+    @property
+    def sentence(self) -> str:
+        count = int(self.mistakes.any(axis=1).sum())
+        if not count:
+            return "This policy is optimal: it loses nothing anywhere."
+        cause = f"{count:,} marked states cause its losses" if count > 1 else "one marked state causes its losses"
+        return f"Against the optimum this policy loses {short(self.at_start or 0.0, 3)} from the start; {cause}."
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    solution: Solution  # of the world's chosen policy
+    optimum: Result
+    figures: Figures
+    loss: Loss | None  # `None` when the optimum itself is chosen
+    reach: Reach
+
+    @property
+    def problem(self) -> Problem:
+        return self.solution.problem
+
+    @property
+    def world(self) -> AnyWorld:
+        return self.problem.world
+
+
+def study(world: AnyWorld, progress: Progress, earlier: Study | None = None) -> Study:
+    """Solve a world. An `earlier` study saves what a change of names or of policy leaves true."""
+    if earlier and world.same_dynamics(earlier.world):
+        problem, optimum = earlier.problem.renamed(world), earlier.optimum
+        if (world.policy, world.policies) == (earlier.world.policy, earlier.world.policies):
+            solution, figures = replace(earlier.solution, problem=problem), replace(earlier.figures, problem=problem)
+            return replace(earlier, solution=solution, figures=figures)
+    else:
+        problem = build(world, part(progress, 0, 0.1))
+        optimum = solve_mdp(problem.mdp, progress=part(progress, 0.1, 0.8))
+    solution = solve_problem(problem, world.policy, None, part(progress, 0.8, 1), optimum)
+    result = solution.result
+    loss = None if result is optimum else loss_of(optimum, result)
+    return Study(solution, optimum, Figures.exact(problem, result), loss, reach_of(problem.mdp, result.table))
+
+
+def loss_of(optimum: Result, result: Result) -> Loss:
+    def shortfall(best: Floats, actual: Floats) -> Floats:
+        with np.errstate(invalid="ignore"):
+            lost = np.where(best == actual, 0.0, best - actual)
+        noise = 1e-9 * np.abs(np.nan_to_num(best, posinf=0, neginf=0)) + optimum.error_bound + result.error_bound
+        return np.where(lost <= noise, 0.0, lost)
+
+    by_state = shortfall(optimum.values, result.values)
+    taken = (result.table > 0) & (by_state > 0)[:, None]
+    mistakes = taken & ~optimum.best
+    if not mistakes.any():  # at γ = 1, moves can tie with finishing and yet never finish
+        mistakes = taken & (optimum.table == 0)
+    starts = np.array([optimum.start_value, result.start_value], np.float64)
+    return Loss(by_state, None if optimum.start_value is None else float(shortfall(*starts)), mistakes)

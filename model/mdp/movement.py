@@ -1,0 +1,67 @@
+"""What one outcome looks like on the grid, and how to say it. For display: values never depend on this."""
+
+from typing import NamedTuple
+
+from ..numbers import short
+from ..world import DIRECTIONS, GLYPHS, Position, World
+from ..world.geometry import veered
+from .finite import SLIP_TAGS, Outcome, Tag
+from .problem import Problem
+
+SLIP_WORDS = {"forward": "intended", "left": "veer left", "right": "veer right", "back": "back", "stay": "stay"}
+_GLYPH_OF = {step: GLYPHS[name] for name, step in DIRECTIONS.items()}
+_EVENTS = {
+    Tag.WIND: "blown by the wind",
+    Tag.BUMP: "bumped",
+    Tag.WATER: "splashed into water",
+    Tag.CLIFF: "fell off the cliff and went back to a start",
+    Tag.GOAL: "reached the goal",
+    Tag.HOLE: "fell into a hole",
+}
+
+
+class Movement(NamedTuple):
+    origin: Position
+    intended: Position  # a direction; (0, 0) for an exit
+    actual: Position  # the direction after slip and wind
+    stop: Position  # the cell where the move ends, which may be a cliff
+
+
+def slip_of(tags: Tag) -> str:
+    return next((name for name, tag in SLIP_TAGS.items() if tag & tags), "forward")
+
+
+def movement(problem: Problem, state: int, action: int, outcome: Outcome) -> Movement:
+    from .grid_rules import walk
+
+    world, origin = problem.world, problem.states.key(state)
+    assert isinstance(world, World) and not isinstance(origin, str)
+    intended = DIRECTIONS.get(problem.mdp.actions[action], (0, 0))
+    if outcome.target == problem.mdp.end:
+        return Movement(origin, intended, intended, origin)
+    (down, across), wind = veered(intended, slip_of(outcome.tags)), world.cells.at(origin).wind or (0, 0)
+    actual = (down + wind[0], across + wind[1])
+    if outcome.target == problem.mdp.restart:
+        # Not compiled, so that the caller never waits for the compiler.
+        return Movement(origin, intended, actual, walk.py_func(world.grid, *origin, *actual)[:2])  # type: ignore[attr-defined]
+    stop = problem.states.key(outcome.target)
+    assert not isinstance(stop, str)
+    return Movement(origin, intended, actual, stop)
+
+
+def narrate(problem: Problem, action: int, outcome: Outcome) -> str:
+    """Such as "tried ↓, slid → (veer left, chance 0.1), bumped"."""
+    name, tags, chance = problem.mdp.actions[action], outcome.tags, short(outcome.chance, 3)
+    if not isinstance(problem.world, World):
+        return f"chose {name}, and went to {problem.target_name(outcome.target)} (chance {chance})"
+    if name not in DIRECTIONS:
+        return "took the exit"
+    if tags & Tag.TELEPORT:
+        went = f"was teleported to {problem.target_name(outcome.target)}"
+    elif tags & Tag.STAY:
+        went = f"stalled (stay, chance {chance})"
+    else:
+        slip = slip_of(tags)
+        way = _GLYPH_OF[veered(DIRECTIONS[name], slip)]
+        went = f"went {way}" if slip == "forward" else f"slid {way} ({SLIP_WORDS[slip]}, chance {chance})"
+    return ", ".join([f"tried {GLYPHS[name]}", went, *(words for tag, words in _EVENTS.items() if tag & tags)])

@@ -1,0 +1,86 @@
+"""Pure edits of a world's own policies. Each acts on the chosen one."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count
+from typing import TypeVar
+
+from ..errors import InputError
+from .base import BaseWorld
+from .chances import Chance, as_typed, exact
+from .geometry import GLYPHS
+from .grid import World
+from .policies import UNSET, OwnPolicy, PolicyChoice, StateKey
+
+SomeWorld = TypeVar("SomeWorld", bound=BaseWorld)
+Row = Mapping[str, Chance]
+
+
+def unused_name(world: BaseWorld, wanted: str) -> str:
+    names = (wanted if number == 1 else f"{wanted} {number}" for number in count(1))
+    return next(name for name in names if not world.own_policy(name))
+
+
+def add_policy(world: SomeWorld, own: OwnPolicy) -> SomeWorld:
+    """Add a policy under a free name, and choose it."""
+    own = replace(own, name=unused_name(world, own.name))
+    return world.replace(policies=(*world.policies, own), policy=PolicyChoice(own.name))
+
+
+def change_policy(world: SomeWorld, changed: OwnPolicy | None) -> SomeWorld:
+    """Put `changed` in the place of the chosen own policy; `None` deletes that."""
+    policies = (changed if own.name == world.policy.name else own for own in world.policies)
+    choice = PolicyChoice(changed.name) if changed else PolicyChoice()
+    return world.replace(policies=tuple(own for own in policies if own), policy=choice)
+
+
+def with_rows(world: BaseWorld, own: OwnPolicy, rows: Mapping[StateKey, Row]) -> OwnPolicy:
+    """`own` with the chances of some states set; an empty row unsets one."""
+    chances, arrows = dict(own.chances), list(own.arrows)
+    for key, row in rows.items():
+        taken = {action: chance for action, chance in row.items() if exact(chance)}
+        chances.pop(key, None)
+        as_arrow = isinstance(world, World) and len(taken) == 1
+        if taken and not as_arrow:
+            chances[key] = taken
+        if isinstance(world, World) and not isinstance(key, str) and (arrows or as_arrow):
+            arrows = arrows or [UNSET * world.shape[1]] * world.shape[0]
+            line, glyph = arrows[key[0]], GLYPHS[next(iter(taken))] if as_arrow else UNSET
+            arrows[key[0]] = line[: key[1]] + glyph + line[key[1] + 1 :]
+    return replace(own, arrows=tuple(arrows), chances=chances)
+
+
+def set_rows(world: SomeWorld, rows: Mapping[StateKey, Row]) -> SomeWorld:
+    """Set chances in the chosen policy. If that is a built-in one, start a new one of the user's own."""
+    if own := world.own_policy(world.policy.name):
+        return change_policy(world, with_rows(world, own, rows))
+    return add_policy(world, with_rows(world, OwnPolicy("My policy"), rows))
+
+
+def row_of(own: OwnPolicy | None, key: StateKey) -> Row:
+    """The chances that were set for one state."""
+    if own is None:
+        return {}
+    if key in own.chances or isinstance(key, str) or not own.arrows:
+        return own.chances.get(key, {})
+    return {action: 1 for action, glyph in GLYPHS.items() if glyph == own.arrows[key[0]][key[1]]}
+
+
+def shared(actions: Collection[str]) -> Row:
+    return {action: as_typed(Fraction(1, len(actions))) for action in actions}
+
+
+def rebalanced(row: Row, action: str, chance: Chance, keep: Collection[str] = ()) -> Row:
+    """Set one chance and scale the others to fit, sparing those in `keep` if that can be done."""
+    room = 1 - exact(chance)
+    if room < 0 or (room and len(row) == 1):
+        raise InputError(f"the chances of a state must sum to 1, so {action} cannot have {chance}")
+    others = {name: exact(value) for name, value in row.items() if name != action}
+    kept = {name: others[name] for name in keep if name in others}
+    if sum(kept.values()) > room or (len(kept) == len(others) and sum(kept.values()) != room):
+        kept = {}
+    free = {name: value for name, value in others.items() if name not in kept}
+    free = free if any(free.values()) else dict.fromkeys(free, Fraction(1))
+    scale = (room - sum(kept.values())) / (sum(free.values()) or 1)
+    return {**row, **{name: as_typed(value * scale) for name, value in free.items()}, action: chance}
