@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 if __name__ == "__main__":
     # Run this checkout, whether or not it or another version is installed.
@@ -29,10 +30,15 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    from gridworld_lab.model.commands import solving, terminal
+    from gridworld_lab.model.commands import exporting, solving, terminal
     from gridworld_lab.model.errors import LabError
 
-    commands = {"list": solving.LIST, "solve": solving.SOLVE, "rollout": solving.ROLLOUT}
+    commands = {
+        "list": solving.LIST,
+        "solve": solving.SOLVE,
+        "rollout": solving.ROLLOUT,
+        "export": exporting.export_command(_draw),
+    }
     terminal.spell_out_symbols()
     try:
         if not arguments or arguments[0] not in commands:
@@ -49,6 +55,15 @@ def _run(arguments: list[str]) -> int:
     except LabError as error:
         print(f"gridworld-lab: {error}", file=sys.stderr)
         return BAD_INPUT
+
+
+def _draw(*arguments: Any) -> bytes:
+    from gridworld_lab.gui.system import check_libraries
+
+    check_libraries(x11=False)
+    from gridworld_lab.gui.export.headless import draw
+
+    return draw(*arguments)
 
 
 def _edit(arguments: list[str], summaries: dict[str, str]) -> int:

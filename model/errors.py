@@ -22,4 +22,5 @@ def located(place: str | Callable[[], str]) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{place if isinstance(place, str) else place()}: {error}") from None
+        error.args = (f"{place if isinstance(place, str) else place()}: {error}",)
+        raise

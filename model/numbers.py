@@ -37,7 +37,7 @@ def parse_number(text: str) -> Fraction:
 
 def quoted(text: object) -> str:
     """A piece of the user's input, short enough for a message."""
-    shown = str(text)
+    shown = "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in str(text)[:41])
     return f'"{shown if len(shown) <= 40 else shown[:39] + "…"}"'
 
 
@@ -71,6 +71,11 @@ def shared_decimals(values: Floats, digits: int = 3) -> int:
         return digits - 1
     # 0.9995 is shown as 1.00, and so counts as 1.
     return min(max(digits - 1 - math.floor(math.log10(largest) + 3e-4), 0), digits + 3)
+
+
+def subscript(text: object) -> str:
+    """Digits as in G₁₂."""
+    return str(text).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def _typeset(text: str) -> str:

@@ -57,7 +57,7 @@ def best_neighbour(mdp: MDP, optimum: Result) -> Floats:
     top = score.max(axis=1, keepdims=True)
     highest = mdp.offered & np.isclose(score, top, rtol=1e-9, atol=0)
     action = (highest * (1 + optimum.table)).argmax(axis=1)
-    return (mdp.offered & (action[:, None] == np.arange(len(mdp.actions)))).astype(np.float64)
+    return _normalised(mdp.offered & (action[:, None] == np.arange(len(mdp.actions))))
 
 
 def own_table(problem: Problem, own: OwnPolicy) -> Floats:
@@ -87,7 +87,7 @@ def checked_table(problem: Problem, table: Floats) -> Floats:
         if faulty.any():
             raise InputError(f"the policy at {problem.states.name(int(faulty.argmax()))} {cause}")
 
-    refuse(~(table >= 0).all(axis=1), "has a chance that is negative or not a number")
+    refuse(np.asarray(~(table >= 0).all(axis=1)), "has a chance that is negative or not a number")
     for action, name in enumerate(mdp.actions):
         refuse((table[:, action] > 0) & ~mdp.offered[:, action], f"takes {quoted(name)}, which is not offered")
     sums = table.sum(axis=1)

@@ -51,7 +51,7 @@ class Solution:
     @cached_property
     def policy(self) -> NDArray[Any]:
         """The name of the action that is followed (of a stochastic policy, the likeliest), or `None`."""
-        return np.array([*self.actions, None], object)[self.laid_out(self.result.action, -1)]
+        return np.array([*self.actions, None], object).take(self.laid_out(self.result.action, -1))
 
     @cached_property
     def best_actions(self) -> NDArray[Any]:
@@ -137,21 +137,22 @@ def policy_table(
 
 def _given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any]) -> Floats:
     mdp = problem.mdp
-    table = np.zeros(mdp.offered.shape)
+    count = len(mdp.actions)
     if callable(policy):
+        table = np.zeros((mdp.size, count))
         for state in np.flatnonzero(mdp.acting).tolist():
             table[state] = _row(mdp.actions, policy(state), problem.states.name(state))
         return table
     given, layout = np.asarray(policy), problem.states.layout()
-    if given.dtype.kind not in "OU" and given.shape in ((*layout.shape, table.shape[1]), table.shape):
-        rows = given.reshape(-1, table.shape[1]).astype(np.float64)
+    if given.dtype.kind not in "OU" and given.shape in ((*layout.shape, count), (mdp.size, count)):
+        rows = given.reshape(-1, count).astype(np.float64)
     elif given.shape in (layout.shape, (mdp.size,)):
-        names = {**{name: index for index, name in enumerate(mdp.actions)}, None: -1}
+        names = {name: index for index, name in enumerate(mdp.actions)}
         actions = np.array([names.get(action, action) for action in given.ravel().tolist()], object)
-        rows = (actions[:, None] == np.arange(table.shape[1])).astype(np.float64)
+        rows = (actions[:, None] == np.arange(count)).astype(np.float64)
     else:
         raise InputError(
-            f"a policy for this world is {layout.shape} actions, or {table.shape} chances; not {given.shape}"
+            f"a policy for this world is {layout.shape} actions, or {mdp.size, count} chances; not {given.shape}"
         )
     return rows if len(rows) == mdp.size else rows[problem.states.places()]
 
@@ -166,7 +167,7 @@ def _row(actions: Sequence[str], answer: Any, state_name: str) -> Floats:
     if row.dtype.kind in "iu" and row.ndim == 0 and 0 <= row < len(actions):
         return np.asarray(np.eye(len(actions))[row])
     if row.dtype.kind in "iufb" and row.size == len(actions):
-        return row.astype(np.float64)
+        return np.asarray(row, np.float64)
     raise InputError(
         f"the policy at {state_name} gave {quoted(answer)}; it must give one of {', '.join(actions)}, "
         f"its index, or {len(actions)} chances"

@@ -1,5 +1,6 @@
 """Fit what was read from an answer file to a world: which entry is for which state and action."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -59,7 +60,7 @@ def fit(problem: Problem, readings: list[Sheet], order: tuple[str, ...]) -> Answ
     answers = [answer for sheet in readings for answer in _fits(problem, sheet, order)]
     if not answers:
         shape = " × ".join(map(str, problem.states.layout().shape))
-        found = " × ".join(map(str, max((sheet.shape for sheet in readings), key=np.prod, default=())))
+        found = " × ".join(map(str, max((sheet.shape for sheet in readings), key=math.prod, default=())))
         raise InputError(
             (f"the answer is {found}" if found else "the answer's rows are not all of one length")
             + f", but this world needs {shape} values or actions, "

@@ -1,6 +1,7 @@
 """Exact chances of how an episode goes under a policy."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -51,9 +52,9 @@ def fates_within_limit(mdp: MDP, table: Floats, progress: Progress) -> LimitedFa
     going_on, wet = 1 - _has(mdp, ENDS), _has(mdp, Tag.WATER)
 
     def per_visit(amounts: Floats) -> Floats:
-        return np.bincount(source, flow * amounts, mdp.size)
+        return np.asarray(np.bincount(source, flow * amounts, mdp.size), np.float64)
 
-    def carrier(weights: Floats) -> "csr_array[np.float64]":
+    def carrier(weights: Floats) -> Any:
         kept = weights > 0
         return csr_array((weights[kept], (mdp.target[kept], source[kept])), (mdp.size + 2, mdp.size))
 
@@ -85,7 +86,7 @@ def fates_within_limit(mdp: MDP, table: Floats, progress: Progress) -> LimitedFa
 
 
 def _has(mdp: MDP, tags: Tag) -> Floats:
-    return (mdp.tags & tags.value != 0).astype(np.float64)
+    return np.asarray(mdp.tags & tags.value != 0, np.float64)
 
 
 def _over_at_once(mdp: MDP) -> float:

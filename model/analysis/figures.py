@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from ..arrays import Bools, Floats
 from ..mdp import Problem
+from ..numbers import subscript
 from ..solvers import Result
+from ..solvers.stepping import SWEEPS_A_ROUND, Frame, Method, Pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +21,24 @@ class Figures:
     subscript: str  # "*", "π", or a sweep's number
     maximises: bool  # whether a value is its state's highest Q, and not the policy's mean of them
     onward: Floats | None  # the values of targets that `q` was worked out from; `None` if it was learned
-    onward_subscript: str = ""  # theirs, if it is another
+    onward_subscript: str = ""  # theirs
+
+    @property
+    def mark(self) -> str:
+        """The subscript for plain text, as in v*, vπ and v₃."""
+        return subscript(self.subscript)
+
+    @classmethod
+    def of_frame(cls, problem: Problem, frame: Frame, method: Method) -> "Figures":
+        maximises = method is Method.VALUE_ITERATION
+        sweep = frame.number % (SWEEPS_A_ROUND + 2) if method is Method.POLICY_ITERATION else frame.number
+        now, before = (str(sweep), str(max(sweep - 1, 0))) if frame.kind is Pass.SWEEP else ("π", "π")
+        shown = (frame.values, frame.q, frame.best, frame.table)
+        return cls(problem, *shown, now, maximises, frame.onward, "" if frame.in_place else before)
 
     @classmethod
     def exact(cls, problem: Problem, result: Result) -> "Figures":
         optimal = result.given is None
+        mark = "*" if optimal else "π"
         onward = problem.mdp.extended(result.values, result.start_value or 0.0)
-        return cls(problem, result.values, result.q, result.best, result.table, "*" if optimal else "π", optimal, onward)
+        return cls(problem, result.values, result.q, result.best, result.table, mark, optimal, onward, mark)

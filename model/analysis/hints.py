@@ -57,9 +57,9 @@ def state_hint(study: Study, state: int) -> str:
     if mdp.gamma == 1 and result.given is None:
         idle = [
             mdp.actions[action]
-            for action in np.flatnonzero(result.best[state] & (result.table[state] == 0))
+            for action in np.flatnonzero(result.best[state] & (result.table[state] == 0)).tolist()
             if all(outcome.target == state for outcome in mdp.outcomes(state, action))
         ]
         if idle:
-            return f"At γ = 1, {' and '.join(idle)} tie{'s' * (len(idle) == 1)} with the best, but never finish{'es' * (len(idle) == 1)}."
+            return f"At γ = 1 these moves tie with the best, but never finish: {', '.join(idle)}."
     return "" if reach.reachable[state] else "This cannot be reached from a start."

@@ -24,7 +24,7 @@ def reach_of(mdp: MDP, table: Floats) -> Reach:
     from ..solvers.system import System
 
     system = System.of(mdp)
-    starts, taken = np.append(mdp.start > 0, (False, False)), np.append(table.ravel() > 0, True) & system.offered
+    starts, taken = (np.append(mdp.start > 0, (False, False)), np.append(table.ravel() > 0, True) & system.offered)
     winning = np.flatnonzero(mdp.tags & (Tag.GOAL | Tag.EXIT).value)
     wins = np.zeros(system.size, np.bool_)
     wins[(np.searchsorted(mdp.first, winning, side="right") - 1) // len(mdp.actions)] = True

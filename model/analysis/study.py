@@ -8,7 +8,7 @@ from ..arrays import Bools, Floats
 from ..mdp import Problem, build
 from ..numbers import short
 from ..progress import Progress, part
-from ..solution import Solution, solve_problem
+from ..solution import PolicyLike, Solution, solve_problem
 from ..solvers import Result, solve_mdp
 from ..world import AnyWorld
 from .figures import Figures
@@ -53,13 +53,16 @@ def study(world: AnyWorld, progress: Progress, earlier: Study | None = None) -> 
     """Solve a world. An `earlier` study saves what a change of names or of policy leaves true."""
     if earlier and world.same_dynamics(earlier.world):
         problem, optimum = earlier.problem.renamed(world), earlier.optimum
-        if (world.policy, world.policies) == (earlier.world.policy, earlier.world.policies):
-            solution, figures = replace(earlier.solution, problem=problem), replace(earlier.figures, problem=problem)
+        if world.same_policy(earlier.world):
+            solution, figures = (replace(earlier.solution, problem=problem), replace(earlier.figures, problem=problem))
             return replace(earlier, solution=solution, figures=figures)
-    else:
-        problem = build(world, part(progress, 0, 0.1))
-        optimum = solve_mdp(problem.mdp, progress=part(progress, 0.1, 0.8))
-    solution = solve_problem(problem, world.policy, None, part(progress, 0.8, 1), optimum)
+        return study_of(problem, world.policy, progress, optimum)
+    return study_of(build(world, part(progress, 0, 0.1)), world.policy, part(progress, 0.1, 1))
+
+
+def study_of(problem: Problem, policy: PolicyLike, progress: Progress, optimum: Result | None = None) -> Study:
+    optimum = optimum or solve_mdp(problem.mdp, progress=part(progress, 0, 0.8))
+    solution = solve_problem(problem, policy, None, part(progress, 0.8, 1), optimum)
     result = solution.result
     loss = None if result is optimum else loss_of(optimum, result)
     return Study(solution, optimum, Figures.exact(problem, result), loss, reach_of(problem.mdp, result.table))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..analysis.answers import read_policy
 from ..errors import InputError, located
+from ..files.maps import parse_legend
 from ..files.opening import Opened, open_world
 from ..mdp import Problem, build
 from ..numbers import parse_number
@@ -38,6 +39,7 @@ def declare_world(parser: argparse.ArgumentParser, optional: bool = False) -> No
     help = "a world file, a map to import, or the name of a built-in world"
     parser.add_argument("world", metavar="WORLD", nargs="?" if optional else None, help=help)
     parser.add_argument("--gamma", type=number, metavar="G", help="use this discount, from 0 to 1")
+    parser.add_argument("--legend", metavar="0=floor,…", help="what the numbers of an imported map stand for")
 
 
 def declare_policy(parser: argparse.ArgumentParser) -> None:
@@ -56,8 +58,12 @@ def declare_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="S", help="the same seed gives the same result")
 
 
-def opened(options: argparse.Namespace) -> Opened:
-    found = open_world(options.world)
+def opened(options: argparse.Namespace, tell: bool = False) -> Opened:
+    with located("--legend"):
+        legend = parse_legend(options.legend) if options.legend else None
+    found = open_world(options.world, legend)
+    if tell and found.notice:
+        print(found.notice, file=sys.stderr)
     if options.gamma is None:
         return found
     with located("--gamma"):
@@ -65,10 +71,7 @@ def opened(options: argparse.Namespace) -> Opened:
 
 
 def problem_of(options: argparse.Namespace, progress: Progress) -> Problem:
-    found = opened(options)
-    if found.notice:
-        print(found.notice, file=sys.stderr)
-    return build(found.world, progress)
+    return build(opened(options, tell=True).world, progress)
 
 
 def policy_of(options: argparse.Namespace, problem: Problem) -> PolicyLike:

@@ -1,12 +1,11 @@
 """Reading and writing bytes, with errors that say what went wrong."""
 
 import contextlib
+import json
 import os
 import secrets
 import shutil
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from ..errors import InputError
 from ..world.limits import MAX_FILE_BYTES
@@ -30,10 +29,8 @@ def check_file_size(data: bytes) -> None:
 
 
 def decode(data: bytes) -> str:
-    text = from_bytes(data).best()
-    if text is None:
-        raise InputError("this is not a text file")
-    return str(text)
+    """UTF-8, -16 or -32. Guessing at older code pages would misread maps, which look like no language."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:

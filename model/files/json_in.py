@@ -54,7 +54,9 @@ def world_from_dict(content: Any) -> AnyWorld:
     if not isinstance(content, dict):
         raise InputError('a world file is one JSON object, with at least "version" and "map"')
     version = content.get("version", VERSION)
-    if type(version) is int and version > VERSION:
+    if isinstance(version, bool):
+        raise InputError(f"version should be the number {VERSION}")
+    if isinstance(version, int) and version > VERSION:
         raise InputError(f"version is {version}, but this Gridworld Lab reads only up to {VERSION}; update it")
     is_table = "transitions" in content
     if is_table and "map" in content:

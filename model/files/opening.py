@@ -1,26 +1,30 @@
 """Open whatever the user names, and save world files."""
 
 import difflib
+import hashlib
 import os
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, located
 from ..world import AnyWorld
-from .disk import PathLike, read_bytes, write_atomically
+from .disk import PathLike, decode, read_bytes, write_atomically
 from .gallery import gallery
-from .json_in import world_from_json
+from .json_in import parse_json, world_from_dict, world_from_json
 from .json_out import world_to_json
+from .maps import Legend, import_map
 
 
 class Opened(NamedTuple):
     world: AnyWorld
     path: Path | None = None  # the world file that Save may write to: never a built-in or an imported one
     notice: str = ""  # what was assumed, for the user to know
+    imported: Path | None = None
+    fingerprint: str = ""  # of what `path` held
 
 
-def open_world(source: PathLike) -> Opened:
-    """Open a file, or else the built-in world of that name."""
+def open_world(source: PathLike, legend: Legend | None = None) -> Opened:
+    """Open a world file or a map, or else the built-in world of that name."""
     name = os.fspath(source)
     with located(name):
         if name in gallery() and not os.path.isfile(name):  # noqa: PTH113 - this one never raises
@@ -29,16 +33,46 @@ def open_world(source: PathLike) -> Opened:
             close = difflib.get_close_matches(name[:60], gallery(), 1)
             hint = f'; did you mean "{close[0]}"?' if close else ""
             raise InputError(f"there is no such file or built-in world{hint}")
-        return Opened(world_from_json(read_bytes(name)), Path(name).absolute())
+        data, path = read_bytes(name), Path(name).absolute()
+        opened = open_content(data, legend)
+        return (
+            opened._replace(imported=path)
+            if opened.notice
+            else opened._replace(path=path, fingerprint=fingerprint(data))
+        )
+
+
+def open_content(data: bytes | str, legend: Legend | None = None) -> Opened:
+    """Open the content of a file, or pasted text. Only an import has a notice."""
+    if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
+        raise InputError("spreadsheet files are not read; save the sheet as CSV, or copy its cells and paste them")
+    try:
+        content = parse_json(data)
+    except InputError:
+        if _as_text(data).lstrip().startswith("{"):
+            raise
+        content = None
+    if isinstance(content, dict):
+        return Opened(world_from_dict(content))
+    world, notice = import_map(_as_text(data), legend)
+    return Opened(world, notice=notice)
+
+
+def _as_text(data: bytes | str) -> str:
+    return data.removeprefix("\ufeff") if isinstance(data, str) else decode(data)
+
+
+def fingerprint(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def built_in(name: str) -> AnyWorld:
     return world_from_json(read_bytes(gallery()[name]))
 
 
-def load(source: PathLike) -> AnyWorld:
-    """The world in a file, or the built-in one of that name."""
-    return open_world(source).world
+def load(source: PathLike, legend: Legend | None = None) -> AnyWorld:
+    """The world in a world file or a map, or the built-in one of that name."""
+    return open_world(source, legend).world
 
 
 def save(world: AnyWorld, path: PathLike) -> None:

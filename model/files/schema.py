@@ -10,7 +10,7 @@ from ..world.limits import MAX_ENTRIES, MAX_REWARD, MAX_SIDE, MAX_STEPS
 
 VERSION = 1
 
-_closed = with_config(ConfigDict(extra="forbid", defer_build=True, use_attribute_docstrings=False))
+_closed = with_config(ConfigDict(extra="forbid", defer_build=True))
 
 
 def _published(**bounds: Any) -> Any:
@@ -76,12 +76,10 @@ class PolicyKeys(TypedDict):
     chances: NotRequired[Annotated[list[ChoiceKeys], _Entries]]
 
 
-TransitionKeys = _closed(
-    TypedDict(
-        "TransitionKeys",
-        {"from": str, "action": str, "to": str, "p": NotRequired[_Chance], "reward": NotRequired[_Reward]},
-    )
+TransitionKeys = TypedDict(
+    "TransitionKeys", {"from": str, "action": str, "to": str, "p": NotRequired[_Chance], "reward": NotRequired[_Reward]}
 )
+_closed(TransitionKeys)
 
 
 class _CommonKeys(TypedDict):
@@ -107,7 +105,7 @@ class GridFile(_CommonKeys):
 
 @_closed
 class TableFile(_CommonKeys):
-    transitions: Annotated[list[TransitionKeys], _Entries]  # type: ignore[valid-type]
+    transitions: Annotated[list[TransitionKeys], _Entries]
     start: NotRequired[dict[str, _Weight]]
 
 

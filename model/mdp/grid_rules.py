@@ -73,8 +73,8 @@ def write_outcomes(
         for column in range(columns):
             state, kind = row * columns + column, grid[row, column]
             entry = entry_of[state]
-            terminal = kind == GOAL or kind == HOLE  # noqa: SIM109 - tuples compile slowly
-            if terminal or kind == WALL or kind == CLIFF:  # noqa: SIM109
+            terminal = kind in (GOAL, HOLE)
+            if terminal or kind in (WALL, CLIFF):
                 for _ in range(moves):
                     first[pair] = count
                     pair += 1

@@ -41,6 +41,10 @@ class States(ABC):
         states.world = world
         return states
 
+    def alike(self, one: int | None, other: int | None) -> bool:
+        """Whether the two have the same `layout`."""
+        return True
+
     def places(self) -> Ints:
         """Each state's place."""
         return self.layout().ravel()

@@ -17,8 +17,7 @@ from . import Report, aligned, strict
 def gallery_report() -> Report:
     worlds = [{"name": name, "title": built_in(name).name, "topic": topic(name)} for name in gallery()]
     return Report(
-        lambda: aligned([[world["name"], world["title"]] for world in worlds], left=2),
-        lambda: {"worlds": worlds},
+        lambda: aligned([[world["name"], world["title"]] for world in worlds], left=2), lambda: {"worlds": worlds}
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -99,18 +100,12 @@ class Episode:
 
 
 def sample_batch(mdp: MDP, table: Floats, episodes: int, seed: int, progress: Progress = unwatched) -> Batch:
-    if not 1 <= episodes <= MAX_EPISODES:
-        raise InputError(f"episodes is {episodes}; it must be from 1 to {MAX_EPISODES:,}")
+    check_episodes(episodes, MAX_EPISODES)
     return _play(mdp, table, seed, range(episodes), mdp.max_steps, progress, np.empty((0, 3), np.int64))
 
 
 def sample_episode(
-    mdp: MDP,
-    table: Floats,
-    seed: int,
-    number: int = 0,
-    start: int | None = None,
-    actions: Sequence[int] | None = None,
+    mdp: MDP, table: Floats, seed: int, number: int = 0, start: int | None = None, actions: Sequence[int] | None = None
 ) -> Episode:
     """Episode `number` of the batch with this seed; or, with `actions`, what comes of taking those."""
     limit = min(mdp.max_steps, MAX_TRACED_STEPS)
@@ -121,6 +116,11 @@ def sample_episode(
     endings = [name for name, tag in ENDING_TAGS.items() if batch.count(tag)]
     ending = endings[0] if endings else TRUNCATED if length == limit else None
     return Episode(mdp, trace[: length + 1, 0], trace[:length, 1], trace[:length, 2], ending)
+
+
+def check_episodes(episodes: int, most: int) -> None:
+    if not 1 <= episodes <= most:
+        raise InputError(f"episodes is {episodes}; it must be from 1 to {most:,}")
 
 
 def check_can_start(mdp: MDP, seed: int) -> None:
@@ -150,15 +150,16 @@ def _play(
 
     check_can_start(mdp, seed)
     count = len(numbers)
-    lengths, met, visits = (np.zeros(size, np.int64) for size in (count, count, mdp.size))
+    lengths, met, visits = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros(mdp.size, np.int64)
     batch = Batch(np.zeros(count), np.zeros(count), lengths, met, visits)
     rules = (*sampling_arrays(mdp), table.ravel(), mdp.gamma, max_steps)
     which = (seed, numbers.start, -1 if start is None else start, np.array(forced, np.int64))
     records = (batch.totals, batch.returns, lengths, met, visits, trace)
+    settings: list[Any] = [*rules, *which, *records]
     index, state, discount = 0, -1, 1.0
     while index < count:
         progress(index / count)
-        index, state, discount = play(*rules, *which, *records, index, state, discount, _STEPS_A_CHUNK)
+        index, state, discount = play(*settings, index, state, discount, _STEPS_A_CHUNK)
     return batch
 
 

@@ -42,17 +42,21 @@ def play(
         source = stream(seed, first_episode + index)
         step, total, earned, seen = lengths[index], totals[index], returns[index], met[index]
         if state < 0:
-            state, discount = start if start >= 0 else pick_start(starts, cumulative, draw(source, 0, START)), 1.0
+            state, discount = (start if start >= 0 else pick_start(starts, cumulative, draw(source, 0, START)), 1.0)
             visits[state] += 1
             if first[state * actions] == first[(state + 1) * actions]:
                 seen = _EXIT
         while not seen & _ENDS and step < max_steps and budget > 0:
             row = state * actions
-            pair = row + forced[step] if step < len(forced) else pick(table, row, row + actions, draw(source, step, ACTION))
+            pair = (
+                row + forced[step]
+                if step < len(forced)
+                else pick(table, row, row + actions, draw(source, step, ACTION))
+            )
             outcome = pick(chance, first[pair], first[pair + 1], draw(source, step, OUTCOME))
             if step < len(trace):
                 trace[step, 0], trace[step, 1], trace[step, 2] = state, pair - row, outcome
-            total, earned, seen = total + reward[outcome], earned + discount * reward[outcome], seen | tags[outcome]
+            total, earned, seen = (total + reward[outcome], earned + discount * reward[outcome], seen | tags[outcome])
             discount = discount * gamma if discount > 1e-290 else 0.0  # smaller floats are slow
             step, state, budget = step + 1, target[outcome], budget - 1
             if state > size:

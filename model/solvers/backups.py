@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..jit import kernel
-from .system import Indices, System
+from .system import SMALL, Indices, System
 
 TIE = 1e-9  # of the larger Q's size
 
@@ -35,7 +35,11 @@ def back_up(
         order = np.flatnonzero(system.acting).astype(np.uint32)
     model = (*system.links, system.chance, system.reward, system.gamma)
     terms = np.empty(int(np.diff(system.pairs).max()))
-    residual, largest = _back_up(*model, order, values, sizes.copy(), noise, margin, terms, q, best, sound)
+    # A tiny value may be what is left of a large sum some steps away, against the order.
+    suspect = system.size <= SMALL and ((sizes > 0) & (sizes < 1e-12 * sizes.max())).any()
+    sizes = sizes.copy()
+    for _ in range(20 if suspect else 1):
+        residual, largest = _back_up(*model, order, values, sizes, noise, margin, terms, q, best, sound)
     return Backup(q, best, sound, residual, largest)
 
 
@@ -76,6 +80,7 @@ def _back_up(
             width = max(TIE * max(abs(top), abs(q[pair])), noise * max(top_terms, terms[pair - pairs[state]]))
             best[pair] = top - q[pair] <= width
             sound[pair] = top - q[pair] <= min(width, margin)
-        sizes[state] = max(sizes[state], top_terms)
+            if best[pair]:
+                sizes[state] = max(sizes[state], terms[pair - pairs[state]])
         residual, largest = max(residual, abs(top - values[state])), max(largest, top_terms)
     return residual, largest

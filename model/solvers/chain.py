@@ -60,13 +60,14 @@ def chain_value(chain: System, order: Ints, progress: Progress) -> ChainValue:
         """The expected sum from each root until it is reached again."""
         return payments[roots] + chain.expected(eliminated.total(payments * ~pinned * (loop >= 0)))[roots]
 
-    def at_roots(amounts: Floats, elsewhere: Floats | float = 0.0) -> Floats:
+    def at_roots(amounts: Floats | float, elsewhere: Floats | float = 0.0) -> Floats:
         payments = np.zeros(chain.size) + elsewhere
         payments[roots] = amounts
         return payments
 
-    rates = true_rates = offsets = np.zeros(len(roots))
-    payments = chain.reward
+    rates: Floats = np.zeros(len(roots))
+    offsets = root_sizes = rates
+    payments, sizes = chain.reward, np.abs(chain.reward)
     if chain.reward[loop >= 0].any():
         trip = round_trip(duration)
         true_rates = round_trip(chain.reward) / trip
@@ -74,8 +75,10 @@ def chain_value(chain: System, order: Ints, progress: Progress) -> ChainValue:
         np.maximum.at(largest, loop[loop >= 0], np.abs(chain.reward[loop >= 0]))
         rates = _equalled(net_gain(true_rates, largest))
         payments = chain.reward - duration * eliminated.total(at_roots(true_rates))
+        sizes = np.maximum(sizes, np.abs(payments))
         # A loop's bias averages to 0 over time.
-        offsets = -round_trip(duration * eliminated.total(at_roots(offsets, payments))) / trip
+        offsets = -round_trip(duration * eliminated.total(at_roots(0, payments))) / trip
+        root_sizes = largest + round_trip(duration * eliminated.total(at_roots(0, sizes))) / trip
 
     gain_size = eliminated.total(at_roots(np.abs(rates)))
     if rates.any():
@@ -86,7 +89,7 @@ def chain_value(chain: System, order: Ints, progress: Progress) -> ChainValue:
         gain=eliminated.precise_total(at_roots(rates)),
         gain_size=gain_size,
         bias=eliminated.precise_total(at_roots(offsets, payments)),
-        bias_size=eliminated.total(at_roots(np.abs(offsets), np.maximum(abs(payments), abs(chain.reward)))),
+        bias_size=eliminated.total(at_roots(root_sizes, sizes)),
         loop=loop,
         rates=rates,
         eliminated=eliminated,

@@ -24,12 +24,12 @@ from .free_loops import can_pay_for_ever, merge_free_loops
 from .improvement import Optimum, improve, rank
 from .ordering import elimination_order
 from .result import Loop, Result
-from .routes import SMALL, nearest_first, shortest_routes
+from .routes import nearest_first, shortest_routes
 from .sweeps import Swept, sweep, sweep_budget
-from .system import System
+from .system import SMALL, System
 
 ACCURACY = 1e-8
-_UNDERFLOW = 1e-280
+_UNDERFLOW = 1e-200
 
 
 class _Values(NamedTuple):
@@ -126,7 +126,7 @@ def _by_iteration(mdp: MDP, system: System, swept: Swept | None, progress: Progr
         value, error, followed, homes = _merged_optimum(system, part(progress, 0, 0.8))
     answer = _from_chain(mdp, system, value, error)
 
-    ranking = rank(system, value.gain, value.gain_size, value.bias, value.bias_size)
+    ranking = rank(system, value)
     tied = (ranking.tied & answer.backup.best) | followed
     # Rounding alone can favour the further of two equal goals. Overlook that much, if it proves harmless.
     close = tied | (ranking.shortfall <= 1e-13 * value.bias_size[system.owner]) & answer.backup.best
@@ -187,7 +187,7 @@ def _with_gains(system: System, backup: Backup, value: ChainValue) -> Backup:
     gain[~system.offered] = -np.inf
     top = system.highest(gain)[system.owner]
     leading = system.offered & (gain >= top - TIE * np.abs(top))
-    finite = replace(system, reward=np.where(gain == 0, system.reward, -1e300))
+    finite = replace(system, reward=np.where((gain == 0) | (top != 0), system.reward, -1e300))
     best = leading & ((gain != 0) | back_up(finite, value.bias.high, value.bias_size, 1e-14, 0.0).best)
     q = np.where(system.offered & (gain != 0), np.copysign(np.inf, gain), backup.q)
     return backup._replace(q=q, best=best)

@@ -33,7 +33,7 @@ class Backlinks:
     def avoid(self, lost: Bools, allowed: Bools) -> None:
         """Disallow pairs that can lead to a `lost` state. States left with no pair are lost in turn."""
         queue = np.empty(len(lost), np.uint32)
-        count = np.count_nonzero(lost)
+        count = int(np.count_nonzero(lost))
         queue[:count] = np.flatnonzero(lost)
         allowed[lost[self._system.owner]] = False
         _avoid(*self._system.links, self._bounds, self._sources, queue, count, lost.copy(), allowed)
@@ -46,7 +46,7 @@ def unreached(size: int) -> Ints:
 def reached_from(system: System, allowed: Bools, sources: Bools) -> Bools:
     """The states that allowed pairs can lead to from `sources`, those included."""
     queue, reached = np.empty(system.size, np.uint32), sources.copy()
-    count = np.count_nonzero(sources)
+    count = int(np.count_nonzero(sources))
     queue[:count] = np.flatnonzero(sources)
     _advance(*system.links, allowed, queue, count, reached)
     return reached

@@ -18,6 +18,7 @@ from .graph import end_components
 from .system import System
 
 _REAL = 1e-14  # a gap is real if it is more than this share of its terms
+_REAL_GAIN = 1e-11  # ... more for gains, since each loop's rate is rounded apart
 _RESOLUTION = 1e-28  # ... and of the values themselves, which are held to about 32 digits
 _NO_BETTER = 1e-13  # a round that raises no value by this share has only chased rounding
 _IDLE_ROUNDS = 3
@@ -42,37 +43,40 @@ class Optimum:
     error: Floats  # for each state
 
 
-def rank(system: System, gain: Precise, gain_size: Floats, bias: Precise, bias_size: Floats) -> Ranking:
+def rank(system: System, value: ChainValue, resolution: float = _RESOLUTION) -> Ranking:
     allowed = system.offered
-    if gain_size.any():
-        allowed = _rank(system, np.zeros(len(system.reward)), gain, gain_size, allowed).tied
-    return _rank(system, system.reward, bias, bias_size, allowed)
+    if value.gain_size.any():
+        allowed = _rank(
+            system, np.zeros(len(system.reward)), value.gain, resolution * value.gain_size, allowed, _REAL_GAIN
+        ).tied
+    return _rank(system, system.reward, value.bias, resolution * value.bias_size, allowed, _REAL)
 
 
-def _rank(system: System, reward: Floats, values: Precise, sizes: Floats, allowed: Bools) -> Ranking:
+def _rank(system: System, reward: Floats, values: Precise, unseen: Floats, allowed: Bools, real: float) -> Ranking:
     gap, terms = system.gaps(reward, *values)
     gap[~allowed] = -np.inf
     best = system.best_pairs(gap)[system.owner]
     shortfall = np.subtract(gap[best], gap, where=allowed, out=np.full(len(gap), np.inf))
-    return Ranking(shortfall, _REAL * (terms + terms[best]) + _RESOLUTION * sizes[system.owner])
+    return Ranking(shortfall, real * (terms + terms[best]) + unseen[system.owner])
 
 
 def improve(system: System, choice: Ints, order: Ints, progress: Progress, waits: bool = True) -> Optimum:
     """Improve `choice` until it is optimal. With `waits` false, only its gain is sure to be."""
     seen: set[int] = set()
-    previous, idle = None, 0
+    previous, idle, resolution, rounds = None, 0, _RESOLUTION, 0
     while True:
         if (fingerprint := hash(choice.tobytes())) in seen and not idle:
-            raise AccuracyError(
-                "The best policy cannot be told from others whose values are far from its own. "
-                "Lower γ a little."
-            )
+            # Rounding has closed a loop whose rewards cancel, and the next round has undone it. Look less closely.
+            seen, resolution = set(), max(100 * resolution, 1e-15)
+            if resolution > 2e-11:
+                raise AccuracyError("The best policy cannot be told from the next best. Lower γ a little.")
         seen.add(fingerprint)
-        this_round = part(progress, 1 - 0.8 ** (len(seen) - 1), 1 - 0.8 ** len(seen))
+        rounds += 1
+        this_round = part(progress, 1 - 0.8 ** (rounds - 1), 1 - 0.8**rounds)
         value = chain_value(system.following(choice), order, this_round)
         idle = idle + 1 if previous and not _rose(previous, value) else 0
         previous = value
-        ranking = rank(system, value.gain, value.gain_size, value.bias, value.bias_size)
+        ranking = rank(system, value, resolution)
         shortfall = np.append(ranking.shortfall, 0.0)[choice]
         beaten = ~np.append(ranking.tied, True)[choice]
         if np.isinf(shortfall).any():  # gain comes first
@@ -115,6 +119,8 @@ def _waiting(
 ) -> Ints | None:
     """`choice` with every loop of tied pairs that is better than it, or `None` if there is no such loop."""
     losing = value.bias.high < -ZERO_RATE * value.bias_size
+    if not value.rates.min(initial=0) < 0 < value.rates.max(initial=0):
+        losing &= value.finite  # no finite value is made of infinite ones
     if system.leak or not losing.any():
         return None
     rounding = _NO_BETTER * value.bias_size[system.owner] * (system.reward == 0)

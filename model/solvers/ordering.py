@@ -16,9 +16,7 @@ def elimination_order(system: System) -> Ints:
     from scipy.sparse import csr_array
 
     bounds = system.first[system.pairs].astype(np.int32)
-    links = csr_array(
-        (system.acting[system.target], system.target.astype(np.int32), bounds), (system.size,) * 2
-    )
+    links = csr_array((system.acting[system.target], system.target.astype(np.int32), bounds), (system.size,) * 2)
     links.sum_duplicates()
     both_ways = csr_array(links + links.T)
     hub = system.acting & (np.diff(both_ways.indptr) > _HUB)

@@ -34,4 +34,4 @@ class Result:
         """π(a|s), states × actions; rows of zeros where no action is offered."""
         if self.given is not None:
             return self.given
-        return (self.action[:, None] == np.arange(self.q.shape[1])).astype(np.float64)
+        return np.asarray(self.action[:, None] == np.arange(self.q.shape[1]), np.float64)

@@ -9,9 +9,7 @@ from ..jit import kernel
 from ..progress import Progress
 from .graph import UNREACHED, Backlinks, sure_to_end, unreached
 from .sweeps import sweep, sweep_budget
-from .system import Indices, System
-
-SMALL = 2500  # states; up to here, extra care costs no time that anyone notices
+from .system import SMALL, Indices, System
 
 
 def shortest_routes(system: System, allowed: Bools, progress: Progress, homes: Ints | None = None) -> Ints:

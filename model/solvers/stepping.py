@@ -42,6 +42,7 @@ class Frame:
     table: Floats
     errors: tuple[float, ...]  # the largest error of a finite value, after each whole pass from 0
     finished: bool
+    in_place: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +148,7 @@ class Stepper:
             greedy if after.table is None else after.table,
             tuple(self._errors[: number + whole]),
             bool(whole and finished),
+            self.in_place and kind is Pass.SWEEP,
         )
 
     def _error(self, values: Floats) -> float:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..jit import fused_kernel, kernel
 from ..progress import Progress
 from .graph import UNREACHED, Backlinks, unreached
@@ -71,7 +71,7 @@ def sweep(system: System, precision: float, progress: Progress, budget: int) -> 
             *model, swept, dirty, precision, bold, low, high if bold else blocks, chunk, budget // 4
         )
         work, late_passes = work + backups, late_passes + passes
-    values[order] = swept[:-1]
+    values[order] = np.where(np.abs(swept) > 1e10 * _NEGLIGIBLE, swept, 0.0)[:-1]  # all that is left of `start`
     return Swept(values, order, low == blocks)
 
 
@@ -159,7 +159,7 @@ def _sweep(
     tables: Floats,
     readers: Ints,
     values: Floats,
-    dirty: Ints,
+    dirty: Bools,
     precision: float,
     bold: bool,
     low: int,

@@ -1,6 +1,7 @@
 """An MDP reduced to what its values depend on, in a form that solvers can cut down and rearrange."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +10,11 @@ from numpy.typing import NDArray
 from ..arrays import Bools, Floats, Ints
 from ..jit import kernel
 from ..mdp import MDP, Tag
-from ..world.chances import exact
+from ..numbers import exact_text
 
 # Unsigned, which spares compiled code a test for negative indices.
 Indices = NDArray[np.uint32]
+SMALL = 2500  # states; up to here, extra care costs no time that anyone notices
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class System:
         _expected_rewards(mdp.first.view(np.uint32), mdp.chance, mdp.reward, reward)
         return cls(
             pairs=np.concatenate(
-                [np.arange(0, count + 1, len(mdp.actions), np.uint32), np.array([count, count + 1], np.uint32)]
+                [np.arange(0, count + 1, len(mdp.actions), dtype=np.uint32), np.array([count, count + 1], np.uint32)]
             ),
             first=np.append(mdp.first, np.int32(len(target))).view(np.uint32),
             target=target.view(np.uint32),
@@ -62,7 +64,7 @@ class System:
     @property
     def leak(self) -> float:
         """1 − γ, for γ as it was typed: near 1, the float's own rounding would be a large part of that."""
-        return float(1 - exact(self.gamma))
+        return float(1 - Fraction(exact_text(self.gamma)))
 
     @property
     def links(self) -> tuple[Indices, Indices, Indices]:

@@ -1,7 +1,8 @@
 """What every kind of world has."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -10,11 +11,13 @@ from ..numbers import quoted
 from .limits import MAX_STEPS
 from .policies import OwnPolicy, PolicyChoice
 
+SomeWorld = TypeVar("SomeWorld", bound="BaseWorld")
+
 _PRESENTATION = ("name", "notes", "labels", "policy", "policies")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class BaseWorld:
+class BaseWorld(ABC):
     name: str = ""
     notes: str = ""
     gamma: float = 0.9
@@ -40,6 +43,10 @@ class BaseWorld:
         """A copy with some settings changed, such as `world.replace(gamma=0.99)`."""
         return replace(self, **changes)
 
+    @abstractmethod
+    def same_states(self, other: "BaseWorld") -> bool:
+        """Whether figures for the one can be laid over the other."""
+
     def same_dynamics(self, other: "BaseWorld") -> bool:
         """Whether the two differ at most in what they are called, how they are shown, and their policies."""
         if type(self) is not type(other):
@@ -47,9 +54,15 @@ class BaseWorld:
         pairs = ((getattr(self, f.name), getattr(other, f.name)) for f in fields(self) if f.name not in _PRESENTATION)
         return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
 
+    def same_policy(self, other: "BaseWorld") -> bool:
+        name = self.policy.name
+        return self.policy == other.policy and self.own_policy(name) == other.own_policy(name)
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, BaseWorld) and self.same_dynamics(other) and all(
-            getattr(self, name, None) == getattr(other, name, None) for name in _PRESENTATION
+        return (
+            isinstance(other, BaseWorld)
+            and self.same_dynamics(other)
+            and all(getattr(self, name, None) == getattr(other, name, None) for name in _PRESENTATION)
         )
 
     def own_policy(self, name: str) -> OwnPolicy | None:

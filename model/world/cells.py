@@ -130,10 +130,7 @@ class Cells(Mapping[Position, Cell]):
         teleports = [cell.teleport or no_teleport for cell in cells]
         return CellColumns(
             at=_pairs(list(self._entries)),
-            has={
-                name: np.array([getattr(cell, name) is not None for cell in cells], np.bool_)
-                for name in SETTINGS
-            },
+            has={name: np.array([getattr(cell, name) is not None for cell in cells], np.bool_) for name in SETTINGS},
             reward=np.array([cell.reward or 0 for cell in cells], np.float64),
             slip=np.array([c.slip.chances if c.slip else (0.0,) * 5 for c in cells]).reshape(-1, 5),
             wind=_pairs([cell.wind or (0, 0) for cell in cells]),

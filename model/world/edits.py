@@ -8,14 +8,14 @@ import numpy as np
 
 from ..arrays import Bools, Letters
 from ..errors import InputError
-from .cells import PLAIN, Cell
-from .geometry import Position
+from .cells import PLAIN, SETTINGS, TAKES, Cell
+from .geometry import Box, Position, positions
 from .grid import World
-from .kinds import Kind
-from .limits import check_size
+from .kinds import Kind, among
+from .limits import check_entries, check_size
 
-# Cells to act on: their positions, or a rows × columns mask.
-Region = Iterable[Position] | Bools
+# Cells to act on: their positions, a box, or a rows × columns mask.
+Region = Iterable[Position] | Box | Bools
 
 
 class Edited(NamedTuple):
@@ -38,11 +38,32 @@ def mask_of(world: World, region: Region) -> Bools:
     if isinstance(region, np.ndarray) and region.dtype == np.bool_:
         return region
     mask = np.zeros(world.shape, np.bool_)
+    if isinstance(region, Box):
+        mask[region.slices] = True
+        return mask
     for row, column in region:
         if not world.contains((row, column)):
             raise InputError(f"[{row}, {column}] is off the {world.shape[0]} × {world.shape[1]} grid")
         mask[row, column] = True
     return mask
+
+
+def flood(world: World, at: Position) -> Bools:
+    """The cells of one kind that are joined to this one by their sides."""
+    same = world.grid == world.grid[at]
+    # Work on the runs of each row: there are far fewer of them than of cells.
+    begins = same & ~np.pad(same, ((0, 0), (1, 0)))[:, :-1]
+    run = np.cumsum(begins, dtype=np.int32).reshape(world.shape)
+    touching = same[:-1] & same[1:] & (begins[:-1] | begins[1:])
+    upper, lower = run[:-1][touching], run[1:][touching]
+    group = np.arange(run[-1, -1] + 1, dtype=np.int32)
+    while len(upper):
+        group[np.maximum(upper, lower)] = np.minimum(upper, lower)
+        while not np.array_equal(group, jumped := group[group]):
+            group = jumped
+        upper, lower = group[upper], group[lower]
+        upper, lower = upper[upper != lower], lower[upper != lower]
+    return np.asarray(same & (group[run] == group[run[at]]))
 
 
 def paint(world: World, region: Region, kind: Kind) -> Edited:
@@ -62,15 +83,34 @@ def erase(world: World, region: Region) -> Edited:
 
 def set_cells(world: World, region: Region, **settings: Any) -> Edited:
     """Give settings such as `wind=(-1, 0)` to those cells that take them; `None` clears one."""
-    positions = [(row, column) for row, column in np.argwhere(mask_of(world, region)).tolist()]
-    changes = {at: replace(world.cells.at(at), **settings).fitted_to(world.kind(at)) for at in positions}
+    mask = mask_of(world, region) & among(world.grid, [k for k in Kind if settings.keys() <= set(TAKES[k])])
+    changes: dict[Position, Cell] = {}
+    if (fresh := Cell(**settings)) != PLAIN:
+        check_entries("cells", int(np.count_nonzero(mask)))
+        changes = dict.fromkeys(positions(np.argwhere(mask)), fresh)
+    changes |= {at: replace(world.cells[at], **settings) for at in _entries(world, mask)}
     return Edited(world.replace(cells=world.cells.updated(changes)))
+
+
+def shared_settings(world: World, box: Box) -> tuple[set[Kind], Cell, set[str]]:
+    """The kinds in a box; the settings that all its cells share, of those that take them; and the rest."""
+    counts = np.bincount(world.grid[box.slices].ravel(), minlength=128)
+    entries = [world.cells[at] for at in _entries(world, mask_of(world, box))]
+    shared, mixed = {}, set()
+    for setting in SETTINGS:
+        values = [value for cell in entries if (value := getattr(cell, setting)) is not None]
+        takers = sum(counts[kind] for kind in Kind if setting in TAKES[kind])
+        if len(set(values)) == 1 and len(values) == takers:
+            shared[setting] = values[0]
+        elif values:
+            mixed.add(setting)
+    return {kind for kind in Kind if counts[kind]}, Cell(**shared), mixed
 
 
 def with_cells(world: World, grid: Letters, settings: dict[Position, Cell]) -> Edited:
     """Put in a grid of the same size and some settings, and remove teleports that lose their target."""
     cells = world.cells.updated(settings)
-    stranded = [(row, column) for row, column in cells.columns.at[cells.stranded(grid)].tolist()]
+    stranded = positions(cells.columns.at[cells.stranded(grid)])
     cells = cells.updated({at: replace(cells[at], teleport=None) for at in stranded})
     return Edited(world.replace(grid=grid, cells=cells), teleports_removed(world, stranded))
 
@@ -87,4 +127,4 @@ def _filled(world: World, mask: Bools, kind: Kind) -> Letters:
 
 def _entries(world: World, mask: Bools) -> list[Position]:
     at = world.cells.columns.at
-    return [(row, column) for row, column in at[mask[tuple(at.T)]].tolist()]
+    return positions(at[mask[tuple(at.T)]])

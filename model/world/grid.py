@@ -15,7 +15,7 @@ from .kinds import Kind, grid_from_rows, rows_from_grid
 from .labels import Labels
 from .limits import check_size
 from .parameters import NO_SLIP, Rewards, Slip
-from .policies import UNSET, OwnPolicy
+from .policies import UNSET, OwnPolicy, StateKey
 
 REWARD_NAMES = {
     Kind.FLOOR: "step",
@@ -65,8 +65,11 @@ class World(BaseWorld):
     def shape(self) -> Position:
         return self.grid.shape[0], self.grid.shape[1]
 
-    def contains(self, at: Position) -> bool:
-        return 0 <= at[0] < self.shape[0] and 0 <= at[1] < self.shape[1]
+    def same_states(self, other: BaseWorld) -> bool:
+        return isinstance(other, World) and other.shape == self.shape
+
+    def contains(self, at: StateKey) -> bool:
+        return not isinstance(at, str) and 0 <= at[0] < self.shape[0] and 0 <= at[1] < self.shape[1]
 
     def kind(self, at: Position) -> Kind:
         return Kind(int(self.grid[at]))
@@ -98,7 +101,7 @@ class World(BaseWorld):
                     f"{quoted(unknown.group())}; the arrows are {' '.join(_ARROWS)}"
                 )
         for at, chances in own.chances.items():
-            if isinstance(at, str) or not self.contains(at):
+            if not self.contains(at):
                 raise InputError(f"{place}: {quoted(at)} is not a position on the {rows} × {columns} grid")
             if strangers := chances.keys() - GLYPHS.keys():
                 raise InputError(f"{place} at {list(at)}: unknown action {quoted(min(strangers))}")

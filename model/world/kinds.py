@@ -54,8 +54,7 @@ def grid_from_rows(rows: Sequence[str]) -> Letters:
     for index, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(
-                f"map row {index} has {len(row)} cells but row 0 has {len(rows[0])}; "
-                "rows must be of equal length"
+                f"map row {index} has {len(row)} cells but row 0 has {len(rows[0])}; rows must be of equal length"
             )
         if unknown := _UNKNOWN_LETTER.search(row):
             raise InputError(

@@ -18,9 +18,7 @@ def check_reward(place: str, reward: float) -> None:
 
 def check_size(rows: int, columns: int) -> None:
     if not (1 <= rows <= MAX_SIDE and 1 <= columns <= MAX_SIDE):
-        raise InputError(
-            f"map is {rows} × {columns}; it must be from 1 × 1 to the limit of {MAX_SIDE} × {MAX_SIDE}"
-        )
+        raise InputError(f"map is {rows} × {columns}; it must be from 1 × 1 to the limit of {MAX_SIDE} × {MAX_SIDE}")
 
 
 def check_entries(place: str, count: int) -> None:

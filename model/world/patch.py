@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Letters
-from .base import BaseWorld
+from .base import BaseWorld, SomeWorld
 from .cells import Cell, Cells
 from .geometry import Position
 
@@ -61,7 +61,7 @@ class Patch:
                 changes[name] = after
         return cls(changes)
 
-    def applied_to(self, world: Any) -> Any:
+    def applied_to(self, world: SomeWorld) -> SomeWorld:
         return world.replace(
             **{
                 name: change.applied_to(getattr(world, name))

@@ -1,19 +1,17 @@
 """Pure edits of a world's own policies. Each acts on the chosen one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
-from typing import TypeVar
 
 from ..errors import InputError
-from .base import BaseWorld
+from .base import BaseWorld, SomeWorld
 from .chances import Chance, as_typed, exact
 from .geometry import GLYPHS
 from .grid import World
 from .policies import UNSET, OwnPolicy, PolicyChoice, StateKey
 
-SomeWorld = TypeVar("SomeWorld", bound=BaseWorld)
 Row = Mapping[str, Chance]
 
 
@@ -35,10 +33,10 @@ def change_policy(world: SomeWorld, changed: OwnPolicy | None) -> SomeWorld:
     return world.replace(policies=tuple(own for own in policies if own), policy=choice)
 
 
-def with_rows(world: BaseWorld, own: OwnPolicy, rows: Mapping[StateKey, Row]) -> OwnPolicy:
+def with_rows(world: BaseWorld, own: OwnPolicy, rows: Iterable[tuple[StateKey, Row]]) -> OwnPolicy:
     """`own` with the chances of some states set; an empty row unsets one."""
     chances, arrows = dict(own.chances), list(own.arrows)
-    for key, row in rows.items():
+    for key, row in rows:
         taken = {action: chance for action, chance in row.items() if exact(chance)}
         chances.pop(key, None)
         as_arrow = isinstance(world, World) and len(taken) == 1
@@ -51,7 +49,7 @@ def with_rows(world: BaseWorld, own: OwnPolicy, rows: Mapping[StateKey, Row]) ->
     return replace(own, arrows=tuple(arrows), chances=chances)
 
 
-def set_rows(world: SomeWorld, rows: Mapping[StateKey, Row]) -> SomeWorld:
+def set_rows(world: SomeWorld, rows: Iterable[tuple[StateKey, Row]]) -> SomeWorld:
     """Set chances in the chosen policy. If that is a built-in one, start a new one of the user's own."""
     if own := world.own_policy(world.policy.name):
         return change_policy(world, with_rows(world, own, rows))

@@ -10,6 +10,7 @@ from ..numbers import quoted
 from .base import BaseWorld
 from .chances import Chance, scaled_to_one
 from .limits import check_entries, check_reward
+from .policies import StateKey
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,12 @@ class TableWorld(BaseWorld):
                 raise InputError(f"policy {quoted(own.name)}: arrows need a map")
             if strangers := [state for state in own.chances if state not in self.states]:
                 raise InputError(f"policy {quoted(own.name)}: there is no state {quoted(strangers[0])}")
+
+    def same_states(self, other: BaseWorld) -> bool:
+        return isinstance(other, TableWorld) and (other.states, other.actions) == (self.states, self.actions)
+
+    def contains(self, at: StateKey) -> bool:
+        return at in self.states
 
     @cached_property
     def states(self) -> dict[str, int]:

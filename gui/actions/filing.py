@@ -1,0 +1,157 @@
+"""New, Open, Save and recent files. A failure explains itself, and leaves the world and its file as they were."""
+
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Slot
+from PySide6.QtWidgets import QMenu
+
+from ...model.errors import InputError, LabError, located
+from ...model.files.disk import read_bytes, write_atomically
+from ...model.files.json_out import world_to_json
+from ...model.files.maps import Legend, NeedsLegend
+from ...model.files.opening import Opened, built_in, fingerprint, open_content, open_world
+from ...model.progress import Progress
+from ..dialogs.examples import Examples
+from ..dialogs.files import ask_to_open, ask_to_save
+from ..dialogs.legend import MOST_SYMBOLS, LegendDialog
+from ..dialogs.sizing import NewWorld
+from ..jobs import Lane
+from ..lab import Lab
+from ..widgets.basics import ask, menu_text
+from ..widgets.number_field import commit_typing
+
+_MOST_RECENT = 10
+Reader = Callable[[Legend | None], Opened]
+
+
+class Filing(QObject):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self._lab, self._document, self._window = lab, lab.document, lab.window
+        self.lane = Lane(self)
+        self.lane.failed.connect(self._refuse)
+        self.recent_menu = QMenu("Open &Recent", lab.window)
+        self.recent_menu.aboutToShow.connect(self._list_recent)
+        self._remember()
+
+    def new(self) -> None:
+        dialog = NewWorld(self._lab)
+        if dialog.run():
+            make = dialog.recipe()
+            self._open(lambda _: Opened(make()))
+
+    def choose_example(self) -> None:
+        dialog = Examples(self._lab)
+        if dialog.run():
+            name = dialog.chosen
+            self._open(lambda _: Opened(built_in(name)))
+
+    def choose_file(self) -> None:
+        for path in ask_to_open(self._lab, "Open", ["Worlds and maps (*.json *.txt *.csv *.tsv *.py *.xsb *.sok)"]):
+            self.open_path(path)
+
+    def open_path(self, path: Path) -> None:
+        self._open(lambda legend: open_world(path, legend))
+
+    def open_data(self, data: QMimeData) -> None:
+        """Open what was dropped or pasted: a file, or the text of a map."""
+        if files := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+            self.open_path(Path(files[0]))
+            return
+        text = data.text()
+
+        def read(legend: Legend | None) -> Opened:
+            with located("The text"):
+                return open_content(text, legend)
+
+        self._open(read, modified=True)
+
+    def save(self) -> bool:
+        path = self._document.path
+        if not commit_typing():
+            return False
+        if path is None:
+            return self.save_as()
+        with contextlib.suppress(InputError):  # if it cannot be read, writing will say what is wrong
+            if fingerprint(read_bytes(path)) != self._document.source.fingerprint:
+                question = f"{path.name} has been changed by another program since it was opened."
+                answer = ask(
+                    self._window, question, "Overwriting it loses those changes.", "Save As…", "Overwrite", "Cancel"
+                )
+                if answer != "Overwrite":
+                    return answer != "Cancel" and self.save_as()
+        return self._write(path)
+
+    def save_as(self) -> bool:
+        path = ask_to_save(self._lab, "Save As", {".json": "World file"}) if commit_typing() else None
+        return path is not None and self._write(path)
+
+    def may_discard(self) -> bool:
+        """Whether the world may go, after asking about any unsaved changes."""
+        commit_typing()
+        if not self._document.modified:
+            return True
+        question = f"Save the changes to {self._document.title}?"
+        answer = ask(self._window, question, "They are lost otherwise.", "Save", "Don't Save", "Cancel")
+        return self.save() if answer == "Save" else answer != "Cancel"
+
+    def _open(self, read: Reader, modified: bool = False, legend: Legend | None = None) -> None:
+        def work(progress: Progress) -> Opened | NeedsLegend:
+            try:
+                return read(legend)
+            except NeedsLegend as error:
+                if len(error.symbols) > MOST_SYMBOLS:
+                    raise InputError("The grid is numbers of too many kinds to be a map.") from None
+                return error
+
+        def done(found: Opened | NeedsLegend) -> None:
+            if isinstance(found, NeedsLegend):
+                dialog = LegendDialog(self._lab, found.symbols)
+                if dialog.run():
+                    self._open(read, modified, dialog.legend)
+                return
+            source = self._document.source
+            if not self.may_discard():
+                return
+            if self._document.source is not source and found.path and found.path == self._document.path:
+                return  # the question has just saved the world over what was read
+            self._document.replace(found, modified)
+            self._remember()
+
+        self.lane.submit(work, done)
+
+    def _write(self, path: Path) -> bool:
+        try:
+            data = world_to_json(self._document.world)
+            write_atomically(path, data)
+        except LabError as error:
+            ask(self._window, "The world was not saved. It is still here, and any old file is as it was.", str(error))
+            return False
+        self._document.mark_saved(path, fingerprint(data))
+        self._remember()
+        return True
+
+    @Slot(str)
+    def _refuse(self, reason: str) -> None:
+        ask(self._window, "That cannot be opened. The present world is unchanged.", reason)
+
+    @property
+    def _recent(self) -> list[str]:
+        return self._lab.remembered("recent").splitlines()
+
+    def _remember(self) -> None:
+        if path := self._document.path or self._document.source.imported:
+            names = dict.fromkeys([str(path), *self._recent])
+            self._lab.settings.setValue("recent", "\n".join(list(names)[:_MOST_RECENT]))
+
+    @Slot()
+    def _list_recent(self) -> None:
+        self.recent_menu.clear()
+        for name in self._recent[:_MOST_RECENT]:
+            text = menu_text(f"{Path(name).name} — {str(Path(name).parent)[-50:]}")
+            self.recent_menu.addAction(text, partial(self.open_path, Path(name)))
+        if self.recent_menu.isEmpty():
+            self.recent_menu.addAction("No recent files").setEnabled(False)

@@ -1,0 +1,86 @@
+"""Menu commands as data, and the actions that are made from them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Slot
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from ..lab import Lab
+
+Keys = str | QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str
+    run: Callable[[], object]
+    keys: Keys | tuple[Keys, ...] = ()
+    icon: str = ""
+    tip: str = ""
+    checked: Callable[[], bool] | None = None
+    enabled: Callable[[], object] | None = None
+
+
+@dataclass(frozen=True)
+class Menu:
+    text: str
+    entries: Sequence["Item | Menu | QAction | QMenu | None"]  # `None` is a separator
+
+
+class Actions(QObject):
+    """Actions by their menu text, without "&" and "…"."""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self._lab = lab
+        self.by_name: dict[str, QAction] = {}
+        self._watched: list[tuple[Item, QAction]] = []
+
+    def __getitem__(self, name: str) -> QAction:
+        return self.by_name[name]
+
+    def build(self, parent: QMenuBar | QMenu, menu: Menu) -> None:
+        made = parent.addMenu(menu.text)
+        made.setToolTipsVisible(True)
+        for entry in menu.entries:
+            if entry is None:
+                made.addSeparator()
+            elif isinstance(entry, Menu):
+                self.build(made, entry)
+            elif isinstance(entry, QMenu):
+                made.addMenu(entry)
+            else:
+                action = entry if isinstance(entry, QAction) else self._action(entry)
+                made.addAction(action)
+                self._lab.window.addAction(action)  # so that its shortcut works while the menus are hidden
+                self.by_name[action.text().replace("&", "").rstrip("…")] = action
+
+    @Slot()
+    def refresh(self) -> None:
+        for item, action in self._watched:
+            if item.checked:
+                action.setChecked(item.checked())
+            if item.enabled:
+                action.setEnabled(bool(item.enabled()))
+
+    def _action(self, item: Item) -> QAction:
+        action = QAction(item.text, self, checkable=item.checked is not None, iconVisibleInMenu=item.checked is None)
+        sequences = [
+            sequence
+            for keys in (item.keys if isinstance(item.keys, tuple) else (item.keys,))
+            for sequence in ([QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys))
+        ]
+        action.setShortcuts([sequence for index, sequence in enumerate(sequences) if sequence not in sequences[:index]])
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        if item.tip or item.icon:
+            name = action.iconText() + (f" ({shortcut})" if shortcut else "")
+            action.setToolTip(f"<b>{name}</b><br>{item.tip}" if item.tip else name)
+        if item.icon:
+            self._lab.look.give_icon(action, item.icon)
+        action.triggered.connect(lambda: item.run())
+        action.triggered.connect(self.refresh)
+        if item.checked or item.enabled:
+            self._watched.append((item, action))
+        return action

@@ -1,0 +1,67 @@
+"""Start the editor."""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QApplication
+
+from ..model.colours import LIGHT
+from ..model.files.opening import Opened
+from .canvas import art
+from .canvas.surface import picture
+from .jobs import Collector
+from .main_window import MainWindow
+from .widgets.basics import ask
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName("gridworld-lab")
+    application.setStyle("Fusion")  # the style sheet and both themes are made for it
+    application.setWindowIcon(QIcon(QPixmap.fromImage(picture(128, 1.0, art.emblem, LIGHT))))
+    # Each call into Qt gives up the GIL, and would wait 5 ms to get it back from a busy worker.
+    sys.setswitchinterval(0.0002)
+    Collector(application)
+
+
+def guard(window: MainWindow) -> None:
+    """After an unexpected exception, keep the work, say so, and go on."""
+    showing = False
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        nonlocal showing
+        traceback.print_exception(kind, error, trace)
+        if not showing:
+            showing = True
+            copy = window.recovery.write_now()
+            kept = f"A copy of your world is in {copy}." if copy else "Save your world now."
+            # Not here: the fault may have come in the middle of painting.
+            QTimer.singleShot(0, window, lambda: tell(f"{kind.__name__}: {error}"[:300], kept))
+
+    def tell(cause: str, kept: str) -> None:
+        nonlocal showing
+        ask(window, f"Gridworld Lab met a fault of its own, and you can go on. {kept}", cause)
+        showing = False
+
+    sys.excepthook = report
+
+
+def run(opened: Opened, changed: bool = False) -> int:
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = MainWindow(opened, changed)
+    guard(window)
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    window.show()
+    gc.freeze()
+    QTimer.singleShot(0, window, window.recovery.offer)
+    status = application.exec()
+    # Everything is saved. A worker may be deep in the compiler, which does not survive a tidy shutdown.
+    window.lab.settings.sync()
+    sys.stdout.flush()
+    os._exit(status)

@@ -1,0 +1,203 @@
+"""The grid that is edited: it turns mouse and keyboard into gestures of the tool in hand."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Slot
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+
+from ...model.errors import InputError
+from ...model.world import DIRECTIONS, Position, World
+from ...model.world.geometry import Box
+from ..lab import Lab
+from ..widgets.basics import describe
+from .surface import Surface
+from .toolbox import Toolbox
+from .tools.base import Pointer, Tool
+from .tools.selecting import Stamp
+from .view import GridView, paint_focus
+
+ARROW_KEYS = {Qt.Key.Key_Up: "up", Qt.Key.Key_Right: "right", Qt.Key.Key_Down: "down", Qt.Key.Key_Left: "left"}
+_SHIFT, _ALT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
+
+
+class Canvas(GridView):
+    def __init__(self, lab: Lab, toolbox: Toolbox) -> None:
+        super().__init__(lab)
+        self._toolbox = toolbox
+        self.locked = False  # clicks then only pin the inspector
+        self._pointer: Pointer | None = None
+        self._active: Tool | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._grabbed: QPointF | None = None
+        self._cursor: Position = (0, 0)  # the keyboard's
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        describe(self, "Grid")
+        self.setToolTip("")
+        self.setAccessibleDescription("Arrow keys move between cells, and Enter uses the tool in hand.")
+        lab.stage.moved.connect(self._follow_agent)
+        for signal in (lab.stage.focused, toolbox.changed):
+            signal.connect(self.update)
+        # A gesture is built on the world that it began with, which these take away.
+        lab.document.replaced.connect(self._drop_gesture)
+        lab.document.interrupted.connect(self._drop_gesture)
+
+    def paint_over(self, surface: Surface) -> None:
+        pointer = self._pointer if self._pointer and self._pointer.inside else None
+        pointer = pointer if pointer and surface.world.contains(pointer.cell) else None
+        paint_focus(surface, self.lab, pointer.cell if pointer else None)
+        if pointer and not (self._active or self.locked or self.lab.stage.picker or self.lab.stage.hides(pointer.cell)):
+            self._toolbox.tool.preview(surface, pointer)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._button != Qt.MouseButton.NoButton:
+            return
+        self._button = event.button()
+        pointer = self._point(event)
+        if event.button() == Qt.MouseButton.MiddleButton or not pointer.inside:
+            self._grabbed = event.position()
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            if event.button() == Qt.MouseButton.LeftButton:
+                self.lab.stage.select(None)
+        elif event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
+            self._press(pointer, picking=bool(event.modifiers() & _ALT))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grabbed is not None:
+            if self._button == Qt.MouseButton.MiddleButton or not self.area.contains(self.board.bounds):
+                self.pan(event.position() - self._grabbed)
+            self._grabbed = event.position()
+            return
+        before, pointer = self._pointer, self._point(event)
+        fine = self._toolbox.tool is self._toolbox.arrows
+        if fine or before is None or replace(before, offset=pointer.offset) != pointer:
+            self._drag(pointer)
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button:
+            self._release()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.lab.stage.hover(None)
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._release()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        world, stage = self.lab.document.grid, self.lab.stage
+        if world is None or (stage.driver and stage.driver(event)):
+            return
+        if event.key() == Qt.Key.Key_Escape:
+            self._escape()
+        elif event.key() in ARROW_KEYS:
+            self._step(world, DIRECTIONS[ARROW_KEYS[Qt.Key(event.key())]], event.modifiers())
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter(world)
+        else:
+            event.ignore()
+
+    def _point(self, event: QMouseEvent) -> Pointer:
+        board = self.board
+        row, column = board.locate(event.position())
+        cell = (min(max(math.floor(row), 0), board.shape[0] - 1), min(max(math.floor(column), 0), board.shape[1] - 1))
+        inside = cell == (math.floor(row), math.floor(column)) and self.area.adjusted(-1, -1, 1, 1).contains(
+            event.position()
+        )
+        offset = (row - cell[0] - 0.5, column - cell[1] - 0.5)
+        shift, erasing = bool(event.modifiers() & _SHIFT), self._button == Qt.MouseButton.RightButton
+        self._pointer = Pointer(cell, inside, offset, shift, erasing)
+        self.lab.stage.hover(cell if inside else None)
+        return self._pointer
+
+    def _press(self, pointer: Pointer, picking: bool = False) -> None:
+        world, stage = self.lab.document.grid, self.lab.stage
+        if world is None or stage.click(pointer.cell):
+            return
+        if self.locked or (stage.revealed is not None and self._toolbox.tool is not self._toolbox.arrows):
+            stage.select(pointer.cell)  # a class that is predicting does not expect a click to paint
+            return
+        tool = self._active = self._toolbox.pick_up if picking else self._toolbox.tool
+        self._guarded(lambda: tool.begin(world, pointer))
+
+    def _drag(self, pointer: Pointer) -> None:
+        if (tool := self._active) and (world := self.lab.document.grid):
+            self._guarded(lambda: tool.drag(world, pointer))
+
+    def _release(self) -> None:
+        tool, self._active, self._grabbed, self._button = self._active, None, None, Qt.MouseButton.NoButton
+        self.unsetCursor()
+        if tool:
+            tool.finish()
+        self.update()
+
+    def _guarded(self, act: Callable[[], None]) -> None:
+        try:
+            act()
+        except InputError as error:  # a limit
+            self.lab.notify(f"That cannot be done: {error}.")
+
+    @Slot()
+    def _drop_gesture(self) -> None:
+        if self._active:
+            self._active.before = None
+        self._active = None
+
+    @Slot()
+    def _follow_agent(self) -> None:
+        head = self.lab.stage.playhead
+        if head and 0.5 <= head.phase < 1 and not self._active and self._grabbed is None:
+            at = head.problem.states.key(head.state)
+            if not isinstance(at, str):
+                self.bring_into_sight(at)
+        self.update()
+
+    def _escape(self) -> None:
+        if tool := self._active:
+            self._active = None
+            tool.cancel()
+        elif isinstance(self._toolbox.tool, Stamp):
+            self._toolbox.use(self._toolbox.select)
+        elif not self.lab.stage.click(None):
+            self.lab.stage.select(None)
+
+    def _step(self, world: World, way: Position, modifiers: Qt.KeyboardModifier) -> None:
+        """Move the keyboard's cursor. Shift selects; Alt drags the tool along."""
+        stage = self.lab.stage
+        here = self._here(world)
+        there = (here[0] + way[0], here[1] + way[1])
+        if modifiers & _ALT:
+            self._press(Pointer(here, offset=(way[0] / 2, way[1] / 2)))
+            if world.contains(there):
+                self._drag(Pointer(there))
+            self._release()
+            if self._toolbox.tool is self._toolbox.select:
+                return
+        self._cursor = there if world.contains(there) and (stage.pinned is not None or modifiers & _ALT) else here
+        if modifiers & _SHIFT and isinstance(stage.pinned, tuple):
+            stage.select(stage.pinned, Box.between(stage.pinned, self._cursor))
+        else:
+            stage.select(self._cursor)
+        self._pointer = Pointer(self._cursor)
+        stage.hover(None)
+        self.bring_into_sight(self._cursor)
+
+    def _here(self, world: World) -> Position:
+        stage = self.lab.stage
+        if stage.selection and not stage.selection.holds(self._cursor):
+            return stage.selection.corner
+        return self._cursor if world.contains(self._cursor) else (0, 0)
+
+    def _enter(self, world: World) -> None:
+        """Use the tool on the cursor's cell. Paint goes on the whole selection."""
+        box, toolbox = self.lab.stage.selection, self._toolbox
+        if box and box.shape != (1, 1) and toolbox.inking:
+            self._guarded(lambda: self.lab.document.edit(f"paint {toolbox.ink.name}", toolbox.ink.apply(world, box)))
+        else:
+            self._press(Pointer(self._here(world)))
+            self._release()

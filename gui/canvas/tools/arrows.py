@@ -1,0 +1,59 @@
+"""Paint a policy of your own."""
+
+import math
+from itertools import pairwise
+
+from ....model.world import DIRECTIONS, EXIT, Position, World
+from ....model.world.geometry import line
+from ....model.world.kinds import WALKABLE
+from ....model.world.policy_edits import Row, row_of, set_rows, shared
+from .. import art
+from ..surface import Surface
+from .base import Pointer, Tool
+
+_NAMES = {step: name for name, step in DIRECTIONS.items()}
+
+
+class Arrows(Tool):
+    title, icon, key = "Policy Arrows", "arrows", "A"
+    tip = (
+        "Paint a policy of your own: drag along a route, or click the side of a cell (its middle for exit). "
+        "Shift adds a second arrow; the right button clears."
+    )
+    _last: Position = (0, 0)
+
+    def press(self, world: World, pointer: Pointer) -> None:
+        self._last = pointer.cell
+        actions = {aimed_action(world, pointer)}
+        if pointer.shift:
+            actions ^= set(row_of(world.own_policy(world.policy.name), pointer.cell))
+        self._set(world, {pointer.cell: {} if pointer.erasing else shared(sorted(actions))})
+
+    def drag(self, world: World, pointer: Pointer) -> None:
+        # A drag that clips a cell's corner is on its way to the next one.
+        if pointer.cell == self._last or not pointer.inside or min(map(abs, pointer.offset)) > 0.33:
+            return
+        route = line(self._last, pointer.cell)
+        if world.moves == 4:
+            route = list(dict.fromkeys(cell for a, b in pairwise(route) for cell in (a, (a[0], b[1]), b)))
+        self._last = pointer.cell
+        steps = {a: {_NAMES[b[0] - a[0], b[1] - a[1]]: 1} for a, b in pairwise(route)}
+        self._set(world, {cell: {} for cell in route} if pointer.erasing else dict(steps))
+
+    def preview(self, surface: Surface, pointer: Pointer) -> None:
+        if surface.world.kind(pointer.cell) in WALKABLE:
+            way = DIRECTIONS.get(aimed_action(surface.world, pointer), (0, 0))
+            surface.stamp([pointer.cell], art.moves, ((way, 0.0, False),), "centre", False)
+
+    def _set(self, world: World, rows: dict[Position, Row]) -> None:
+        rows = {at: row for at, row in rows.items() if world.kind(at) in WALKABLE}
+        if any(rows.values()) or world.policy.kind is None:
+            self.edit("paint policy", set_rows(world, rows.items()))
+
+
+def aimed_action(world: World, pointer: Pointer) -> str:
+    down, across = pointer.offset
+    if math.hypot(down, across) < 0.22 and world.cells.at(pointer.cell).exit is not None:
+        return EXIT
+    ways = list(DIRECTIONS.items())[: world.moves]
+    return max(ways, key=lambda way: (way[1][0] * down + way[1][1] * across) / math.hypot(*way[1]))[0]

@@ -1,0 +1,125 @@
+"""The grid on screen: a cached picture of the scene, what moves on top of it, and zooming and panning."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal, Slot
+from PySide6.QtGui import QImage, QNativeGestureEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ...model.world import Position, World
+from ..lab import Lab
+from . import frame, pens
+from .agent import AgentPainter
+from .board import LARGEST_CELL, Board
+from .render import TYPE_SIZE, paint_grid, surface_for
+from .scene import Scene
+from .surface import Surface, blank_image
+
+
+class GridView(QWidget):
+    zoomed = Signal()
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.lab = lab
+        self.type_size = TYPE_SIZE
+        self._placed: Board | None = None  # `None` while the grid is fitted to the view
+        self._picture: tuple[tuple[object, ...], QImage] | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(200, 140)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        lab.stage.changed.connect(self.update)
+        lab.document.replaced.connect(self.fit)
+
+    @property
+    def scene(self) -> Scene:
+        return self.lab.stage.scene
+
+    @property
+    def area(self) -> QRectF:
+        """Where cells can be."""
+        return QRectF(self.rect()).marginsRemoved(frame.margins(self.scene, self.type_size))
+
+    @property
+    def board(self) -> Board:
+        fitted = self._fitted()
+        return (
+            self._placed.snapped(self.devicePixelRatioF())
+            if self._placed and self._placed.shape == fitted.shape
+            else fitted
+        )
+
+    @Slot()
+    def fit(self) -> None:
+        self._place(None)
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        fitted = self._fitted()
+        board = self._placed if self._placed and self._placed.shape == fitted.shape else fitted
+        cell = min(max(board.cell * factor, min(fitted.cell / 2, 12)), LARGEST_CELL)
+        self._place(board.zoomed(cell, about or self.area.center()).panned(QPointF(), self.area))
+
+    def pan(self, by: QPointF) -> None:
+        self._place(self.board.panned(by, self.area))
+
+    def bring_into_sight(self, at: Position) -> None:
+        cell, area = self.board.rect(at), self.area
+        across = max(area.left() - cell.left(), 0) + min(area.right() - cell.right(), 0)
+        down = max(area.top() - cell.top(), 0) + min(area.bottom() - cell.bottom(), 0)
+        if self._placed and (across or down):
+            self.pan(QPointF(across, down))
+
+    def paint_over(self, surface: Surface) -> None:
+        """Draw what changes too often to be part of the cached picture."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scene, board, ratio = self.scene, self.board, self.devicePixelRatioF()
+        key = (scene, board, ratio, self.size(), self.type_size)
+        if self._picture is None or self._picture[0] != key:
+            image = blank_image(self.width(), self.height(), ratio)
+            with QPainter(image) as painter:
+                paint_grid(painter, scene, board, QRectF(self.rect()), self.type_size)
+            self._picture = (key, image)
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, self._picture[1])
+            painter.setClipRect(self.area.adjusted(-12, -12, 12, 12))
+            if surface := surface_for(painter, scene, board, self.area):
+                self.paint_over(surface)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom(1.25 ** (event.angleDelta().y() / 120), event.position())
+        elif not self.area.adjusted(-1, -1, 1, 1).contains(self.board.bounds):
+            by = QPointF(event.pixelDelta()) if event.pixelDelta() else QPointF(event.angleDelta()) / 2
+            sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier and not by.x()
+            self.pan(by.transposed() if sideways else by)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom(1 + event.value(), event.position())
+            return True
+        return super().event(event)
+
+    def _fitted(self) -> Board:
+        world = self.scene.world
+        shape = world.shape if isinstance(world, World) else (1, 1)
+        return Board.fitted(shape, self.area, self.devicePixelRatioF(), self.type_size * 14)
+
+    def _place(self, board: Board | None) -> None:
+        self._placed = board
+        self.update()
+        self.zoomed.emit()
+
+
+def paint_focus(surface: Surface, lab: Lab, hovered: Position | None) -> None:
+    """The hovered cell, the selection, and the agent."""
+    painter, board, stage, theme = surface.painter, surface.board, lab.stage, surface.theme
+    rounding = board.cell * 0.09
+    if hovered:
+        pens.stroke(painter, theme.text, 1.5, 0.55)
+        painter.drawRoundedRect(board.rect(hovered), rounding, rounding)
+    if stage.selection:
+        pens.stroke(painter, theme.accent, 2.5)
+        if stage.selection.shape != (1, 1):
+            painter.setBrush(pens.colour(theme.accent, 0.12))
+        painter.drawRoundedRect(board.span(stage.selection), rounding, rounding)
+    if stage.playhead and stage.playhead.problem.world.same_states(surface.world):
+        AgentPainter(surface, stage.playhead).paint()

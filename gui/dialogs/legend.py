@@ -1,0 +1,34 @@
+"""Ask what the numbers of an imported map stand for."""
+
+from PySide6.QtWidgets import QFormLayout
+
+from ...model.files.maps import Legend
+from ...model.world import Kind
+from ..lab import Lab
+from ..widgets.basics import Choice, column, label
+from .base import Dialog
+
+MOST_SYMBOLS = 12
+
+
+class LegendDialog(Dialog):
+    def __init__(self, lab: Lab, symbols: tuple[str, ...]) -> None:
+        super().__init__(lab, "What do the numbers mean?", "Import")
+        self.choices = {
+            symbol: Choice(f"Meaning of {symbol}", [(k.noun.capitalize(), k) for k in Kind]) for symbol in symbols
+        }
+        form = QFormLayout()
+        for symbol, choice in self.choices.items():
+            choice.setPlaceholderText("Choose…")
+            choice.choose(None)
+            choice.currentIndexChanged.connect(self._check)
+            form.addRow(label(symbol), choice)
+        self.lay_out(column(label("This map is bare numbers. Say what each stands for.", wrap=True), form, spacing=10))
+        self._check()
+
+    @property
+    def legend(self) -> Legend:
+        return {symbol: choice.value for symbol, choice in self.choices.items()}
+
+    def _check(self) -> None:
+        self.ok.setEnabled(None not in self.legend.values())

@@ -1,0 +1,110 @@
+"""The whole table π(a|s), to read or to type into."""
+
+import numpy as np
+from PySide6.QtCore import Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QDialog
+
+from ...model.analysis.study import Study
+from ...model.arrays import Ints
+from ...model.errors import InputError
+from ...model.numbers import parse_number, short
+from ...model.policies import as_own
+from ...model.world.chances import Chance, as_typed
+from ...model.world.policy_edits import Row, add_policy, rebalanced, row_of, set_rows, shared
+from ..lab import Lab
+from ..widgets.basics import column, label, set_role
+from ..widgets.tables import EditableRows, Table
+
+_HELP = "Type a chance, such as 0.5 or 1/3. The rest of its row makes room, sparing what you have just typed."
+
+
+class PolicyTable(QDialog):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab.window)
+        self._lab = lab
+        self._study: Study | None = None
+        self._states: Ints = np.zeros(0, np.int64)
+        self._typed: tuple[int, list[str]] = (-1, [])  # the latest row, and its actions that were typed
+        self.setWindowTitle("Policy table π(a | s)")
+        self.table = Table("Policy table", EditableRows(self._can_type, self._type))
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.table.setTabKeyNavigation(True)
+        self.table.selectionModel().currentRowChanged.connect(lambda index: self._point(index.row()))
+        self.message = label(_HELP, "muted", wrap=True)
+        self.setLayout(column(self.message, self.table, margins=(12, 12, 12, 12)))
+        self.resize(460, 440)
+        lab.stage.changed.connect(self._fill)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fill()
+
+    @Slot()
+    def _fill(self) -> None:
+        study = self._lab.live.study if self._lab.stage.revealed is None or self._own else None
+        if not self.isVisible() or study is self._study:
+            return
+        self._study = study
+        if study:
+            layout = study.problem.states.layout().ravel()
+            self._states = layout[(layout >= 0) & study.problem.mdp.acting[layout]]
+        self.table.rows.fill(
+            ("state", *study.problem.mdp.actions) if study else (), len(self._states) * bool(study), self._texts
+        )
+
+    @property
+    def _own(self) -> bool:
+        return self._lab.document.world.policy.kind is None
+
+    def _row(self, line: int) -> Row:
+        """The chances of a line's offered actions: as they were typed, where that is known."""
+        assert self._study
+        problem, state, world = self._study.problem, int(self._states[line]), self._lab.document.world
+        offered = [name for name, on in zip(problem.mdp.actions, problem.mdp.offered[state], strict=True) if on]
+        typed = row_of(world.own_policy(world.policy.name), problem.states.key(state))
+        if typed and typed.keys() <= set(offered):
+            return {name: typed.get(name, 0) for name in offered}
+        table = dict(zip(problem.mdp.actions, self._study.figures.table[state].tolist(), strict=True))
+        even = len({table[name] for name in offered}) == 1
+        return shared(offered) if even else {name: float(f"{table[name]:.12g}") for name in offered}
+
+    def _texts(self, line: int) -> list[str]:
+        assert self._study
+        problem, chances = self._study.problem, self._row(line)
+        texts = (_text(chances[name]) if name in chances else "" for name in problem.mdp.actions)
+        return [problem.states.name(int(self._states[line])), *texts]
+
+    def _can_type(self, line: int, place: int) -> bool:
+        return bool(place and self._study and self._study.problem.mdp.offered[self._states[line], place - 1])
+
+    def _type(self, line: int, place: int, text: str) -> None:
+        study, world = self._study, self._lab.document.world
+        assert study
+        action = study.problem.mdp.actions[place - 1]
+        spared = self._typed[1] if self._typed[0] == line else []
+        try:
+            number = parse_number(text)
+            chances = rebalanced(self._row(line), action, as_typed(number), spared)
+            if not self._own:
+                world = add_policy(world, as_own(study.problem, study.figures.table, "My policy"))
+            key = study.problem.states.key(int(self._states[line]))
+            self._lab.document.edit("type policy", set_rows(world, [(key, chances)]))
+        except InputError as error:
+            self._say(f"{study.problem.states.name(int(self._states[line]))}, {action}: {error}.", "warning")
+        else:
+            self._typed = (line, [*spared, action])
+            self._say(_HELP, "muted")
+
+    def _say(self, text: str, role: str) -> None:
+        self.message.setText(text)
+        set_role(self.message, role)
+
+    def _point(self, line: int) -> None:
+        if self._study and 0 <= line < len(self._states):
+            key = self._study.problem.states.key(int(self._states[line]))
+            if self._lab.document.world.contains(key):
+                self._lab.stage.select(key)
+
+
+def _text(chance: Chance) -> str:
+    return chance if isinstance(chance, str) else short(chance)

@@ -1,0 +1,86 @@
+"""Animated GIFs of a rollout and of value iteration."""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from PIL import Image
+
+from ...model.analysis.figures import Figures
+from ...model.analysis.study import Study
+from ...model.mdp.movement import narrate
+from ...model.numbers import short
+from ...model.progress import Progress, unwatched
+from ...model.sampling import Episode
+from ...model.solvers.stepping import Method, Stepper
+from ..canvas.scene import Marks, Overlay, Playhead, Scene, shading_for
+from .pictures import Picture
+
+MOST_STEPS = 100
+_SIDE = 640
+Frames = Iterable[tuple[Picture, int]]  # each with its time on show, in milliseconds
+
+
+def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress) -> bytes:
+    problem, steps = study.problem, min(len(episode), MOST_STEPS)
+    phases = 8 if steps <= 30 else 3
+
+    def frames() -> Iterator[tuple[Picture, int]]:
+        yield (
+            Picture(
+                replace(scene, near=int(episode.states[0])), Playhead(problem, episode), "The episode starts.", _SIDE
+            ),
+            800,
+        )
+        for step in range(1, steps + 1):
+            progress(step / steps)
+            caption = f"Step {step}: {narrate(problem, int(episode.actions[step - 1]), episode.outcome(step - 1))}"
+            for phase in range(1, phases + 1):
+                head = Playhead(problem, episode, step, phase / phases)
+                yield (Picture(replace(scene, near=head.state), head, caption, _SIDE), 50 if phase < phases else 200)
+        head = Playhead(problem, episode, steps)
+        extent = "After" if steps == len(episode) else "The first"
+        closing = f"{extent} {steps} steps: discounted return {short(episode.returns[steps])}"
+        yield Picture(replace(scene, near=head.state), head, closing, _SIDE), 2000
+
+    return _gif(frames())
+
+
+def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes:
+    """Sweeps until the numbers on show stop changing, all on the colour scale of the last."""
+    problem, overlays = (
+        study.problem,
+        scene.overlays & ~Overlay.LOSS | (Overlay(0) if Overlay.Q in scene.overlays else Overlay.VALUES),
+    )
+    stepper = Stepper(problem.mdp, Method.VALUE_ITERATION, False, study.optimum.table, study.optimum.values)
+    final = shading_for(Figures.exact(problem, study.optimum), overlays)
+    assert final
+
+    def frames() -> Iterator[tuple[Picture, int]]:
+        for sweep in range(MOST_STEPS + 1):
+            progress(sweep / MOST_STEPS)
+            frame = stepper.frame(sweep, stepper.length(sweep), unwatched)
+            figures = Figures.of_frame(problem, frame, stepper.method)
+            shading = replace(final, numbers=frame.values, title=("q" if Overlay.Q in overlays else "v") + figures.mark)
+            last = (
+                sweep == MOST_STEPS or frame.finished or (sweep > 0 and frame.errors[-1] < 0.5 * 10.0**-final.decimals)
+            )
+            shown = replace(scene, overlays=overlays, figures=figures, shading=shading, marks=Marks())
+            caption = f"Value iteration, sweep {sweep}: largest error {short(frame.errors[-1], 2)}"
+            yield Picture(shown, None, caption, _SIDE), 2500 if last else 500 if sweep < 12 else 150
+            if last:
+                return
+
+    return _gif(frames())
+
+
+def _gif(frames: Frames) -> bytes:
+    images, durations = [], []
+    for picture, duration in frames:
+        image = picture.image(1)
+        pixels = Image.frombytes("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX")
+        images.append(pixels.quantize(method=Image.Quantize.FASTOCTREE))
+        durations.append(duration)
+    file = io.BytesIO()
+    images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+    return file.getvalue()

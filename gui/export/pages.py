@@ -1,0 +1,55 @@
+"""Paint something onto a PNG, SVG or PDF page."""
+
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from ..canvas.surface import blank_image
+
+Paint = Callable[[QPainter, bool], None]  # the flag says that the page is a vector one
+FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
+_UNITS_AN_INCH = 96
+
+
+def to_image(size: QSizeF, paint: Paint, ratio: float = 2) -> QImage:
+    image = blank_image(size.width(), size.height(), ratio)
+    with QPainter(image) as painter:
+        paint(painter, False)
+    return image
+
+
+def to_bytes(ending: str, size: QSizeF, paint: Paint, title: str = "") -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    if ending == ".png":
+        to_image(size, paint).save(buffer, "PNG")  # type: ignore[call-overload]
+        return bytes(buffer.data().data())
+    page = _svg(buffer, size) if ending == ".svg" else _pdf(buffer, size)
+    page.setTitle(" ".join(title.split()))
+    with QPainter(page) as painter:
+        paint(painter, True)
+    data = bytes(buffer.data().data())
+    # XML has no way to write control characters, which a name from a file may hold.
+    return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b"", data) if ending == ".svg" else data
+
+
+def _svg(buffer: QBuffer, size: QSizeF) -> QSvgGenerator:
+    page = QSvgGenerator()
+    page.setOutputDevice(buffer)
+    page.setResolution(_UNITS_AN_INCH)
+    page.setSize(size.toSize())
+    page.setViewBox(QRectF(0, 0, size.width(), size.height()))
+    page.setDescription("Drawn by Gridworld Lab")
+    return page
+
+
+def _pdf(buffer: QBuffer, size: QSizeF) -> QPdfWriter:
+    page = QPdfWriter(buffer)
+    page.setResolution(_UNITS_AN_INCH)
+    page.setCreator("Gridworld Lab")
+    page.setPageSize(QPageSize(size / _UNITS_AN_INCH, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    page.setPageMargins(QMarginsF())
+    return page

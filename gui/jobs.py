@@ -1,0 +1,147 @@
+"""The only threading. Work takes immutable inputs, and its result comes back on the GUI thread."""
+
+import gc
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
+
+from ..model.errors import LabError
+from ..model.progress import Cancelled, Progress
+
+Outcome = TypeVar("Outcome")
+
+
+@dataclass(eq=False)
+class _Job:
+    work: Callable[[Progress], Any]
+    done: Callable[[Any], None]
+    cancelled: bool = False
+    share: float = 0.0
+
+
+class Lane(QObject):
+    """Runs one job at a time on a thread of its own, and the latest request wins.
+
+    A job that is overtaken is stopped, unless it is younger than `patience` seconds. So during a drag, quick
+    jobs still finish and show, where stopping each for the next would show nothing.
+    """
+
+    busy_changed = Signal(bool)
+    failed = Signal(str)
+    _finished = Signal(object, object, object)
+
+    def __init__(self, parent: QObject, patience: float = 0.0) -> None:
+        super().__init__(parent)
+        self._patience = patience
+        self._lock = threading.Lock()
+        self._waiting: _Job | None = None
+        self._open: list[_Job] = []  # asked for, and not yet heard of; only the GUI thread touches this
+        self._thread: threading.Thread | None = None
+        self._closed = False
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._open)
+
+    @property
+    def share(self) -> float:
+        return self._open[0].share if self._open else 0.0
+
+    def submit(self, work: Callable[[Progress], Outcome], done: Callable[[Outcome], None]) -> None:
+        if self._closed:
+            return
+        job, was_busy = _Job(work, done), self.busy
+        with self._lock:
+            self._open = [other for other in self._open if self._patience and other is not self._waiting] + [job]
+            self._waiting = job
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="gridworld-lane", daemon=True)
+                self._thread.start()
+        if not was_busy:
+            self.busy_changed.emit(True)
+
+    @Slot()
+    def cancel(self) -> None:
+        with self._lock:
+            self._waiting = None
+        dropped, self._open = self._open, []
+        for job in dropped:
+            job.cancelled = True
+        if dropped:
+            self.busy_changed.emit(False)
+
+    def close(self, wait: float = 0.5) -> None:
+        """Stop for good. A thread that is still compiling is left to die with the program."""
+        self.cancel()
+        with self._lock:
+            self._closed, thread = True, self._thread
+        if thread:
+            thread.join(wait)
+
+    def _run(self) -> None:
+        while True:
+            with self._lock:
+                job, self._waiting = self._waiting, None
+                if job is None:
+                    self._thread = None
+                    return
+            outcome = error = None
+            try:
+                outcome = job.work(self._progress_of(job))
+            except Exception as raised:
+                error = raised
+            with self._lock:
+                if not self._closed:
+                    self._finished.emit(job, outcome, error)
+
+    def _progress_of(self, job: _Job) -> Progress:
+        deadline = time.monotonic() + self._patience
+
+        def progress(share: float) -> None:
+            job.share = share
+            if job.cancelled or self._closed or (self._waiting is not None and time.monotonic() >= deadline):
+                raise Cancelled
+
+        return progress
+
+    @Slot(object, object, object)
+    def _deliver(self, job: _Job, outcome: Any, error: Exception | None) -> None:
+        if job not in self._open:
+            return
+        self._open.remove(job)
+        latest = not self._open
+        try:
+            if error is None:
+                job.done(outcome)
+            elif latest and isinstance(error, LabError):
+                self.failed.emit(str(error))
+            elif latest and isinstance(error, MemoryError):
+                self.failed.emit("There is not enough memory for this. Try a smaller world.")
+            elif not isinstance(error, Cancelled | LabError | MemoryError):
+                self.failed.emit("This could not be worked out, because of a fault in Gridworld Lab.")
+                raise error
+        finally:
+            if not self._open:
+                self.busy_changed.emit(False)
+
+
+class Collector(QObject):
+    """Collects garbage on the GUI thread alone: on a worker, that could destroy Qt objects."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        gc.disable()
+        self._ticks = 0
+        timer = QTimer(self, interval=250)
+        timer.timeout.connect(self._collect)
+        timer.start()
+
+    @Slot()
+    def _collect(self) -> None:
+        self._ticks += 1
+        gc.collect(2 if self._ticks % 240 == 0 else 1 if self._ticks % 8 == 0 else 0)

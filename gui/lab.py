@@ -1,0 +1,35 @@
+"""What every part of the window is handed."""
+
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtWidgets import QWidget
+
+from ..model.files.opening import Opened
+from .document import Document
+from .live import Live
+from .look import Look
+from .stage import Stage
+
+
+class Lab(QObject):
+    def __init__(self, window: QWidget, opened: Opened) -> None:
+        super().__init__(window)
+        self.window = window
+        self.settings = QSettings(
+            QSettings.Format.IniFormat, QSettings.Scope.UserScope, "gridworld-lab", "settings", self
+        )
+        self.look = Look(window, self.remembered("appearance"))
+        self.document = Document(self, opened)
+        self.live = Live(self, self.document)
+        self.stage = Stage(self, self.document, self.live, self.look)
+
+    def remembered(self, key: str) -> str:
+        """A setting as text; empty if it is missing or damaged."""
+        value = self.settings.value(key)
+        return value if isinstance(value, str) else ""
+
+    def notify(self, sentence: str) -> None:
+        self.document.noticed.emit(sentence)
+
+    def set_appearance(self, appearance: str) -> None:
+        self.settings.setValue("appearance", appearance)
+        self.look.set_appearance(appearance)

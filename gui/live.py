@@ -1,0 +1,103 @@
+"""Keeps the document's world solved."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal, Slot
+
+from ..model.analysis.hints import world_hints
+from ..model.analysis.study import Study, study
+from ..model.progress import Progress
+from .document import Document
+from .jobs import Lane
+
+
+class _Solved(NamedTuple):
+    study: Study
+    hints: list[str]
+
+
+class Live(QObject):
+    changed = Signal()
+    solved = Signal()  # `current` has just become the study of the document's world
+
+    def __init__(self, parent: QObject, document: Document) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.study: Study | None = None  # the latest, which may be of an earlier world
+        self.hints: list[str] = []
+        self.trouble = ""  # why there are no values
+        self.overdue = False  # whether the values have been out of date for long enough to say so
+        self._waiting: list[Callable[[Study], object]] = []
+        self.lane = Lane(self, patience=0.25)
+        self.lane.failed.connect(self._give_up)
+        self._patience = QTimer(self, singleShot=True, interval=200)
+        self._patience.timeout.connect(self._become_overdue)
+        document.replaced.connect(self._forget)
+        document.changed.connect(self.solve)
+
+    @property
+    def current(self) -> Study | None:
+        """The study of the world as it now stands."""
+        return self.study if self.study and self.study.world is self._document.world else None
+
+    def when_solved(self, act: Callable[[Study], object]) -> None:
+        """Act on the current study: now, or as soon as there is one."""
+        if study := self.current:
+            act(study)
+        elif not self.trouble:
+            self._waiting.append(act)
+
+    @Slot()
+    def solve(self) -> None:
+        world, earlier = self._document.world, self.study
+        if earlier and not earlier.world.same_states(world):
+            self._forget()
+
+        def work(progress: Progress) -> _Solved:
+            found = study(world, progress, earlier)
+            return _Solved(found, world_hints(found))
+
+        self.lane.submit(work, self._take)
+        if not self._patience.isActive() and not self.overdue:
+            self._patience.start()
+        if self.trouble:
+            self.trouble = ""
+            self.changed.emit()
+
+    @Slot()
+    def cancel(self) -> None:
+        self.lane.cancel()
+        self._give_up("Solving was cancelled. Change the world, or choose Run > Solve Again.")
+
+    def _take(self, solved: _Solved) -> None:
+        if not solved.study.world.same_states(self._document.world):
+            return
+        self.study, self.hints, self.overdue = solved.study, solved.hints, False
+        if self.current:
+            self._patience.stop()
+        else:
+            self._patience.start()
+        self.changed.emit()
+        if self.current:
+            self.solved.emit()
+            while self._waiting:
+                self._waiting.pop(0)(solved.study)
+
+    @Slot()
+    def _forget(self) -> None:
+        self.lane.cancel()
+        self.study, self.hints = None, []
+        self.changed.emit()
+
+    @Slot(str)
+    def _give_up(self, reason: str) -> None:
+        self._patience.stop()
+        self._waiting.clear()
+        self.study, self.hints, self.trouble, self.overdue = None, [], reason, False
+        self.changed.emit()
+
+    @Slot()
+    def _become_overdue(self) -> None:
+        self.overdue = True
+        self.changed.emit()

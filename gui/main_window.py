@@ -1,0 +1,132 @@
+"""The window: layout and wiring only."""
+
+from PySide6.QtCore import QSize, Qt, Slot
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from ..model.files.opening import Opened
+from .actions.editing import Editing
+from .actions.exporting import Exporting
+from .actions.filing import Filing
+from .actions.registry import Actions
+from .canvas.canvas import Canvas
+from .canvas.toolbox import Toolbox
+from .jobs import Lane
+from .lab import Lab
+from .menus import menus, toolbar
+from .panels.activities import Activities
+from .panels.banner import Banner
+from .panels.inspector import Inspector
+from .panels.notes import Notes
+from .panels.palette import Palette
+from .panels.parameters import Parameters
+from .panels.policy_bar import PolicyBar
+from .panels.status import Status
+from .recovery import Recovery
+from .widgets.basics import column, holding
+from .widgets.fitted import Fitted
+
+
+def _split(orientation: Qt.Orientation, stretching: int, *widgets: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1)
+    for index, widget in enumerate(widgets):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, index == stretching)
+    splitter.setCollapsible(stretching, False)
+    return splitter
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, opened: Opened, modified: bool = False) -> None:
+        super().__init__()
+        lab = self.lab = Lab(self, opened)
+        self.toolbox = Toolbox(lab)
+        self.paints, self.notes = Palette(lab, self.toolbox), Notes(lab)
+        self.banner, self.canvas = Banner(lab), Canvas(lab, self.toolbox)
+        self.activities = Activities(lab)
+        self.parameters, self.inspector = Parameters(lab), Inspector(lab)
+        self.policy_bar, self.status = PolicyBar(lab, self.toolbox), Status(lab)
+        self.filing, self.recovery = Filing(lab), Recovery(lab)
+        self.editing = Editing(lab, self.toolbox, self.filing)
+        player = self.activities.rollout.player
+        self.exporting = Exporting(lab, lambda: player.head.episode if player.head else None)
+        self.commands = Actions(lab)
+        self._lay_out()
+        self._wire()
+        lab.document.replace(opened, modified)
+        self.canvas.setFocus()
+
+    def show_cell_settings(self) -> None:
+        self.toolbox.use(self.toolbox.select)
+        self.inspector.show_settings()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.exporting.may_stop() and self.filing.may_discard():
+            self.lab.document.history.blockSignals(True)  # it signals as it is destroyed
+            self.recovery.close()
+            for lane in self.findChildren(Lane):
+                lane.close()
+        else:
+            event.ignore()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.filing.open_data(event.mimeData())
+
+    def _lay_out(self) -> None:
+        across, down, unit = Qt.Orientation.Horizontal, Qt.Orientation.Vertical, self.fontInfo().pixelSize()
+        self.left = holding(column(Fitted(self.paints), self.notes, spacing=0))
+        self.parameters_area = Fitted(self.parameters)
+        self.right = _split(down, 1, self.parameters_area, self.inspector)
+        self.parameters_area.wanted.connect(lambda height: self.right.setSizes([height, self.right.height() - height]))
+        self.middle = _split(down, 0, holding(column(self.banner, self.canvas, spacing=0)), self.activities)
+        self.middle.setSizes([500, self.activities.current.height_wanted])
+        self.columns = _split(across, 1, self.left, self.middle, self.right)
+        self.columns.setSizes([15 * unit, 800, 25 * unit])
+        self.setCentralWidget(self.columns)
+        for menu in menus(self):
+            self.commands.build(self.menuBar(), menu)
+        self.tools = toolbar(self)
+        self.addToolBar(self.tools)
+        self.status.addPermanentWidget(self.exporting.job)
+        self.exporting.job.hide()
+        self.setStatusBar(self.status)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setAcceptDrops(True)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768) * max(unit / 12, 1)))
+
+    def _wire(self) -> None:
+        lab, player = self.lab, self.activities.rollout.player
+        document = lab.document
+        for signal in (document.changed, document.standing_changed):
+            signal.connect(self._show_title)
+        states = (lab.stage.changed, lab.stage.focused, self.toolbox.changed, document.history.indexChanged)
+        for signal in (*states, player.loaded, self.exporting.lane.busy_changed):
+            signal.connect(self.commands.refresh)
+        document.history.indexChanged.connect(self._name_undo)
+        lab.stage.wanted.connect(self.canvas.setFocus)
+        self.activities.height_wanted.connect(self._make_room)
+        self.middle.splitterMoved.connect(
+            lambda: self.activities.height_wanted.disconnect(self._make_room), Qt.ConnectionType.SingleShotConnection
+        )
+
+    @Slot()
+    def _show_title(self) -> None:
+        document = self.lab.document
+        self.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')}[*] — Gridworld Lab")
+        self.setWindowModified(document.modified)
+
+    @Slot()
+    def _name_undo(self) -> None:
+        history = self.lab.document.history
+        self.commands["Undo"].setText(f"&Undo {history.undoText()}".strip())
+        self.commands["Redo"].setText(f"&Redo {history.redoText()}".strip())
+
+    @Slot(int)
+    def _make_room(self, height: int) -> None:
+        """Give each tab the height that it asks for, until the user drags the divider."""
+        height = min(round(height * self.fontInfo().pixelSize() / 12), self.middle.height() // 2)
+        self.middle.setSizes([self.middle.height() - height, height])

@@ -1,0 +1,163 @@
+"""The paints. Rare ones stay folded away until a world uses them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, Slot
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ...model.world import Kind, Position, Slip, World
+from ...model.world.limits import MAX_REWARD, MAX_SIDE
+from ...model.world.parameters import ICE
+from ..canvas.surface import picture
+from ..canvas.toolbox import Toolbox
+from ..canvas.tools.inks import Ink, kind_ink, setting_ink
+from ..canvas.tools.teleport import TeleportTool
+from ..lab import Lab
+from ..widgets.basics import STRETCH, Button, column, holding, label, row
+from ..widgets.fold import Fold
+from ..widgets.number_field import NumberField
+
+_KINDS = {
+    Kind.FLOOR: "Ordinary ground, which pays the step reward",
+    Kind.START: "Where an episode begins",
+    Kind.GOAL: "Pays the goal reward and ends the episode",
+    Kind.HOLE: "Pays the hole reward and ends the episode",
+    Kind.WALL: "Cannot be entered",
+    Kind.WATER: "Pays the water reward, and the episode goes on",
+    Kind.CLIFF: "Pays the cliff reward and sends the agent back to a start",
+}
+_SETTINGS = {
+    "ice": "Cells with a slip of their own: FrozenLake thirds, or one that you pick up",
+    "wind": "Adds a push to every move from a cell",
+    "teleport": "Drag from a source to its target",
+    "exit": "Offers the action exit, which pays this and ends the episode",
+    "reward": "Replaces the reward of a cell's kind",
+}
+_REWARDS = (-MAX_REWARD, MAX_REWARD)
+
+
+class _Swatch(Button):
+    def __init__(self, action: QAction, side: int) -> None:
+        super().__init__(action.text(), role="")
+        self.setDefaultAction(action)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.setIconSize(QSize(side, side))
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(side + 6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().placeholderText().color())
+            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(self.rect().adjusted(0, 0, -8, 0), right.value, self.defaultAction().shortcut().toString())
+
+
+class Palette(QWidget):
+    def __init__(self, lab: Lab, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._lab, self._toolbox = lab, toolbox
+        self._slip: Slip = ICE
+        self._teleport = TeleportTool(lab, lambda: self.amounts["teleport"].value)
+        self.amounts = {
+            name: self._field(name, f"{name.capitalize()} brush reward", value, _REWARDS)
+            for name, value in (("teleport", 0), ("exit", 1), ("reward", 1))
+        }
+        reach = (-MAX_SIDE, MAX_SIDE)
+        self.wind_up = self._field("wind", "Wind brush: cells up (negative for down)", 1, reach)
+        self.wind_right = self._field("wind", "Wind brush: cells right (negative for left)", 0, reach)
+        self._inks: dict[str, Callable[[], Ink]] = {kind.noun: self._fixed(kind_ink(kind)) for kind in _KINDS}
+        self._inks |= {
+            "ice": lambda: setting_ink("ice", "slip", self._slip),
+            "wind": lambda: setting_ink("wind", "wind", (-self.wind_up.count, self.wind_right.count)),
+            "teleport": lambda: setting_ink("teleport", "teleport", None),
+            "exit": lambda: setting_ink("exit", "exit", self.amounts["exit"].value),
+            "reward": lambda: setting_ink("reward", "reward", self.amounts["reward"].value),
+        }
+        tips = {kind.noun: tip for kind, tip in _KINDS.items()} | _SETTINGS
+        self.paints = {name: self._action(name, tip, index + 1) for index, (name, tip) in enumerate(tips.items())}
+        self.swatches = {
+            name: _Swatch(action, 26 if i < 6 else 20) for i, (name, action) in enumerate(self.paints.items())
+        }
+
+        beside: dict[str, list[QWidget]] = {name: [field] for name, field in self.amounts.items()}
+        self._wind_row = holding(
+            row(STRETCH, label("up", "muted"), self.wind_up, label("right", "muted"), self.wind_right, spacing=3)
+        )
+        rare = column(spacing=1)
+        for name, swatch in list(self.swatches.items())[6:]:
+            rare.addLayout(row(swatch, *beside.get(name, ()), spacing=2))
+            if name == "wind":
+                rare.addWidget(self._wind_row)
+        self.more = Fold(lab.look, "More paints", "Cliffs, ice, wind, teleports, exits and boxes", holding(rare))
+        common = list(self.swatches.values())[:6]
+        self.setLayout(column(label("Paint", "heading"), 4, *common, self.more, spacing=1, margins=(10, 10, 8, 4)))
+
+        toolbox.changed.connect(self._show_choice)
+        toolbox.picked.connect(self._pick_up)
+        lab.look.changed.connect(self._show_choice)
+        lab.document.replaced.connect(self._follow_world)
+        self._follow_world()
+        self._show_choice()
+
+    def take(self, name: str) -> None:
+        if name == "teleport":
+            self._toolbox.use(self._teleport)
+        else:
+            self._toolbox.dip(self._inks[name]())
+
+    @staticmethod
+    def _fixed(ink: Ink) -> Callable[[], Ink]:
+        return lambda: ink
+
+    def _field(self, paint: str, name: str, value: int, bounds: tuple[float, float]) -> NumberField:
+        windy = paint == "wind"
+        return NumberField(
+            name, "", lambda _: self.take(paint), value=value, bounds=bounds, whole=windy, digits=2 if windy else 4
+        )
+
+    def _action(self, name: str, tip: str, number: int) -> QAction:
+        action = QAction(name.capitalize(), self, checkable=True, toolTip=tip, iconText=f" {name.capitalize()}")
+        if number <= len(_KINDS):
+            action.setShortcut(str(number))
+        action.triggered.connect(lambda: self.take(name))
+        return action
+
+    @Slot()
+    def _show_choice(self) -> None:
+        toolbox = self._toolbox
+        chosen = "teleport" if toolbox.tool is self._teleport else toolbox.ink.name if toolbox.inking else ""
+        for name, action in self.paints.items():
+            ink = self._inks[name]()
+            action.setIcon(QIcon(QPixmap.fromImage(picture(78, 1.0, ink.drawing, self._lab.look.theme, *ink.details))))
+            action.setChecked(name == chosen)
+        self._wind_row.setVisible(chosen == "wind")
+        if chosen in list(self.paints)[6:]:
+            self.more.set_open(True)
+
+    @Slot(object, object)
+    def _pick_up(self, world: World, at: Position) -> None:
+        cell, name = world.cells.at(at), world.kind(at).noun
+        amounts = {
+            "reward": cell.reward,
+            "exit": cell.exit,
+            "teleport": cell.teleport.reward if cell.teleport else None,
+        }
+        if cell.slip:
+            self._slip, name = cell.slip, "ice"
+        if cell.wind:
+            name = "wind"
+            self.wind_up.show_value(-cell.wind[0])
+            self.wind_right.show_value(cell.wind[1])
+        for setting, amount in amounts.items():
+            if amount is not None:
+                name = setting
+                self.amounts[setting].show_value(amount)
+        self.take(name)
+
+    @Slot()
+    def _follow_world(self) -> None:
+        world = self._lab.document.grid
+        rare = ("slip", "wind", "teleport", "exit")
+        self.more.set_open(bool(world and (world.has(Kind.CLIFF) or any(map(world.cells.uses, rare)))))

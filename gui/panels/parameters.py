@@ -1,0 +1,135 @@
+"""The world's slip, rewards and discount."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from ...model.mdp import Tag
+from ...model.mdp.movement import slip_of
+from ...model.world import Kind, Rewards
+from ...model.world.limits import MAX_REWARD, MAX_STEPS
+from ..lab import Lab
+from ..widgets.basics import STRETCH, Choice, Slider, column, holding, label, row
+from ..widgets.fold import Fold
+from ..widgets.number_field import NumberField
+from .slip import SlipEditor
+
+_REWARD_TIPS = {
+    "step": "What floor and start cells pay",
+    "goal": "What a goal pays",
+    "hole": "What a hole pays",
+    "water": "What water pays, every step that the agent is in it",
+    "bump": "Added when the edge or a wall cuts a move short",
+    "cliff": "What a fall from a cliff pays",
+}
+# Finer near 1, where the horizon grows fastest.
+GAMMAS = [step / 100 for step in range(100)] + [0.995, 0.999, 1.0]
+
+
+class Parameters(QWidget):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab = lab
+        document = self._document = lab.document
+        self._gesture = object()
+        self.slip = SlipEditor(lab.look, lambda slip, gesture: document.set("change slip", gesture, slip=slip))
+        self.slip.slider.sliderReleased.connect(document.end_gesture)
+        self.timing = Choice(
+            "Reward timing",
+            [("Paid on entering", "enter"), ("Paid on leaving", "leave")],
+            "Sutton and Barto and Gymnasium pay a cell's reward on entering it. "
+            "Russell and Norvig's 3rd edition and CS188 pay it on leaving.",
+        ).on_choice(lambda timing: document.set("change reward timing", reward_on=timing))
+        self.rewards = {name: self._reward_field(name) for name in _REWARD_TIPS}
+        self._reward_labels = {name: label(name.capitalize()) for name in self.rewards}
+        grid = QGridLayout()
+        grid.setVerticalSpacing(4)
+        grid.setColumnStretch(2, 1)
+        for index, (name, field) in enumerate(self.rewards.items()):
+            grid.addWidget(self._reward_labels[name], index // 2, index % 2 * 3)
+            grid.addWidget(field, index // 2, index % 2 * 3 + 1)
+
+        tip = "How much a reward is worth for each step that it is delayed"
+        self.gamma = NumberField(
+            "Discount γ", tip, lambda gamma: document.set("change γ", gamma=gamma), bounds=(0, 1), step=0.01, digits=6
+        )
+        self.gamma_slider = Slider("Discount slider", len(GAMMAS) - 1, tip)
+        self.gamma_slider.valueChanged.connect(self._slide_gamma)
+        self.gamma_slider.sliderReleased.connect(document.end_gesture)
+
+        self.moves = Choice(
+            "Moves", [("4 moves", 4), ("8, like a king", 8)], "The directions that the agent can choose"
+        )
+        self.moves.on_choice(lambda moves: document.set("change moves", moves=moves))
+        self.max_steps = NumberField(
+            "Step limit",
+            "Where a rollout is cut off. Values do not depend on it.",
+            lambda steps: document.set("change step limit", max_steps=steps),
+            bounds=(1, MAX_STEPS),
+            whole=True,
+            digits=6,
+        )
+        rare = holding(row(self.moves, STRETCH, label("Step limit"), self.max_steps))
+        self.more = Fold(lab.look, "More settings", "Moves and the step limit", rare)
+        self._grid_only = holding(
+            column(
+                row(label("Slip", "heading"), STRETCH, self.slip.presets),
+                self.slip,
+                4,
+                row(label("Rewards", "heading"), STRETCH, self.timing),
+                grid,
+                4,
+                spacing=4,
+            )
+        )
+        discount = row(label("Discount γ", "heading"), self.gamma_slider, self.gamma, spacing=8)
+        self.setLayout(column(self._grid_only, discount, self.more, STRETCH, spacing=3, margins=(12, 8, 12, 2)))
+        document.changed.connect(self._show)
+        document.replaced.connect(self._fold)
+        lab.stage.moved.connect(self._light_slip)
+        self._show()
+        self._fold()
+
+    def _reward_field(self, name: str) -> NumberField:
+        def accept(reward: float) -> None:
+            if world := self._document.grid:
+                self._document.set(f"change {name} reward", rewards=replace(world.rewards, **{name: reward}))
+
+        bounds = (-MAX_REWARD, MAX_REWARD)
+        return NumberField(f"{name.capitalize()} reward", _REWARD_TIPS[name], accept, bounds=bounds, digits=6)
+
+    @Slot(int)
+    def _slide_gamma(self, index: int) -> None:
+        self._document.set("change γ", self._gesture if self.gamma_slider.isSliderDown() else None, gamma=GAMMAS[index])
+
+    @Slot()
+    def _show(self) -> None:
+        world, grid = self._document.world, self._document.grid
+        self.gamma.show_value(world.gamma)
+        self.gamma_slider.show_value(min(range(len(GAMMAS)), key=lambda index: abs(GAMMAS[index] - world.gamma)))
+        self.max_steps.show_value(world.max_steps)
+        self._grid_only.setVisible(grid is not None)
+        self.moves.setVisible(grid is not None)
+        if grid:
+            self.slip.show_slip(grid.slip)
+            self.timing.choose(grid.reward_on)
+            self.moves.choose(grid.moves)
+            for name, field in self.rewards.items():
+                field.show_value(getattr(grid.rewards, name))
+            cliffs = grid.has(Kind.CLIFF) or grid.rewards.cliff != Rewards().cliff
+            self.rewards["cliff"].setVisible(cliffs)
+            self._reward_labels["cliff"].setVisible(cliffs)
+
+    @Slot()
+    def _fold(self) -> None:
+        self.more.set_open(bool(self._document.grid and self._document.grid.moves == 8))
+
+    @Slot()
+    def _light_slip(self) -> None:
+        head, tags = self._lab.stage.playhead, Tag(0)
+        if head and head.step and not head.choosing and (world := self._document.grid):
+            origin = head.problem.states.key(int(head.episode.states[head.step - 1]))
+            if not isinstance(origin, str) and not world.cells.at(origin).slip:  # ice has chances of its own
+                tags = head.episode.outcome(head.step - 1).tags
+        self.slip.light("" if slip_of(tags) == "forward" else slip_of(tags))

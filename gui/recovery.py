@@ -1,0 +1,142 @@
+"""Copies unsaved work to a file of its own, and offers it back after a crash.
+
+Each window holds a lock beside its copy. A copy whose lock can be taken belongs to a window that has died.
+"""
+
+import contextlib
+import secrets
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Slot
+
+from ..model.errors import InputError, LabError
+from ..model.files.disk import read_bytes, write_atomically
+from ..model.files.json_in import world_from_json
+from ..model.files.json_out import world_to_json
+from ..model.files.opening import Opened
+from ..model.world import AnyWorld
+from .jobs import Lane
+from .lab import Lab
+from .widgets.basics import ask
+
+
+def recovery_folder() -> Path:
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(data) / "gridworld-lab" / "recovery"
+
+
+class _Copy:
+    """An ordinary world file, a note of where it belongs, and a lock."""
+
+    def __init__(self, file: Path) -> None:
+        self.file, self._note = file, file.with_suffix(".origin")
+        self.lock = QLockFile(str(file.with_suffix(".lock")))
+        self.lock.setStaleLockTime(0)  # only a dead owner makes it stale, however long a lesson lasts
+
+    def write(self, world: AnyWorld, source: Opened) -> None:
+        write_atomically(self._note, f"{source.fingerprint}\n{source.path or ''}".encode(errors="replace"))
+        write_atomically(self.file, world_to_json(world))
+
+    def read(self) -> Opened:
+        world, fingerprint, path = world_from_json(read_bytes(self.file)), "", ""
+        with contextlib.suppress(InputError):
+            fingerprint, _, path = read_bytes(self._note).decode(errors="replace").partition("\n")
+        known = len(fingerprint) == 64 and path.isprintable() and Path(path).is_absolute()
+        return Opened(world, Path(path) if known else None, fingerprint=fingerprint)
+
+    def remove(self) -> None:
+        for file in (self.file, self._note):
+            with contextlib.suppress(OSError):
+                file.unlink()
+
+
+class Recovery(QObject):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self._lab, self._document = lab, lab.document
+        self._copy = _Copy(recovery_folder() / f"{secrets.token_hex(8)}.json")
+        self._warned = False
+        self.lane = Lane(self, patience=60)
+        self.lane.failed.connect(self._warn)
+        self._timer = QTimer(self, singleShot=True, interval=1500)
+        self._timer.timeout.connect(self._update)
+        for signal in (lab.document.changed, lab.document.standing_changed):
+            signal.connect(self._schedule)
+
+    def write_now(self) -> Path | None:
+        try:
+            self._hold_lock()
+            self._copy.write(self._document.world, self._document.source)
+        except LabError:
+            return None
+        return self._copy.file
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.lane.close(wait=10)
+        self._copy.remove()
+        self._copy.lock.unlock()
+
+    def offer(self) -> None:
+        """Offer the work of dead windows, newest first, until one is taken."""
+        try:
+            files = sorted(recovery_folder().glob("*.json"), key=lambda file: -file.stat().st_mtime)
+        except OSError:
+            return
+        for copy in map(_Copy, files):
+            if copy.file != self._copy.file and copy.lock.tryLock(0):
+                restored = self._offer(copy)
+                copy.lock.unlock()
+                if restored:
+                    return
+
+    def _offer(self, copy: _Copy) -> bool:
+        try:
+            opened, when = copy.read(), time.localtime(copy.file.stat().st_mtime)
+        except (LabError, OSError) as error:
+            kept = copy.file.with_suffix(".damaged")
+            with contextlib.suppress(OSError):
+                copy.file.rename(kept)
+            ask(
+                self._lab.window, "Unsaved work was found, but its copy is damaged.", f"{error}\n\nIt is kept as {kept}"
+            )
+            return False
+        name = opened.path.name if opened.path else opened.world.name[:60] or "an untitled world"
+        answer = ask(
+            self._lab.window,
+            f"Gridworld Lab stopped with unsaved changes to {name}.",
+            f"They were copied on {time.strftime('%d %B at %H:%M', when)}.",
+            *("Restore", "Discard", "Later"),
+        )
+        if answer == "Restore":
+            self._document.replace(opened, modified=True)
+        if answer == "Discard" or (answer == "Restore" and self.write_now()):
+            copy.remove()
+        return answer == "Restore"
+
+    def _hold_lock(self) -> None:
+        with contextlib.suppress(OSError):  # writing will say what is wrong
+            self._copy.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self._copy.lock.isLocked():
+            self._copy.lock.tryLock(0)
+
+    @Slot()
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    @Slot()
+    def _update(self) -> None:
+        copy, world, source = self._copy, self._document.world, self._document.source
+        if self._document.modified:
+            self._hold_lock()
+            self.lane.submit(lambda _: copy.write(world, source), lambda _: None)
+        else:
+            self.lane.submit(lambda _: copy.remove(), lambda _: None)
+
+    @Slot(str)
+    def _warn(self, reason: str) -> None:
+        if not self._warned:
+            self._warned = True
+            self._lab.notify(f"Unsaved work cannot be copied for recovery, so save often. {reason}")

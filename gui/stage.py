@@ -1,0 +1,171 @@
+"""What is on show, as opposed to what is in the world: overlays, the focus, and what the tabs put on the canvas."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtGui import QKeyEvent
+
+from ..model.analysis.figures import Figures
+from ..model.arrays import Floats
+from ..model.world.geometry import Box
+from ..model.world.policies import StateKey
+from .canvas.scene import FILLS, Marks, Overlay, Playhead, Scene, Shading, shading_for
+from .document import Document
+from .live import Live
+from .look import Look
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """Figures that a tab shows in place of the live ones."""
+
+    figures: Figures
+    caption: str
+    marks: Marks = field(default_factory=Marks)
+
+
+class Stage(QObject):
+    changed = Signal()  # the scene
+    moved = Signal()  # only the agent
+    wanted = Signal()  # the canvas should take the keyboard
+    focused = Signal()  # the hovered, pinned or selected cells
+
+    def __init__(self, parent: QObject, document: Document, live: Live, look: Look) -> None:
+        super().__init__(parent)
+        self._document, self._live, self._look = document, live, look
+        self.overlays = Overlay.VALUES | Overlay.POLICY
+        self.preview: Preview | None = None
+        self.visits: Floats | None = None  # the mean for an episode, by state
+        self.revealed: frozenset[StateKey] | None = None  # `None` unless answers are hidden
+        self.playhead: Playhead | None = None
+        self.hovered: StateKey | None = None
+        self.pinned: StateKey | None = None
+        self.selection: Box | None = None
+        self.picker: Callable[[StateKey | None], None] | None = None  # takes the next click, or `None` for Escape
+        self.driver: Callable[[QKeyEvent], bool] | None = None  # is offered the canvas's keys first
+        self._scene: Scene | None = None
+        self._shading: tuple[tuple[object, ...], Shading | None] = ((), None)
+        document.replaced.connect(self._start_over)
+        document.changed.connect(self._follow_world)
+        live.changed.connect(self._redraw)
+        look.changed.connect(self._redraw)
+
+    @property
+    def figures(self) -> Figures | None:
+        study = self._live.study
+        return self.preview.figures if self.preview else study.figures if study else None
+
+    @property
+    def scene(self) -> Scene:
+        self._scene = self._scene or self.compose(self.overlays)
+        return self._scene
+
+    @property
+    def near(self) -> int | None:
+        """The state whose boxes the canvas shows, in a world that has boxes."""
+        head, figures = self.playhead, self.figures
+        return head.state if head and figures and head.problem.mdp is figures.problem.mdp else None
+
+    def hides(self, key: StateKey) -> bool:
+        return self.revealed is not None and key not in self.revealed
+
+    def set_overlay(self, overlay: Overlay, shown: bool) -> None:
+        """Only one overlay at a time can fill the cells."""
+        others = self.overlays & ~(FILLS if shown and overlay & FILLS else overlay)
+        self.overlays = others | overlay if shown else others
+        self._redraw()
+
+    def show(self, preview: Preview | None) -> None:
+        if preview is not self.preview:
+            self.preview = preview
+            self._redraw()
+
+    def set_visits(self, visits: Floats | None) -> None:
+        self.visits = visits
+        self._redraw()
+
+    def hide_answers(self, hidden: bool) -> None:
+        self.revealed = frozenset() if hidden else None
+        self._redraw()
+
+    def pick(self, picker: Callable[[StateKey | None], None]) -> None:
+        self.picker = picker
+        self.wanted.emit()
+
+    def click(self, key: StateKey | None) -> bool:
+        """Offer a click to whatever is waiting for one, or reveal a hidden answer. True if it was taken."""
+        if picker := self.picker:
+            self.picker = None
+            picker(key)
+            return True
+        if key is not None and self.revealed is not None and key not in self.revealed:
+            self.revealed |= {key}
+            self._redraw()
+        return False
+
+    def play(self, playhead: Playhead | None) -> None:
+        self.playhead = playhead
+        if (
+            self._scene
+            and self._scene.figures
+            and not self._scene.figures.problem.states.alike(self._scene.near, self.near)
+        ):
+            self._redraw()
+        self.moved.emit()
+
+    def hover(self, key: StateKey | None) -> None:
+        if key != self.hovered:
+            self.hovered = key
+            self.focused.emit()
+
+    def select(self, pinned: StateKey | None, selection: Box | None = None) -> None:
+        """Pin the inspector to a state. On a grid, that also selects its cell or a box around it."""
+        self.pinned = pinned
+        self.selection = selection or (Box.between(pinned, pinned) if isinstance(pinned, tuple) else None)
+        self.focused.emit()
+
+    @Slot()
+    def _start_over(self) -> None:
+        self.preview = self.visits = self.playhead = self.hovered = self.picker = None
+        self.revealed = None if self.revealed is None else frozenset()
+        self.select(None)
+
+    @Slot()
+    def _follow_world(self) -> None:
+        world = self._document.world
+        if self.preview and not self.preview.figures.problem.world.same_states(world):
+            self.preview = None
+        if self.playhead and not self.playhead.problem.world.same_states(world):
+            self.playhead = None
+        if self.hovered is not None and not world.contains(self.hovered):
+            self.hover(None)
+        grid = self._document.grid
+        kept = self.selection and grid and self.selection.within(grid.shape)
+        if self.pinned is not None and (not world.contains(self.pinned) or kept != self.selection):
+            self.select(None)
+        self._redraw()
+
+    @Slot()
+    def _redraw(self) -> None:
+        self._scene = None
+        self.changed.emit()
+
+    def compose(self, overlays: Overlay) -> Scene:
+        study, figures = self._live.study, self.figures
+        loss = study.loss if study and not self.preview else None
+        marks = self.preview.marks if self.preview else Marks.of(study)
+        inputs = (figures, overlays & FILLS, self.visits, loss)
+        if list(map(id, inputs)) != list(map(id, self._shading[0])):
+            self._shading = (inputs, shading_for(figures, overlays, self.visits, loss) if figures else None)
+        return Scene(
+            self.preview.figures.problem.world if self.preview else self._document.world,
+            self._look.theme,
+            overlays,
+            figures,
+            self._shading[1],
+            marks if self.revealed is None else Marks(current=marks.current, read=marks.read),
+            self.near,
+            self._live.overdue,
+            self.revealed,
+        )

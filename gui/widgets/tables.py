@@ -1,0 +1,108 @@
+"""Tables of text that is worked out row by row, as it comes into sight."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+
+from .basics import describe, plain_tip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+
+
+class Rows(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.headers: Sequence[str] = ()
+        self.tips: Sequence[str] = ()
+        self.faint_from = 0  # rows from here on are greyed
+        self._count = 0
+        self._row: Callable[[int], Sequence[str]] = lambda index: ()
+        self._known: dict[int, Sequence[str]] = {}
+
+    def fill(self, headers: Sequence[str], count: int, row: Callable[[int], Sequence[str]]) -> None:
+        reshaped = (len(headers), count) != (len(self.headers), self._count)
+        if reshaped:
+            self.beginResetModel()
+        self.headers, self._count, self._row, self._known, self.faint_from = headers, count, row, {}, count
+        if reshaped:
+            self.endResetModel()
+        elif count:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
+            self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(headers) - 1))
+
+    def texts(self, index: int) -> Sequence[str]:
+        if index not in self._known:
+            self._known[index] = self._row(index)
+        return self._known[index]
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._count
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.headers)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role in (_TEXT, _EDIT):
+            return self.texts(index.row())[index.column()]
+        if role == _ALIGNMENT:
+            return Qt.AlignmentFlag.AlignCenter
+        if role == _COLOUR and index.row() >= self.faint_from:
+            return QApplication.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+        return plain_tip(self.texts(index.row())[index.column()]) if role == _TIP else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        texts = self.headers if role == _TEXT else self.tips if role == _TIP else ()
+        return texts[section] if orientation == Qt.Orientation.Horizontal and section < len(texts) else None
+
+
+class EditableRows(Rows):
+    """`typed` gets a row, a column and the new text, and fills the table again if it takes that."""
+
+    def __init__(self, editable: Callable[[int, int], bool], typed: Callable[[int, int, str], None]) -> None:
+        super().__init__()
+        self._editable, self._typed = editable, typed
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = index.isValid() and self._editable(index.row(), index.column())
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        if value != self.data(index):
+            self._typed(index.row(), index.column(), str(value))
+        return True
+
+
+_TEXT, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
+    int(Qt.ItemDataRole[f"{name}Role"]) for name in ("Display", "Edit", "ToolTip", "TextAlignment", "Foreground")
+)
+
+
+class Table(QTableView):
+    def __init__(self, name: str, rows: Rows | None = None) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        describe(self, name)
+        self.rows = rows or Rows()
+        self.rows.setParent(self)
+        self.setModel(self.rows)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setMinimumSectionSize(24)
+        self.setMinimumHeight(60)
+
+    def fix_width(self, section: int, widest: str) -> None:
+        self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)
+        self.setColumnWidth(section, self.fontMetrics().horizontalAdvance(widest) + 12)
+
+    def show_texts(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+        self.rows.fill(headers, len(rows), rows.__getitem__)

@@ -1,0 +1,135 @@
+"""Results as CSV, and an MDP as arrays."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..mdp import Problem
+from ..mdp.movement import slip_of
+from ..sampling import Episode
+from ..solution import Solution
+from ..world import World
+
+_MOST_DENSE = 4_000_000
+_MOST_SPARSE = 60_000_000
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front. NaN is left blank."""
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(map(_entry, header))
+    writer.writerows(map(_entry, row) for row in rows)
+    text = file.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel reads UTF-8 only with its mark
+
+
+def _entry(item: object) -> object:
+    if isinstance(item, str):
+        return f"'{item}" if item.lstrip()[:1] in ("=", "+", "-", "@") or item[:1] in ("\t", "\r") else item
+    return None if isinstance(item, float) and math.isnan(item) else item
+
+
+def _by_state(solution: Solution, header: Sequence[str], *columns: Any) -> bytes:
+    problem = solution.problem
+    layout = problem.states.layout().ravel()
+    places = np.flatnonzero((layout >= 0) & problem.mdp.exists[layout])
+    states = layout[places]
+    figures = [column[states].tolist() for column in columns]
+    names = [problem.states.name(state) for state in states.tolist()]
+    if not isinstance(problem.world, World):
+        return to_csv(["state", *header], zip(names, *figures, strict=True))
+    cells = (part.tolist() for part in divmod(places, problem.world.shape[1]))
+    return to_csv(
+        ["state", "row", "column", "label", *header], zip(places.tolist(), *cells, names, *figures, strict=True)
+    )
+
+
+def values_csv(solution: Solution) -> bytes:
+    return _by_state(solution, ["value"], solution.result.values)
+
+
+def q_csv(solution: Solution) -> bytes:
+    return _by_state(solution, solution.actions, *solution.result.q.T)
+
+
+def policy_csv(solution: Solution) -> bytes:
+    """One action a state; or, of a stochastic policy, each action's chance."""
+    result = solution.result
+    if (result.table % 1).any():
+        return _by_state(solution, solution.actions, *result.table.T)
+    return _by_state(solution, ["action"], np.array([*solution.actions, ""], object)[result.action])
+
+
+SOLUTION_TABLES = {"values": values_csv, "q": q_csv, "policy": policy_csv}
+
+
+def trajectories_csv(problem: Problem, episodes: Iterable[Episode]) -> bytes:
+    def rows() -> Iterator[Sequence[object]]:
+        for number, episode in enumerate(episodes):
+            for t in range(len(episode)):
+                states = [problem.target_name(int(state)) for state in episode.states[t : t + 2]]
+                sums = (episode.rewards[t], episode.totals[t + 1], episode.returns[t + 1], episode.returns_to_go[t])
+                action, slip = problem.mdp.actions[episode.actions[t]], slip_of(episode.outcome(t).tags)
+                yield (
+                    number,
+                    t,
+                    states[0],
+                    action,
+                    slip,
+                    states[1],
+                    *map(float, sums),
+                    (episode.ending or "") * (t + 1 == len(episode)),
+                )
+
+    header = "episode t state action slip next_state reward total discounted_return return_to_go ending"
+    return to_csv(header.split(), rows())
+
+
+def mdp_npz(problem: Problem) -> bytes:
+    """docs/exports.md lists the arrays."""
+    mdp, actions = problem.mdp, len(problem.mdp.actions)
+    size = mdp.size + bool((mdp.target == mdp.end).any())
+    pair = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
+
+    def padded(by_state: Any, filler: object) -> Any:
+        return np.concatenate([by_state, np.full((size - mdp.size, *by_state.shape[1:]), filler, by_state.dtype)])
+
+    offered = padded(mdp.offered, False)
+    falls, idle = mdp.target == mdp.restart, np.flatnonzero(~offered)
+    if np.count_nonzero(falls) * len(mdp.starts) > _MOST_SPARSE:
+        raise InputError("with so many cliffs and starts the arrays would be too large; paint fewer starts")
+    count = len(mdp.starts)
+    pairs = np.concatenate([pair[~falls], pair[falls].repeat(count), idle])
+    targets = np.concatenate([mdp.target[~falls], np.tile(mdp.starts, np.count_nonzero(falls)), idle // actions])
+    spread = np.outer(mdp.chance[falls], mdp.start[mdp.starts]).ravel()
+    chances = np.concatenate([mdp.chance[~falls], spread, np.ones(len(idle))])
+    arrays: dict[str, Any] = {
+        "actions": np.array(mdp.actions),
+        "gamma": mdp.gamma,
+        "R": np.bincount(pair, mdp.chance * mdp.reward, size * actions).reshape(size, actions),
+        "offered": offered,
+        "start": padded(mdp.start, 0),
+    }
+    if isinstance(problem.world, World):
+        arrays |= {"shape": problem.world.shape, "cell": padded(problem.states.places(), -1)}
+    else:
+        arrays["states"] = np.array(list(problem.world.states))
+    file = io.BytesIO()
+    np.savez(file, **arrays, **_transitions(pairs, targets, chances, size, actions))
+    return file.getvalue()
+
+
+def _transitions(pairs: Any, targets: Any, chances: Floats, size: int, actions: int) -> dict[str, Any]:
+    from scipy.sparse import csr_array
+
+    matrix = csr_array((chances, (pairs, targets)), (size * actions, size))
+    if size * actions * size <= _MOST_DENSE:
+        return {"P": matrix.toarray().reshape(size, actions, size)}
+    return {"P_data": matrix.data, "P_indices": matrix.indices, "P_indptr": matrix.indptr}
