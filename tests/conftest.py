@@ -3,9 +3,8 @@ import os
 from typing import NamedTuple
 
 import pytest
-from hypothesis import settings
-
 from gridworld_lab.main import main
+from hypothesis import settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)

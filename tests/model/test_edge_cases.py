@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pytest
-
 from gridworld_lab.model import AccuracyError, solve
 from gridworld_lab.model.progress import Cancelled
 

@@ -5,7 +5,6 @@ from collections import Counter
 
 import gymnasium
 import pytest
-
 from gridworld_lab.model import Slip, load
 from gridworld_lab.model.mdp import build
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-
 from gridworld_lab.model import load, save, solve
 from gridworld_lab.model.files.json_in import world_from_dict
 from gridworld_lab.model.mdp import build

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from gridworld_lab.model import load, solve
 from gridworld_lab.model.files.gallery import gallery
 

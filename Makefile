@@ -1,0 +1,54 @@
+# Each target sets up what it needs: a virtual environment in .venv, and system libraries on Debian.
+PYTHON ?= python3
+BIN := .venv/bin
+QT_PACKAGES := $(shell cut -d' ' -f1 resources/debian-packages.txt) fonts-dejavu-core
+TEST_PACKAGES := $(QT_PACKAGES) xvfb xauth xdotool git
+
+.PHONY: run test lint bench pictures clean
+
+run: .venv/run.ready
+	@$(call need,$(QT_PACKAGES))
+	$(BIN)/python main.py $(WORLD)
+
+test: .venv/dev.ready
+	@$(call need,$(TEST_PACKAGES))
+	$(BIN)/python -m pytest
+
+# The checkers want a folder with the package's name, so .check has a link of that name.
+lint: .venv/dev.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	@mkdir -p .check/gridworld_lab
+	@for part in main.py gui model; do ln -sfn ../../$$part .check/gridworld_lab/$$part; done
+	cd .check && ../$(BIN)/mypy --config-file ../pyproject.toml -m gridworld_lab.main -p gridworld_lab.gui -p gridworld_lab.model
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/bench.ready
+	@$(call need,$(TEST_PACKAGES))
+	xvfb-run -a -s "-screen 0 1600x1000x24" $(BIN)/python -m tests.benchmarks $(PARTS)
+
+pictures: .venv/dev.ready
+	@$(call need,$(TEST_PACKAGES))
+	$(BIN)/python -m tests.pictures
+
+clean:
+	rm -rf .venv .check build *.egg-info
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import ensurepip" 2>/dev/null || { $(call need,python3-venv); }
+	$(PYTHON) -m venv .venv
+
+.venv/%.ready: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".$(if $(filter run,$*),,[$*])"
+	@touch $@
+
+# Installs the missing Debian packages as root, and otherwise prints the line that does.
+define need
+missing=""; \
+if command -v dpkg-query >/dev/null; then for package in $(1); do \
+  dpkg-query -W -f='$${Status}\n' $$package $${package}t64 2>/dev/null | grep -q "ok installed" || missing="$$missing $$package"; \
+done; fi; \
+if [ -z "$$missing" ]; then true; \
+elif [ "$$(id -u)" = 0 ]; then apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $$missing; \
+else echo "Some system packages are missing. Run this, and then make again:"; echo "  sudo apt-get update && sudo apt-get install -y$$missing"; exit 1; fi
+endef
