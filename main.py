@@ -30,14 +30,14 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    from gridworld_lab.model.commands import exporting, solving, terminal
+    from gridworld_lab.model.commands import experiments, exporting, solving, terminal
     from gridworld_lab.model.errors import LabError
 
     commands = {
         "list": solving.LIST,
         "solve": solving.SOLVE,
         "rollout": solving.ROLLOUT,
-        "export": exporting.export_command(_draw),
+        "sweep": experiments.SWEEP, "learn": experiments.LEARN, "export": exporting.export_command(_draw), "check": experiments.CHECK,
     }
     terminal.spell_out_symbols()
     try:

@@ -1,6 +1,9 @@
 """Gridworld Lab without its window. docs/python.md is the guide."""
 
+from .analysis.sweep import sweep
+from .api import change, check, compare, evaluate, learn, make, paint, rollout, sample
 from .errors import AccuracyError, InputError
+from .files.gym_tables import from_gymnasium
 from .files.opening import load, save
 from .solution import Solution, solve
 from .world import Cell, Kind, Rewards, Slip, TableWorld, Teleport, World
@@ -16,7 +19,18 @@ __all__ = [
     "TableWorld",
     "Teleport",
     "World",
+    "change",
+    "check",
+    "compare",
+    "evaluate",
+    "from_gymnasium",
+    "learn",
     "load",
+    "make",
+    "paint",
+    "rollout",
+    "sample",
     "save",
     "solve",
+    "sweep",
 ]

@@ -47,6 +47,7 @@ class Theme:
     cliff: str = "#d8c8b8"
     rock: str = "#6b5140"
     portal: str = "#8b3fd9"
+    crate: str = "#e3ad62"
     positive: str = "#52c4a9"
     negative: str = "#f0a273"
     gain: str = "#0b7a42"
@@ -92,6 +93,7 @@ DARK = Theme(
     cliff="#40342c",
     rock="#b99a82",
     portal="#c79bff",
+    crate="#94672c",
     positive="#0d7a66",
     negative="#a04e24",
     gain="#0f8549",
@@ -103,7 +105,7 @@ BLACK_AND_WHITE = replace(
     PAPER,
     **dict.fromkeys(["text", "accent", "slip", "warning", "lit", "start", "flag", "pit", "wave"], "#000000"),  # type: ignore[arg-type]
     **dict.fromkeys(["muted", "wall", "rock", "portal", "gain", "loss"], "#333333"),  # type: ignore[arg-type]
-    **dict.fromkeys(["goal", "hole", "water", "cliff", "mortar"], "#ffffff"),  # type: ignore[arg-type]
+    **dict.fromkeys(["goal", "hole", "water", "cliff", "mortar", "crate"], "#ffffff"),  # type: ignore[arg-type]
     **dict.fromkeys(["positive", "negative"], "#cccccc"),  # type: ignore[arg-type]
     line="#777777",
 )

@@ -5,7 +5,7 @@ import numpy as np
 from .arrays import Bools, Floats
 from .errors import InputError
 from .mdp import MDP, Problem, Tag
-from .mdp.finite import ENDS, SLIP_TAGS
+from .mdp.finite import ENDS, SLIPPED
 from .numbers import quoted
 from .solvers import Result
 from .world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind, World
@@ -48,7 +48,7 @@ def best_neighbour(mdp: MDP, optimum: Result) -> Floats:
     worth = mdp.extended(optimum.values, optimum.start_value or 0.0)[mdp.target]
     worth = np.where(mdp.tags & (ENDS | Tag.CLIFF).value, mdp.reward, worth)
     # What an action aims at is its likeliest outcome that is no slip.
-    aimed = mdp.chance + (mdp.tags & sum(SLIP_TAGS.values()) == 0)
+    aimed = mdp.chance + (mdp.tags & SLIPPED.value == 0)
     pair = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
     aim = np.lexsort((-aimed, pair))[mdp.first[:-1][mdp.offered.ravel()]]
     stays = mdp.target[aim] == pair[aim] // len(mdp.actions)
@@ -63,14 +63,13 @@ def best_neighbour(mdp: MDP, optimum: Result) -> Floats:
 def own_table(problem: Problem, own: OwnPolicy) -> Floats:
     mdp = problem.mdp
     places = problem.states.places()
-    weights = np.zeros((places.max() + 1, len(mdp.actions)))
+    weights = np.zeros((problem.states.layout().size, len(mdp.actions)))
     if own.arrows:
-        painted = np.frombuffer("".join(own.arrows).encode("utf-32-le"), "<u4")[: len(weights)]
+        painted = np.frombuffer("".join(own.arrows).encode("utf-32-le"), "<u4")
         weights[:] = painted[:, None] == [ord(GLYPHS[action]) for action in mdp.actions]
     for key, chances in own.chances.items():
-        if (place := problem.states.place(key)) < len(weights):
-            scaled = scaled_to_one("policy", chances)
-            weights[place] = [float(scaled.get(action, 0)) for action in mdp.actions]
+        scaled = scaled_to_one("policy", chances)
+        weights[problem.states.place(key)] = [float(scaled.get(action, 0)) for action in mdp.actions]
     weights = weights[places] * mdp.offered
     return _normalised(np.where(weights.any(axis=1, keepdims=True), weights, mdp.offered))
 
@@ -104,8 +103,8 @@ def _normalised(weights: Floats | Bools) -> Floats:
 
 def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:
     """A table as a policy that a world can keep."""
-    mdp, world, layout = problem.mdp, problem.world, problem.states.layout()
-    if np.count_nonzero(layout >= 0) < mdp.size:
+    mdp, world = problem.mdp, problem.world
+    if problem.states.boxes(None):
         raise InputError("a world's own policy goes by the agent's cell, and this one also goes by the boxes")
     listed, arrows = mdp.acting, []
     if isinstance(world, World):

@@ -15,13 +15,13 @@ from .mdp import Problem, build
 from .numbers import quoted, short
 from .progress import Progress, part, unwatched
 from .solvers import Result, solve_mdp
-from .world import AnyWorld, PolicyChoice, PolicyKind
+from .world import AnyWorld, PolicyChoice, PolicyKind, World
 
 # A built-in or own policy by name; a table of chances or of actions; or a function from state to either.
 PolicyLike = str | PolicyChoice | ArrayLike | Callable[[int], Any]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Solution:
     """On a grid, each array is rows × columns. For a table world it has one entry a state."""
 
@@ -84,6 +84,18 @@ class Solution:
                     f"{short(abs(loop.rate))} a step for ever, so at γ = 1 its value is {limit}."
                 )
         return remarks
+
+    def __repr__(self) -> str:
+        return f"<Solution for the {self.policy_name} policy, start value {self.start_value}>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        """A picture for Jupyter; for a table world, a table."""
+        from .picture import png_of, table_html
+
+        if isinstance(self.world, World):
+            return {"image/png": png_of(self.world, self.values, self.laid_out(self.result.table, 0.0), self.actions)}
+        rows = zip(self.world.states, map(short, self.values), self.policy, strict=True)
+        return {"text/html": table_html(("state", "value", "action"), rows)}
 
     def laid_out(self, by_state: NDArray[Any], missing: object, near: int | None = None) -> NDArray[Any]:
         """An array whose first axis is over states, with that axis shaped like the world."""
@@ -154,7 +166,7 @@ def _given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any]) -> 
         raise InputError(
             f"a policy for this world is {layout.shape} actions, or {mdp.size, count} chances; not {given.shape}"
         )
-    return rows if len(rows) == mdp.size else rows[problem.states.places()]
+    return rows[problem.states.places()] if given.shape[: layout.ndim] == layout.shape else rows
 
 
 def _row(actions: Sequence[str], answer: Any, state_name: str) -> Floats:

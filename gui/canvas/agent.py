@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF
 
 from ...model.mdp import Outcome, Tag
-from ...model.mdp.finite import ENDS, SLIP_TAGS
+from ...model.mdp.finite import ENDS, SLIPPED
 from ...model.mdp.movement import Movement, movement
 from ...model.numbers import short
 from ...model.world import Position
@@ -16,7 +16,6 @@ from .surface import Surface, draw_in
 
 _TRAIL = 60  # steps
 _TRAVEL = 0.62  # the share of a step that is spent moving; the rest shows what came of it
-_SLIPPED = sum(SLIP_TAGS.values())
 _EASE = QEasingCurve(QEasingCurve.Type.InOutQuad)
 
 
@@ -74,7 +73,7 @@ class AgentPainter:
         for step in range(max(last - _TRAIL, 0), last):
             tags = int(episode.mdp.tags[episode.outcomes[step]])
             if not tags & (Tag.CLIFF | Tag.TELEPORT).value:
-                colour = self._theme.slip if tags & _SLIPPED else self._theme.accent
+                colour = self._theme.slip if tags & SLIPPED.value else self._theme.accent
                 pens.stroke(self._painter, colour, self._width, 0.6 - 0.5 * (last - step) / _TRAIL)
                 self._painter.drawLine(self._spot(self._cell(step)), self._spot(self._cell(step + 1)))
 
@@ -110,7 +109,7 @@ class AgentPainter:
         return pose
 
     def _paint_arrows(self, move: Movement, tags: Tag, begin: QPointF, now: QPointF) -> None:
-        slipped = bool(tags & _SLIPPED)
+        slipped = bool(tags & SLIPPED)
         colour = self._theme.slip if slipped else self._theme.accent
         if slipped or tags & Tag.WIND:
             meant = begin + _heading(move.intended) * max(self._board.cell * 0.62, 18)

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QKeyEvent
 
 from ...model.mdp import Problem, Tag
-from ...model.mdp.finite import SLIP_TAGS
+from ...model.mdp.finite import SLIPPED
 from ...model.mdp.movement import narrate
 from ...model.numbers import short, subscript
 from ...model.sampling import TRUNCATED, Episode
@@ -220,7 +220,7 @@ class RolloutPanel(Activity):
         self.timeline.show_value(step)
         tags = episode.outcome(step - 1).tags if step and not head.choosing else Tag(0)
         self.story.setText(self._story(head))
-        set_role(self.story, "slip" if tags & sum(SLIP_TAGS.values()) else "strong")
+        set_role(self.story, "slip" if tags & SLIPPED else "strong")
         paid = f"reward {short(episode.rewards[step - 1])} · " if step else ""
         self.sums.say(f"{paid}total {short(episode.totals[step])} · discounted return {short(episode.returns[step])}")
         self.verdict.say(self._verdict(head))

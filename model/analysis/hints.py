@@ -10,7 +10,7 @@ from .study import Study
 def world_hints(study: Study) -> list[str]:
     """The most pressing first."""
     world, mdp, reach = study.world, study.problem.mdp, study.reach
-    hints = list(study.solution.remarks)
+    hints = [*_puzzle_hints(study), *study.solution.remarks]
     if study.loss:
         hints.append(study.loss.sentence)
     if not len(mdp.starts):
@@ -20,9 +20,21 @@ def world_hints(study: Study) -> list[str]:
         deed = "farms a reward on" if reach.loop_pays else "can get stuck on"
         policy = "This policy" if study.loss else "The optimal policy"
         hints.append(f"{policy} {deed} a loop through {through}, and then never finishes.")
-    if isinstance(world, World):
+    if isinstance(world, World) and not world.boxes:
         hints += _map_hints(study, world)
     return hints
+
+
+def _puzzle_hints(study: Study) -> list[str]:
+    world, mdp = study.world, study.problem.mdp
+    if not isinstance(world, World) or not (world.boxes or world.targets):
+        return []
+    if not 0 < len(world.targets) <= len(world.boxes):
+        return [f"The puzzle needs a target, and a box for each: it has {len(world.targets)} and {len(world.boxes)}."]
+    if not study.reach.hopeful[mdp.starts].any() and mdp.acting[mdp.starts].any():
+        return [f"This puzzle cannot be solved: all its {mdp.size:,} states are dead ends."]
+    dead = np.count_nonzero(mdp.acting & ~study.reach.hopeful)
+    return [f"The agent and the boxes make {mdp.size:,} states, of which {dead:,} are dead ends, marked with a cross."]
 
 
 def _map_hints(study: Study, world: World) -> list[str]:
@@ -30,6 +42,8 @@ def _map_hints(study: Study, world: World) -> list[str]:
     if not reach.hopeful[mdp.starts].all() and (reach.hopeful.any() or world.has(Kind.GOAL)):
         lost = study.problem.states.name(int(mdp.starts[reach.hopeful[mdp.starts].argmin()]))
         hints.append(f"No goal can be reached from {'the start at ' if world.has(Kind.START) else ''}{lost}.")
+    if world.shaping.kind != "none":
+        hints.append("Rewards and values include shaping, which the badges leave out.")
     entries = world.cells.columns
     ending = entries.has["teleport"] & np.isin(world.grid[tuple(entries.teleport_to.T)], TERMINAL)
     if ending.any() and world.reward_on == "enter":

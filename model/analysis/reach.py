@@ -14,6 +14,7 @@ class Reach:
 
     hopeful: Bools  # some actions can lead from here to a goal or an exit
     reachable: Bools  # some actions can lead here from a start
+    visited: Bools  # the policy can lead here from a start
     finishing: Bools  # the policy can end the episode from here
     loop: Ints  # the states of a loop that the policy can enter from a start and then never leaves
     loop_pays: bool  # whether it collects a reward there
@@ -30,7 +31,8 @@ def reach_of(mdp: MDP, table: Floats) -> Reach:
     wins[(np.searchsorted(mdp.first, winning, side="right") - 1) // len(mdp.actions)] = True
     finishing = Backlinks(system, taken).reaching(~system.acting)
 
-    trapped = reached_from(system, taken, starts) & ~finishing
+    visited = reached_from(system, taken, starts)
+    trapped = visited & ~finishing
     loop, pays = np.zeros(0, np.int64), False
     if trapped.any():
         inside = taken & trapped[system.owner]
@@ -42,6 +44,7 @@ def reach_of(mdp: MDP, table: Floats) -> Reach:
     return Reach(
         hopeful=Backlinks(system, system.offered).reaching(wins)[: mdp.size],
         reachable=reached_from(system, system.offered, starts)[: mdp.size],
+        visited=visited[: mdp.size],
         finishing=finishing[: mdp.size],
         loop=loop,
         loop_pays=pays,

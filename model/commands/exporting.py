@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files.disk import write_atomically
+from ..files.gym_tables import gymnasium_lines
 from ..files.json_out import world_to_json
 from ..files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
 from ..mdp import Problem
@@ -25,7 +26,7 @@ Draw = Callable[[Problem, Namespace, Progress], bytes]
 def _declare(parser: ArgumentParser) -> None:
     declare_world(parser)
     parser.add_argument(
-        "-o", "--output", required=True, metavar="FILE", help=f"{', '.join(PICTURES)}, .csv, .npz or .json"
+        "-o", "--output", required=True, metavar="FILE", help=f"{', '.join(PICTURES)}, .csv, .npz, .json or .py"
     )
     declare_policy(parser)
     declare_seed(parser)
@@ -42,6 +43,7 @@ def _declare(parser: ArgumentParser) -> None:
     pictures.add_argument(
         "--animate", choices=["rollout", "value-iteration"], default="rollout", help="what a .gif shows"
     )
+    pictures.add_argument("--sheet", choices=["worksheet", "answer-key"], help="make a .pdf a page for students")
     tables = parser.add_argument_group("tables")
     tables.add_argument(
         "--table", choices=[*SOLUTION_TABLES, "trajectories"], default="values", help="what a .csv holds"
@@ -60,7 +62,7 @@ def _csv(problem: Problem, options: Namespace, progress: Progress) -> bytes:
 
 
 def export_command(draw: Draw) -> Command:
-    makers: dict[str, Draw] = {".csv": _csv, ".npz": lambda problem, *_: mdp_npz(problem)} | dict.fromkeys(
+    makers: dict[str, Draw] = {".csv": _csv, ".npz": lambda problem, *_: mdp_npz(problem), ".py": lambda problem, *_: gymnasium_lines(problem.world)} | dict.fromkeys(
         PICTURES, draw
     )
 
@@ -71,6 +73,8 @@ def export_command(draw: Draw) -> Command:
             raise InputError(f"{output}: its ending must name a format: {', '.join(makers)} or .json")
         if os.path.exists(options.world) and os.path.exists(output) and output.samefile(options.world):  # noqa: PTH110
             raise InputError(f"{output} is the world that is being exported; choose another name")
+        if options.sheet and ending != ".pdf":
+            raise InputError(f"{output}: a worksheet or answer key is a .pdf")
         if unknown := set(options.overlays) - set(OVERLAYS) - {""}:
             raise InputError(f"--overlays: there is no {min(unknown)}; choose from {', '.join(OVERLAYS)}")
         if ending == ".json":

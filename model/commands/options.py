@@ -40,6 +40,7 @@ def declare_world(parser: argparse.ArgumentParser, optional: bool = False) -> No
     parser.add_argument("world", metavar="WORLD", nargs="?" if optional else None, help=help)
     parser.add_argument("--gamma", type=number, metavar="G", help="use this discount, from 0 to 1")
     parser.add_argument("--legend", metavar="0=floor,…", help="what the numbers of an imported map stand for")
+    parser.add_argument("--level", type=int, metavar="N", help="which box puzzle of a file with several, from 1")
 
 
 def declare_policy(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +62,7 @@ def declare_seed(parser: argparse.ArgumentParser) -> None:
 def opened(options: argparse.Namespace, tell: bool = False) -> Opened:
     with located("--legend"):
         legend = parse_legend(options.legend) if options.legend else None
-    found = open_world(options.world, legend)
+    found = open_world(options.world, legend, options.level)
     if tell and found.notice:
         print(found.notice, file=sys.stderr)
     if options.gamma is None:

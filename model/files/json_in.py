@@ -16,8 +16,7 @@ from ..world import (
     Cells,
     OwnPolicy,
     PolicyChoice,
-    Rewards,
-    Slip,
+    Rewards, Shaping, Slip,
     TableWorld,
     Teleport,
     Transition,
@@ -81,6 +80,8 @@ def _grid(keys: dict[str, Any]) -> World:
     if "slip" in keys:
         keys["slip"] = Slip(**keys["slip"])
     keys["rewards"] = Rewards(**keys.get("rewards", {}))
+    keys["shaping"] = Shaping(**keys.get("shaping", {}))
+    keys |= {key: tuple(keys.get(key, ())) for key in ("boxes", "targets")}
     cells = _by_place("cells", _each("cells", keys.pop("cells", ()), _cell))
     world = World.from_map(keys.pop("map"), cells=Cells(cells), **keys)
     for at in cells.keys() - world.cells.keys():  # entries that set nothing

@@ -36,8 +36,11 @@ def _grid(world: World) -> tuple[dict[str, Any], dict[str, Any]]:
         "rewards": _plain(vars(world.rewards)),
         "reward_on": world.reward_on,
         "moves": world.moves,
+        "shaping": _plain(vars(world.shaping)),
         "labels": str(world.labels),
     }
+    if world.boxes or world.targets:
+        settings |= {"boxes": list(map(_plain, world.boxes)), "targets": list(map(_plain, world.targets))}
     return settings, {"cells": [{"at": list(at), **_cell(world.cells[at])} for at in sorted(world.cells)]}
 
 

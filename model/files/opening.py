@@ -13,6 +13,7 @@ from .gallery import gallery
 from .json_in import parse_json, world_from_dict, world_from_json
 from .json_out import world_to_json
 from .maps import Legend, import_map
+from .sokoban import find_levels, import_level
 
 
 class Opened(NamedTuple):
@@ -21,9 +22,10 @@ class Opened(NamedTuple):
     notice: str = ""  # what was assumed, for the user to know
     imported: Path | None = None
     fingerprint: str = ""  # of what `path` held
+    levels: tuple[str, ...] = ()  # the titles of all the box puzzles in the file
 
 
-def open_world(source: PathLike, legend: Legend | None = None) -> Opened:
+def open_world(source: PathLike, legend: Legend | None = None, level: int | None = None) -> Opened:
     """Open a world file or a map, or else the built-in world of that name."""
     name = os.fspath(source)
     with located(name):
@@ -34,7 +36,7 @@ def open_world(source: PathLike, legend: Legend | None = None) -> Opened:
             hint = f'; did you mean "{close[0]}"?' if close else ""
             raise InputError(f"there is no such file or built-in world{hint}")
         data, path = read_bytes(name), Path(name).absolute()
-        opened = open_content(data, legend)
+        opened = open_content(data, legend, level)
         return (
             opened._replace(imported=path)
             if opened.notice
@@ -42,7 +44,7 @@ def open_world(source: PathLike, legend: Legend | None = None) -> Opened:
         )
 
 
-def open_content(data: bytes | str, legend: Legend | None = None) -> Opened:
+def open_content(data: bytes | str, legend: Legend | None = None, level: int | None = None) -> Opened:
     """Open the content of a file, or pasted text. Only an import has a notice."""
     if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
         raise InputError("spreadsheet files are not read; save the sheet as CSV, or copy its cells and paste them")
@@ -54,7 +56,11 @@ def open_content(data: bytes | str, legend: Legend | None = None) -> Opened:
         content = None
     if isinstance(content, dict):
         return Opened(world_from_dict(content))
-    world, notice = import_map(_as_text(data), legend)
+    text = _as_text(data)
+    if levels := find_levels(text):
+        world, notice = import_level(levels, level)
+        return Opened(world, notice=notice, levels=tuple(found.title for found in levels))
+    world, notice = import_map(text, legend)
     return Opened(world, notice=notice)
 
 
@@ -70,9 +76,9 @@ def built_in(name: str) -> AnyWorld:
     return world_from_json(read_bytes(gallery()[name]))
 
 
-def load(source: PathLike, legend: Legend | None = None) -> AnyWorld:
+def load(source: PathLike, *, legend: Legend | None = None, level: int | None = None) -> AnyWorld:
     """The world in a world file or a map, or the built-in one of that name."""
-    return open_world(source, legend).world
+    return open_world(source, legend, level).world
 
 
 def save(world: AnyWorld, path: PathLike) -> None:

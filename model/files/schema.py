@@ -46,6 +46,12 @@ class RewardKeys(TypedDict, total=False):
 
 
 @_closed
+class ShapingKeys(TypedDict):
+    kind: Literal["none", "closer", "potential"]
+    bonus: NotRequired[_Reward]
+
+
+@_closed
 class TeleportKeys(TypedDict):
     to: _Pair
     reward: NotRequired[_Reward]
@@ -100,6 +106,9 @@ class GridFile(_CommonKeys):
     reward_on: NotRequired[Literal["enter", "leave"]]
     moves: NotRequired[Literal[4, 8]]
     labels: NotRequired[Labels]
+    shaping: NotRequired[ShapingKeys]
+    boxes: NotRequired[Annotated[list[_Pair], _Entries]]
+    targets: NotRequired[Annotated[list[_Pair], _Entries]]
     cells: NotRequired[Annotated[list[CellKeys], _Entries]]
 
 

@@ -26,6 +26,8 @@ class Tag(IntFlag):
     TELEPORT = 128
     WIND = 256
 
+    PUSH = 4096  # moves a box
+
     # How the episode ends. Exactly one is set on an outcome that ends it, and none on any other.
     GOAL = 512
     HOLE = 1024
@@ -34,6 +36,7 @@ class Tag(IntFlag):
 
 SLIP_TAGS = {"forward": Tag(0), "left": Tag.VEER_LEFT, "right": Tag.VEER_RIGHT, "back": Tag.BACK, "stay": Tag.STAY}
 ENDING_TAGS = {"goal": Tag.GOAL, "hole": Tag.HOLE, "exit": Tag.EXIT}
+SLIPPED = Tag.VEER_LEFT | Tag.VEER_RIGHT | Tag.BACK | Tag.STAY
 ENDS = Tag.GOAL | Tag.HOLE | Tag.EXIT
 
 

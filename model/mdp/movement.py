@@ -13,6 +13,7 @@ _GLYPH_OF = {step: GLYPHS[name] for name, step in DIRECTIONS.items()}
 _EVENTS = {
     Tag.WIND: "blown by the wind",
     Tag.BUMP: "bumped",
+    Tag.PUSH: "pushed a box",
     Tag.WATER: "splashed into water",
     Tag.CLIFF: "fell off the cliff and went back to a start",
     Tag.GOAL: "reached the goal",
@@ -64,4 +65,7 @@ def narrate(problem: Problem, action: int, outcome: Outcome) -> str:
         slip = slip_of(tags)
         way = _GLYPH_OF[veered(DIRECTIONS[name], slip)]
         went = f"went {way}" if slip == "forward" else f"slid {way} ({SLIP_WORDS[slip]}, chance {chance})"
-    return ", ".join([f"tried {GLYPHS[name]}", went, *(words for tag, words in _EVENTS.items() if tag & tags)])
+    events = [words for tag, words in _EVENTS.items() if tag & tags]
+    if tags & Tag.PUSH and tags & Tag.GOAL:
+        events[-1] = "solved the puzzle"
+    return ", ".join([f"tried {GLYPHS[name]}", went, *events])

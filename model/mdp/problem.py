@@ -6,7 +6,9 @@ from ..progress import Progress, unwatched
 from ..world import AnyWorld, TableWorld
 from .finite import MDP
 from .from_grid import grid_mdp
+from .from_puzzle import puzzle_mdp
 from .from_table import table_mdp
+from .shaping import shaped
 from .states import GridStates, States, TableStates
 
 
@@ -32,4 +34,7 @@ def build(world: AnyWorld, progress: Progress = unwatched) -> Problem:
     progress(0.0)
     if isinstance(world, TableWorld):
         return Problem(world, table_mdp(world), TableStates(world))
-    return Problem(world, grid_mdp(world), GridStates(world))
+    mdp = grid_mdp(world)
+    if world.boxes:
+        return Problem(world, *puzzle_mdp(world, mdp, progress))
+    return Problem(world, shaped(world, mdp), GridStates(world))

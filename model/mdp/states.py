@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Ints
-from ..world import AnyWorld, Position, TableWorld, World
+from ..arrays import Floats, Ints
+from ..world import DIRECTIONS, AnyWorld, Kind, Position, TableWorld, World
+from ..world.kinds import among
 from ..world.policies import StateKey
 
 
@@ -34,6 +35,14 @@ class States(ABC):
     @abstractmethod
     def layout(self, near: int | None = None) -> Ints:
         """The state at each place, or −1, shaped as results are shown. Of several, the one most like `near`."""
+
+    @abstractmethod
+    def features(self) -> Floats:
+        """States × a few numbers of size about 1, for learners that generalise."""
+
+    def boxes(self, state: int | None) -> tuple[Position, ...]:
+        """Where the boxes stand in a state, or at the start."""
+        return ()
 
     def renamed(self, world: AnyWorld) -> Self:
         """The same states under the names that a world with the same dynamics gives them."""
@@ -78,6 +87,44 @@ class GridStates(States):
     def layout(self, near: int | None = None) -> Ints:
         return self._layout
 
+    def features(self) -> Floats:
+        """1, the row, the column, and on each side whether there is a wall, and whether there is danger."""
+        grid = np.pad(self.world.grid, 1, constant_values=Kind.WALL)
+        rows, columns = np.divmod(self.places(), self.world.shape[1])
+        sides = [grid[rows + 1 + down, columns + 1 + across] for down, across in list(DIRECTIONS.values())[:4]]
+        where = [2 * (at + 0.5) / side - 1 for at, side in zip((rows, columns), self.world.shape, strict=True)]
+        walls = [side == Kind.WALL.value for side in sides]
+        dangers = [among(side, (Kind.HOLE, Kind.CLIFF, Kind.WATER)) for side in sides]
+        return np.column_stack([np.ones(len(rows)), *where, *walls, *dangers])
+
+
+class PuzzleStates(GridStates):
+    """The agent's cell, and an arrangement of the boxes. Arrangement 0 is the one that the world starts with."""
+
+    def __init__(self, world: World, cell: Ints, arrangement: Ints, arrangements: Ints) -> None:
+        super().__init__(world)
+        self._cell, self._arrangement, self._arrangements = cell, arrangement, arrangements
+
+    def key(self, state: int) -> Position:
+        return super().key(int(self._cell[state]))
+
+    def places(self) -> Ints:
+        return self._cell
+
+    def boxes(self, state: int | None) -> tuple[Position, ...]:
+        return tuple(GridStates.key(self, cell) for cell in self._arrangements[self._which(state)].tolist())
+
+    def alike(self, one: int | None, other: int | None) -> bool:
+        return self._which(one) == self._which(other)
+
+    def layout(self, near: int | None = None) -> Ints:
+        states, layout = np.flatnonzero(self._arrangement == self._which(near)), np.full(self.world.shape, -1)
+        layout.flat[self._cell[states]] = states
+        return layout
+
+    def _which(self, state: int | None) -> int:
+        return 0 if state is None else int(self._arrangement[state])
+
 
 class TableStates(States):
     def __init__(self, world: TableWorld) -> None:
@@ -96,3 +143,7 @@ class TableStates(States):
 
     def layout(self, near: int | None = None) -> Ints:
         return np.arange(len(self._names))
+
+    def features(self) -> Floats:
+        """1, and how far down the list the state is."""
+        return np.column_stack([np.ones(len(self._names)), np.linspace(-1, 1, len(self._names))])

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 
@@ -154,12 +153,11 @@ def _play(
     batch = Batch(np.zeros(count), np.zeros(count), lengths, met, visits)
     rules = (*sampling_arrays(mdp), table.ravel(), mdp.gamma, max_steps)
     which = (seed, numbers.start, -1 if start is None else start, np.array(forced, np.int64))
-    records = (batch.totals, batch.returns, lengths, met, visits, trace)
-    settings: list[Any] = [*rules, *which, *records]
+    records = (batch.totals, batch.returns, batch.lengths, batch.met, batch.visits)
     index, state, discount = 0, -1, 1.0
     while index < count:
         progress(index / count)
-        index, state, discount = play(*settings, index, state, discount, _STEPS_A_CHUNK)
+        index, state, discount = play(*rules, *which, *records, trace, index, state, discount, _STEPS_A_CHUNK)
     return batch
 
 

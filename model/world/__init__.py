@@ -5,7 +5,7 @@ from .geometry import DIRECTIONS, EXIT, GLYPHS, Position
 from .grid import World
 from .kinds import Kind
 from .labels import Labels
-from .parameters import Rewards, Slip
+from .parameters import Rewards, Shaping, Slip
 from .policies import OwnPolicy, PolicyChoice, PolicyKind
 from .table import TableWorld, Transition
 
@@ -25,6 +25,7 @@ __all__ = [
     "PolicyKind",
     "Position",
     "Rewards",
+    "Shaping",
     "Slip",
     "TableWorld",
     "Teleport",

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..arrays import Letters
 from .cells import PLAIN, Cell, Cells, Teleport
-from .edits import Edited, teleports_removed, with_cells
+from .edits import Edited, set_pieces, teleports_removed, with_cells
 from .geometry import DIRECTIONS, GLYPHS, Box, Position
-from .grid import World
+from .grid import STANDS_ON, World
 from .kinds import Kind
 from .limits import check_size
 from .parameters import Slip
@@ -64,7 +64,7 @@ class Clip:
         inside = {at: cell for at, cell in world.cells.items() if box.holds(at)}
         outward = {shift(at): c.teleport for at, c in inside.items() if c.teleport and not box.holds(c.teleport.to)}
         return cls(
-            _placed(World(grid=world.grid, cells=Cells(inside)), world.grid[box.slices].copy(), shift).world, outward
+            _placed(World(grid=world.grid, cells=Cells(inside), boxes=world.boxes, targets=world.targets), world.grid[box.slices].copy(), shift).world, outward
         )
 
     def turned(self, turn: Turn) -> "Clip":
@@ -79,7 +79,7 @@ def paste(world: World, clip: Clip, corner: Position) -> Edited:
     """Lay a clip over the world. What sticks out over the edge is left off."""
     grid, settings, lost = _overlaid(world, clip, corner)
     edited = with_cells(world, grid, settings)
-    return Edited(edited.world, edited.notice or teleports_removed(world, lost))
+    return Edited(_with_pieces(edited.world, clip, corner), edited.notice or teleports_removed(world, lost))
 
 
 def move(world: World, box: Box, corner: Position, turn: Turn | None = None) -> Edited:
@@ -96,8 +96,10 @@ def move(world: World, box: Box, corner: Position, turn: Turn | None = None) -> 
             to = _shifting(*corner)(within(_shifting(-box.top, -box.left)(cell.teleport.to)))
             followers[at] = replace(cell, teleport=replace(cell.teleport, to=to) if world.contains(to) else None)
             lost += [] if world.contains(to) else [at]
+    for key in STANDS_ON:
+        world = set_pieces(world, box, key, present=False).world
     edited = with_cells(world, grid, left | settings | followers)
-    return Edited(edited.world, edited.notice or teleports_removed(world, lost))
+    return Edited(_with_pieces(edited.world, clip, corner), edited.notice or teleports_removed(world, lost))
 
 
 def turned(world: World, turn: Turn) -> World:
@@ -132,6 +134,15 @@ def offset_for(old: Position, new: Position, anchor: tuple[float, float]) -> Pos
     return int((new[0] - old[0]) * anchor[0]), int((new[1] - old[1]) * anchor[1])
 
 
+def _with_pieces(world: World, clip: Clip, corner: Position) -> World:
+    """The clip's boxes and targets in place of those under it."""
+    box = clip.box_at(corner)
+    for key in STANDS_ON:
+        placed = filter(world.contains, map(_shifting(*corner), getattr(clip.piece, key)))
+        world = set_pieces(set_pieces(world, box, key, present=False).world, placed, key).world
+    return world
+
+
 def _shifting(down: int, across: int) -> Placing:
     return lambda at: (at[0] + down, at[1] + across)
 
@@ -156,6 +167,7 @@ def _placed(
     """The world on a new grid, with everything that has a position moved to its new one."""
     rows, columns = grid.shape
     cells, lost = _relocated(world.cells, placing, (rows, columns))
+    on_grid = Box(0, 0, rows - 1, columns - 1).holds
 
     def policy(own: OwnPolicy) -> OwnPolicy:
         chances = {placing(at): row for at, row in own.chances.items() if not isinstance(at, str)}
@@ -163,10 +175,10 @@ def _placed(
         if own.arrows and arrange:
             codes = np.array(own.arrows).view(np.uint32).reshape(world.shape)
             arrows = arrange(codes, ord(UNSET)).view(f"U{columns}").ravel().tolist()
-        on_grid = Box(0, 0, rows - 1, columns - 1).holds
         return OwnPolicy(own.name, tuple(arrows), {at: row for at, row in chances.items() if on_grid(at)})
 
-    placed = world.replace(grid=grid, cells=Cells(cells), policies=tuple(map(policy, world.policies)))
+    pieces = {key: tuple(filter(on_grid, map(placing, getattr(world, key)))) for key in STANDS_ON}
+    placed = world.replace(grid=grid, cells=Cells(cells), policies=tuple(map(policy, world.policies)), **pieces)
     return Edited(placed, teleports_removed(world, lost))
 
 

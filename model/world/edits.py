@@ -10,9 +10,9 @@ from ..arrays import Bools, Letters
 from ..errors import InputError
 from .cells import PLAIN, SETTINGS, TAKES, Cell
 from .geometry import Box, Position, positions
-from .grid import World
+from .grid import STANDS_ON, World
 from .kinds import Kind, among
-from .limits import check_entries, check_size
+from .limits import MAX_BOXES, check_entries, check_size
 
 # Cells to act on: their positions, a box, or a rows × columns mask.
 Region = Iterable[Position] | Box | Bools
@@ -78,6 +78,8 @@ def paint(world: World, region: Region, kind: Kind) -> Edited:
 def erase(world: World, region: Region) -> Edited:
     """Make some cells plain floor."""
     mask = mask_of(world, region)
+    for key in STANDS_ON:
+        world = set_pieces(world, mask, key, present=False).world
     return with_cells(world, _filled(world, mask, Kind.FLOOR), dict.fromkeys(_entries(world, mask), PLAIN))
 
 
@@ -90,6 +92,14 @@ def set_cells(world: World, region: Region, **settings: Any) -> Edited:
         changes = dict.fromkeys(positions(np.argwhere(mask)), fresh)
     changes |= {at: replace(world.cells[at], **settings) for at in _entries(world, mask)}
     return Edited(world.replace(cells=world.cells.updated(changes)))
+
+
+def set_pieces(world: World, region: Region, key: str, present: bool = True) -> Edited:
+    """Put "boxes" or "targets" on those cells that can hold them, or take them off."""
+    mask = mask_of(world, region) & among(world.grid, STANDS_ON[key]) if present else mask_of(world, region)
+    old = getattr(world, key)
+    fresh = [at for at in positions(np.argwhere(mask)[: 2 * MAX_BOXES + 1]) if at not in old] if present else []
+    return Edited(world.replace(**{key: (*(at for at in old if present or not mask[at]), *fresh)}))
 
 
 def shared_settings(world: World, box: Box) -> tuple[set[Kind], Cell, set[str]]:
@@ -112,7 +122,8 @@ def with_cells(world: World, grid: Letters, settings: dict[Position, Cell]) -> E
     cells = world.cells.updated(settings)
     stranded = positions(cells.columns.at[cells.stranded(grid)])
     cells = cells.updated({at: replace(cells[at], teleport=None) for at in stranded})
-    return Edited(world.replace(grid=grid, cells=cells), teleports_removed(world, stranded))
+    pieces = {key: tuple(at for at in getattr(world, key) if grid[at] in kinds) for key, kinds in STANDS_ON.items()}
+    return Edited(world.replace(grid=grid, cells=cells, **pieces), teleports_removed(world, stranded))
 
 
 def teleports_removed(world: World, sources: list[Position]) -> str:

@@ -11,10 +11,10 @@ from ..numbers import quoted
 from .base import BaseWorld
 from .cells import Cells
 from .geometry import GLYPHS, Position
-from .kinds import Kind, grid_from_rows, rows_from_grid
+from .kinds import WALKABLE, Kind, grid_from_rows, rows_from_grid
 from .labels import Labels
-from .limits import check_size
-from .parameters import NO_SLIP, Rewards, Slip
+from .limits import MAX_BOXES, check_size
+from .parameters import NO_SLIP, Rewards, Shaping, Slip
 from .policies import UNSET, OwnPolicy, StateKey
 
 REWARD_NAMES = {
@@ -25,6 +25,7 @@ REWARD_NAMES = {
     Kind.WATER: "water",
     Kind.CLIFF: "cliff",
 }
+STANDS_ON = {"boxes": (Kind.FLOOR, Kind.WATER), "targets": WALKABLE}
 _ARROWS = "".join(GLYPHS.values()) + UNSET
 _UNKNOWN_ARROW = re.compile(f"[^{_ARROWS}]")
 
@@ -40,6 +41,9 @@ class World(BaseWorld):
     moves: Literal[4, 8] = 4
     cells: Cells = field(default_factory=Cells)
     labels: Labels = Labels.ROW_COLUMN
+    shaping: Shaping = field(default_factory=Shaping)
+    boxes: tuple[Position, ...] = ()
+    targets: tuple[Position, ...] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -49,7 +53,12 @@ class World(BaseWorld):
             raise InputError(f'reward_on is {quoted(self.reward_on)}; it must be "enter" or "leave"')
         if self.moves not in (4, 8):
             raise InputError(f"moves is {self.moves}; it must be 4 or 8")
+        for name, kind in (("slip", Slip), ("rewards", Rewards), ("cells", Cells), ("shaping", Shaping)):
+            if not isinstance(getattr(self, name), kind):
+                raise InputError(f"{name} must be a {kind.__name__}; `change` takes the plain values of a world file")
         self.cells.check(self.grid)
+        if self.boxes or self.targets:
+            self._check_puzzle()
         for own in self.policies:
             self._check_policy(own)
 
@@ -66,7 +75,7 @@ class World(BaseWorld):
         return self.grid.shape[0], self.grid.shape[1]
 
     def same_states(self, other: BaseWorld) -> bool:
-        return isinstance(other, World) and other.shape == self.shape
+        return isinstance(other, World) and (other.shape, other.boxes) == (self.shape, self.boxes)
 
     def contains(self, at: StateKey) -> bool:
         return not isinstance(at, str) and 0 <= at[0] < self.shape[0] and 0 <= at[1] < self.shape[1]
@@ -88,6 +97,34 @@ class World(BaseWorld):
         if not name:
             return label
         return f"{name} ({label})" if self.labels.numbers_states else f"{name} {label}"
+
+    def _repr_png_(self) -> bytes:
+        from ..picture import png_of
+
+        return png_of(self)
+
+    def _check_puzzle(self) -> None:
+        features = {
+            "cliffs": self.has(Kind.CLIFF),
+            "wind": self.cells.uses("wind"),
+            "teleports": self.cells.uses("teleport"),
+            "exits": self.cells.uses("exit"),
+            "8 moves": self.moves == 8,
+            'reward_on "leave"': self.reward_on == "leave",
+            "shaping": self.shaping.kind != "none",
+        }
+        if used := [name for name, is_used in features.items() if is_used]:
+            raise InputError(f"a world with boxes or targets cannot have {' or '.join(used)}")
+        for key, places in (("boxes", self.boxes), ("targets", self.targets)):
+            if len(places) > MAX_BOXES:
+                raise InputError(f"{key} has {len(places):,} entries, past the limit of {MAX_BOXES}")
+            for index, at in enumerate(places):
+                if not self.contains(at):
+                    raise InputError(f"{key}[{index}]: {list(at)} is off the grid")
+                if self.kind(at) not in STANDS_ON[key]:
+                    raise InputError(f"{key}[{index}]: {list(at)} is a {self.kind(at).noun} cell")
+                if at in places[:index]:
+                    raise InputError(f"{key}[{index}]: {list(at)} is listed twice")
 
     def _check_policy(self, own: OwnPolicy) -> None:
         place = f"policy {quoted(own.name)}"

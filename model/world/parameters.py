@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import Literal
 
 from ..errors import InputError
 from .chances import Chance, as_typed, exact, scaled_to_one
@@ -33,21 +34,21 @@ class Slip:
         """The five chances for use, in the order of `SLIPS`."""
         return _chances(self)
 
-    def with_chance(self, name: str, chance: Chance) -> "Slip":
+    def with_chance(self, name: str, chance: Chance, in_proportion: bool = False) -> "Slip":
         """Set one chance, and rebalance the others.
 
         A sideways chance trades with `forward` while that lasts, so that chances typed one after another
-        stay as typed. Otherwise the others scale in proportion, or share left and right if all are 0.
+        stay as typed. Otherwise, and always `in_proportion`, the others scale in proportion, or share left and right if all are 0.
         """
         left_over = 1 - exact(chance)
         if left_over < 0:
             raise InputError(f"{chance} is not a chance from 0 to 1")
         others = {other: exact(typed) for other, typed in self.typed.items() if other != name}
-        if name != "forward":
+        if name != "forward" and not in_proportion:
             others["forward"] = Fraction(0)
             others["forward"] = max(left_over - sum(others.values()), Fraction(0))
         elif not any(others.values()):
-            others["left"] = others["right"] = Fraction(1)
+            others |= {side: Fraction(1) for side in ("left", "right") if side != name}
         scale = left_over / sum(others.values()) if left_over else Fraction(0)
         rebalanced = {
             other: self.typed[other] if value * scale == exact(self.typed[other]) else as_typed(value * scale)
@@ -85,3 +86,18 @@ class Rewards:
     def __post_init__(self) -> None:
         for name, reward in vars(self).items():
             check_reward(f"rewards.{name}", reward)
+
+
+@dataclass(frozen=True)
+class Shaping:
+    """A reward for progress, by the distance d to the nearest goal as the agent would walk it with nothing in the way.
+
+    "closer" pays `bonus` for each move that lowers d. "potential" pays γΦ(s′) − Φ(s), with Φ = −bonus · d, and
+    Φ = 0 once the episode has ended.
+    """
+
+    kind: Literal["none", "closer", "potential"] = "none"
+    bonus: float = 1
+
+    def __post_init__(self) -> None:
+        check_reward("shaping.bonus", self.bonus)

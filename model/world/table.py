@@ -1,7 +1,7 @@
 """A finite MDP written out as a table of transitions between named states."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from math import inf
 
@@ -51,6 +51,11 @@ class TableWorld(BaseWorld):
                 raise InputError(f"policy {quoted(own.name)}: arrows need a map")
             if strangers := [state for state in own.chances if state not in self.states]:
                 raise InputError(f"policy {quoted(own.name)}: there is no state {quoted(strangers[0])}")
+
+    def _repr_html_(self) -> str:
+        from ..picture import table_html
+
+        return table_html(("from", "action", "to", "p", "reward"), map(astuple, self.transitions))
 
     def same_states(self, other: BaseWorld) -> bool:
         return isinstance(other, TableWorld) and (other.states, other.actions) == (self.states, self.actions)

@@ -1,0 +1,52 @@
+"""Gymnasium's transition tables in, and the lines that load a world into Gymnasium out."""
+
+from collections.abc import Mapping, Sequence
+from pprint import pformat
+from typing import Any
+
+from ..errors import InputError
+from ..world import AnyWorld, TableWorld, Transition
+from .json_out import world_to_dict
+
+ENVIRONMENT = "gridworld_lab.model.gym_env:GridworldLab-v0"
+FROZEN_LAKE_ORDER = ("left", "down", "right", "up")
+
+
+def from_gymnasium(source: Any, *, gamma: float = 0.9, actions: Sequence[str] | None = None) -> TableWorld:
+    """A table world from an environment that has `P`, or from `P` itself. States keep their numbers as names.
+
+    A step that terminates leads to the extra state "end", whatever next state `P` gives for it.
+    """
+    environment = getattr(source, "unwrapped", source)
+    table = getattr(environment, "P", environment)
+    if not isinstance(table, Mapping | list | tuple):
+        raise InputError("this needs a table P[state][action], or an environment that has one")
+    transitions = tuple(
+        Transition(str(state), actions[action] if actions else str(action), "end" if ended else str(to), float(p), float(r))
+        for state, choices in _items(table)
+        for action, outcomes in _items(choices)
+        for p, to, r, ended in outcomes
+    )
+    chances = getattr(environment, "initial_state_distrib", ())
+    start = {str(state): float(chance) for state, chance in enumerate(chances) if chance}
+    return TableWorld(transitions=transitions, start=start, gamma=gamma)
+
+
+def _items(table: Any) -> Any:
+    return table.items() if isinstance(table, Mapping) else enumerate(table)
+
+
+def gymnasium_lines(world: AnyWorld) -> bytes:
+    """A script that makes this world's environment, and needs no other file."""
+    content = {key: value for key, value in world_to_dict(world).items() if key not in ("notes", "policies", "policy")}
+    source = pformat(content, width=100, sort_dicts=False, compact=True)
+    four_moves = not isinstance(world, TableWorld) and world.moves == 4
+    order = f", actions={FROZEN_LAKE_ORDER!r})  # as in FrozenLake" if four_moves else ")"
+    lines = [
+        "import gymnasium as gym",
+        "",
+        f"world = {source}",
+        f'env = gym.make("{ENVIRONMENT}", world=world{order}',
+        "state, info = env.reset(seed=0)",
+    ]
+    return ("\n".join(lines) + "\n").encode()

@@ -1,0 +1,88 @@
+"""The reports of `sweep`, `learn` and `check`."""
+
+from typing import Any
+
+import numpy as np
+
+from ..analysis.marking import Mark
+from ..analysis.sweep import Breakpoint, Sweep
+from ..files.tables import to_csv
+from ..learning import Training
+from ..mdp import Problem
+from ..numbers import fixed, short
+from ..world import AnyWorld
+from . import Report, aligned, strict
+from .solving import heading
+
+MARK_COLUMNS = ("answer", "kind", "verdict", "states right", "of", "remark")
+
+
+def changes_text(found: Breakpoint) -> str:
+    listed = [f"{change.state} {change.before} → {change.after}" for change in found.changes[:4]]
+    return "; ".join(listed) + (f"; and {len(found.changes) - 4:,} more" if len(found.changes) > 4 else "")
+
+
+def sweep_report(world: AnyWorld, result: Sweep) -> Report:
+    def text() -> str:
+        span = f"{result.parameter} from {short(result.points[0].x, 8)} to {short(result.points[-1].x, 8)}"
+        rows = [(fixed(found.at, 6), changes_text(found)) for found in result.breakpoints]
+        table = aligned([(result.parameter, "the optimal policy changes"), *rows], left=2)
+        return f"{heading(world, span)}\n\n{table if rows else 'The optimal policy is the same throughout.'}"
+
+    def data() -> dict[str, Any]:
+        return {
+            "parameter": result.parameter,
+            "breakpoints": [{"at": at, "changes": [c._asdict() for c in changes]} for at, changes in result.breakpoints],
+            "points": [
+                {"at": x, "start_value": strict(value), **fates.endings, "unfinished": fates.unfinished}
+                for x, value, fates in result.points
+            ],
+        }
+
+    return Report(text, data)
+
+
+def learn_report(problem: Problem, training: Training) -> Report:
+    settings = training.settings
+
+    def text() -> str:
+        rows = [("episodes", "mean total reward", "error at the last")]
+        for block in np.array_split(np.arange(settings.episodes), min(10, settings.episodes)):
+            figures = (training.mean_returns[block].mean(), training.mean_errors[block[-1]])
+            rows.append((f"{block[0] + 1:,} to {block[-1] + 1:,}", *(short(float(figure)) for figure in figures)))  # type: ignore[arg-type]
+        runs = f"{settings.runs:,} run{'s' * (settings.runs > 1)}"
+        return f"{heading(problem.world, settings.algorithm.label, runs, f'{training.steps:,} steps')}\n\n{aligned(rows)}"
+
+    return Report(
+        text,
+        lambda: {
+            **vars(settings),
+            "mean_returns": strict(training.mean_returns),
+            "mean_errors": strict(training.mean_errors),
+            "steps": training.steps,
+        },
+    )
+
+
+def mark_row(mark: Mark) -> tuple[object, ...]:
+    counts = (mark.checked - min(mark.mistakes, mark.checked), mark.checked) if mark.kind else ("", "")
+    return mark.name, mark.kind, mark.verdict, *counts, mark.remark
+
+
+def marks_csv(marks: list[Mark]) -> bytes:
+    return to_csv(MARK_COLUMNS, map(mark_row, marks))
+
+
+def check_report(problem: Problem, marks: list[Mark], as_csv: bool) -> Report:
+    def text() -> str:
+        if as_csv:
+            return "\n".join(marks_csv(marks).decode("utf-8-sig").splitlines())
+        return aligned([MARK_COLUMNS, *([str(item) for item in mark_row(mark)] for mark in marks)], left=6)
+
+    def entry(mark: Mark) -> dict[str, Any]:
+        wrong = [] if mark.wrong is None else [problem.states.key(state) for state in np.flatnonzero(mark.wrong).tolist()]
+        told = {"answer": mark.name, "kind": mark.kind or None, "verdict": mark.verdict, "checked": mark.checked}
+        return told | {"wrong": wrong, "remark": mark.remark}
+
+    passed = all(mark.passed for mark in marks)
+    return Report(text, lambda: {"passed": passed, "marks": [entry(mark) for mark in marks]}, passed)
