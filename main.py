@@ -37,7 +37,10 @@ def _run(arguments: list[str]) -> int:
         "list": solving.LIST,
         "solve": solving.SOLVE,
         "rollout": solving.ROLLOUT,
-        "sweep": experiments.SWEEP, "learn": experiments.LEARN, "export": exporting.export_command(_draw), "check": experiments.CHECK,
+        "sweep": experiments.SWEEP,
+        "learn": experiments.LEARN,
+        "export": exporting.export_command(_draw),
+        "check": experiments.CHECK,
     }
     terminal.spell_out_symbols()
     try:

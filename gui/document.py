@@ -1,11 +1,14 @@
 """The world being edited, its file and its undo history: the only thing that changes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from ..model.errors import InputError
 from ..model.files.opening import Opened
 from ..model.world import AnyWorld, World
 from ..model.world.edits import Edited
@@ -95,6 +98,20 @@ class Document(QObject):
 
     def set(self, label: str, gesture: object = None, **settings: Any) -> None:
         self.edit(label, self.world.replace(**settings), gesture)
+
+    def attempt(self, label: str, **settings: Any) -> None:
+        """`set`, for settings that the world may refuse."""
+        with self.refusing():
+            self.set(label, **settings)
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """Tell the user of an edit that would pass a limit or break a rule, and show the world as it still is."""
+        try:
+            yield
+        except InputError as error:
+            self.changed.emit()
+            self.noticed.emit(f"That cannot be done: {error}.")
 
     def end_gesture(self) -> None:
         """A gesture that came back to where it began leaves no undo step."""

@@ -5,7 +5,7 @@ from functools import cache
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
-from PySide6.QtGui import QAction, QColor, QGuiApplication, QIcon, QImage, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QAction, QColor, QFontInfo, QGuiApplication, QIcon, QImage, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
@@ -31,12 +31,17 @@ class Look(QObject):
         super().__init__(window)
         self._window = window
         self.appearance = appearance if appearance in APPEARANCES else APPEARANCES[0]
-        self.theme = LIGHT
+        self.theme, self._scale = LIGHT, 1.0
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 
     def set_appearance(self, appearance: str) -> None:
         self.appearance = appearance
+        self._apply()
+
+    def set_scale(self, scale: float) -> None:
+        """Make all type larger, for a projector."""
+        self._scale = scale
         self._apply()
 
     def give_icon(self, target: QAction | QAbstractButton, name: str) -> None:
@@ -52,7 +57,9 @@ class Look(QObject):
         self.theme = DARK if self.appearance == "Dark" or (self.appearance == "System" and system_dark) else LIGHT
         QApplication.setPalette(_palette(self.theme))
         sheet = Template((RESOURCES / "window.qss").read_text())
-        self._window.setStyleSheet(sheet.substitute(asdict(self.theme), icons=(RESOURCES / "icons").as_posix()))
+        pixels = round(QFontInfo(QApplication.font()).pixelSize() * self._scale)
+        large = f"QSplitter * {{ font-size: {pixels}px; }}" * (self._scale != 1)
+        self._window.setStyleSheet(sheet.substitute(asdict(self.theme), icons=(RESOURCES / "icons").as_posix()) + large)
         for kind in (QAction, QAbstractButton):
             for target in self._window.findChildren(kind):
                 if isinstance(target, QAction | QAbstractButton) and (name := target.property("icon_name")):

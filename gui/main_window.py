@@ -1,5 +1,7 @@
 """The window: layout and wiring only."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
@@ -9,19 +11,20 @@ from .actions.editing import Editing
 from .actions.exporting import Exporting
 from .actions.filing import Filing
 from .actions.registry import Actions
-from .canvas.canvas import Canvas
 from .canvas.toolbox import Toolbox
 from .jobs import Lane
 from .lab import Lab
 from .menus import menus, toolbar
 from .panels.activities import Activities
-from .panels.banner import Banner
+from .panels.centre import Centre
 from .panels.inspector import Inspector
 from .panels.notes import Notes
 from .panels.palette import Palette
 from .panels.parameters import Parameters
 from .panels.policy_bar import PolicyBar
 from .panels.status import Status
+from .panels.transitions import Transitions
+from .presentation import Presentation
 from .recovery import Recovery
 from .widgets.basics import column, holding
 from .widgets.fitted import Fitted
@@ -42,7 +45,8 @@ class MainWindow(QMainWindow):
         lab = self.lab = Lab(self, opened)
         self.toolbox = Toolbox(lab)
         self.paints, self.notes = Palette(lab, self.toolbox), Notes(lab)
-        self.banner, self.canvas = Banner(lab), Canvas(lab, self.toolbox)
+        self.centre, self.transitions = Centre(lab, self.toolbox), Transitions(lab)
+        self.banner, self.canvas = self.centre.banner, self.centre.canvas
         self.activities = Activities(lab)
         self.parameters, self.inspector = Parameters(lab), Inspector(lab)
         self.policy_bar, self.status = PolicyBar(lab, self.toolbox), Status(lab)
@@ -50,11 +54,11 @@ class MainWindow(QMainWindow):
         self.editing = Editing(lab, self.toolbox, self.filing)
         player = self.activities.rollout.player
         self.exporting = Exporting(lab, lambda: player.head.episode if player.head else None)
-        self.commands = Actions(lab)
+        self.commands, self.presentation = Actions(lab), Presentation(self)
         self._lay_out()
         self._wire()
         lab.document.replace(opened, modified)
-        self.canvas.setFocus()
+        self.centre.setFocus()
 
     def show_cell_settings(self) -> None:
         self.toolbox.use(self.toolbox.select)
@@ -74,18 +78,22 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.filing.open_data(event.mimeData())
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        over_check = self.activities.check.isVisible() and self.activities.check.rect().contains(
+            self.activities.check.mapFrom(self, event.position().toPoint())
+        )
+        self.activities.check.mark_files(files) if files and over_check else self.filing.open_data(event.mimeData())
 
     def _lay_out(self) -> None:
         across, down, unit = Qt.Orientation.Horizontal, Qt.Orientation.Vertical, self.fontInfo().pixelSize()
-        self.left = holding(column(Fitted(self.paints), self.notes, spacing=0))
+        self._paints_area = Fitted(self.paints)
+        self.left = holding(column(self._paints_area, self.transitions, self.notes, spacing=0))
         self.parameters_area = Fitted(self.parameters)
         self.right = _split(down, 1, self.parameters_area, self.inspector)
         self.parameters_area.wanted.connect(lambda height: self.right.setSizes([height, self.right.height() - height]))
-        self.middle = _split(down, 0, holding(column(self.banner, self.canvas, spacing=0)), self.activities)
+        self.middle = _split(down, 0, self.centre, self.activities)
         self.middle.setSizes([500, self.activities.current.height_wanted])
         self.columns = _split(across, 1, self.left, self.middle, self.right)
-        self.columns.setSizes([15 * unit, 800, 25 * unit])
         self.setCentralWidget(self.columns)
         for menu in menus(self):
             self.commands.build(self.menuBar(), menu)
@@ -107,10 +115,11 @@ class MainWindow(QMainWindow):
         for signal in (*states, player.loaded, self.exporting.lane.busy_changed):
             signal.connect(self.commands.refresh)
         document.history.indexChanged.connect(self._name_undo)
-        lab.stage.wanted.connect(self.canvas.setFocus)
-        self.activities.height_wanted.connect(self._make_room)
+        document.replaced.connect(self._suit_world)
+        self.activities.compare.pinned_changed.connect(self.centre.show_pinned)
+        self.activities.height_wanted.connect(self.make_room)
         self.middle.splitterMoved.connect(
-            lambda: self.activities.height_wanted.disconnect(self._make_room), Qt.ConnectionType.SingleShotConnection
+            lambda: self.activities.height_wanted.disconnect(self.make_room), Qt.ConnectionType.SingleShotConnection
         )
 
     @Slot()
@@ -125,8 +134,19 @@ class MainWindow(QMainWindow):
         self.commands["Undo"].setText(f"&Undo {history.undoText()}".strip())
         self.commands["Redo"].setText(f"&Redo {history.redoText()}".strip())
 
+    @Slot()
+    def _suit_world(self) -> None:
+        """A table world has its transitions where a grid has its paints."""
+        on_grid, unit = self.lab.document.grid is not None, self.fontInfo().pixelSize()
+        if on_grid != self.transitions.isHidden() or not self.isVisible():
+            self._paints_area.setVisible(on_grid)
+            self.transitions.setVisible(not on_grid)
+            self.left.updateGeometry()
+            left, right = (15 if on_grid else 28) * unit, self.columns.sizes()[2] if self.isVisible() else 25 * unit
+            self.columns.setSizes([left, self.width() - left - right, right])
+
     @Slot(int)
-    def _make_room(self, height: int) -> None:
+    def make_room(self, height: int) -> None:
         """Give each tab the height that it asks for, until the user drags the divider."""
-        height = min(round(height * self.fontInfo().pixelSize() / 12), self.middle.height() // 2)
+        height = min(round(height * self.activities.fontInfo().pixelSize() / 12), self.middle.height() // 2)
         self.middle.setSizes([self.middle.height() - height, height])

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from ..model.world import Labels
 from ..model.world.clips import Turn
+from .actions.helping import show_shortcuts, show_tour
 from .actions.registry import Item, Menu
 from .canvas.scene import Overlay
 from .canvas.tools.base import Tool
@@ -47,13 +48,23 @@ def _file(window: "MainWindow") -> Menu:
         Item("Trajectory as CSV…", export.trajectory, enabled=lambda: export.has_episode),
         window.activities.chart_menu,
         None,
+        Item("&Worksheet…", lambda: export.worksheet(False), enabled=lambda: export.solved),
+        Item("&Answer Key…", lambda: export.worksheet(True), enabled=lambda: export.solved),
+        None,
         Item("&MDP as NumPy Arrays…", export.arrays, enabled=lambda: export.solved),
+        Item(
+            "&Gymnasium Script…",
+            export.gymnasium,
+            tip="The few lines that load this world",
+            enabled=lambda: export.idle,
+        ),
         Item("World as &JSON…", export.world_file, enabled=lambda: export.idle),
     ]
     return Menu(
         "&File",
         [
             Item("&New…", filing.new, Key.New),
+            Item("New &Table MDP", filing.new_table, tip="Named states and their transitions, with no grid"),
             Item("&Open…", filing.choose_file, Key.Open, "open"),
             filing.recent_menu,
             Item(
@@ -183,6 +194,13 @@ def _view(window: "MainWindow") -> Menu:
             Item("Zoom &Out", lambda: canvas.zoom(1 / 1.3), Key.ZoomOut),
             Item("&Fit", canvas.fit, "Ctrl+0", "fit", "Ctrl+wheel zooms, and the middle button pans"),
             None,
+            Item(
+                "&Present",
+                window.presentation.toggle,
+                ("F5", "Shift+F5"),
+                "present",
+                "Full screen and large type, for a projector and a clicker",
+            ),
             Menu("&Appearance", [appearance_item(name) for name in APPEARANCES]),
         ],
     )
@@ -211,7 +229,10 @@ def _run(window: "MainWindow") -> Menu:
 
 
 def _help(window: "MainWindow") -> Menu:
-    return Menu("&Help", [])
+    return Menu(
+        "&Help",
+        [Item("&Tour", lambda: show_tour(window), "F1"), Item("&Shortcuts", lambda: show_shortcuts(window), "Ctrl+/")],
+    )
 
 
 def toolbar(window: "MainWindow") -> QToolBar:
@@ -222,7 +243,7 @@ def toolbar(window: "MainWindow") -> QToolBar:
         ("Examples", "Open", "Save"),
         ("Undo", "Redo"),
         [tool.title for tool in window.toolbox.tools],
-        ("Fit",),
+        ("Fit", "Present"),
     ):
         for name in group:
             bar.addWidget(Button.of(actions[name]))

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtGui import QKeyEvent
 
 from ..model.analysis.figures import Figures
-from ..model.arrays import Floats
+from ..model.analysis.study import Study
+from ..model.arrays import Bools, Floats
 from ..model.world.geometry import Box
 from ..model.world.policies import StateKey
 from .canvas.scene import FILLS, Marks, Overlay, Playhead, Scene, Shading, shading_for
@@ -44,6 +45,7 @@ class Stage(QObject):
         self.selection: Box | None = None
         self.picker: Callable[[StateKey | None], None] | None = None  # takes the next click, or `None` for Escape
         self.driver: Callable[[QKeyEvent], bool] | None = None  # is offered the canvas's keys first
+        self._lit: tuple[Bools | None, object] = (None, None)
         self._scene: Scene | None = None
         self._shading: tuple[tuple[object, ...], Shading | None] = ((), None)
         document.replaced.connect(self._start_over)
@@ -64,6 +66,8 @@ class Stage(QObject):
     @property
     def near(self) -> int | None:
         """The state whose boxes the canvas shows, in a world that has boxes."""
+        if self.preview:
+            return self.preview.marks.current
         head, figures = self.playhead, self.figures
         return head.state if head and figures and head.problem.mdp is figures.problem.mdp else None
 
@@ -79,6 +83,12 @@ class Stage(QObject):
     def show(self, preview: Preview | None) -> None:
         if preview is not self.preview:
             self.preview = preview
+            self._redraw()
+
+    def light(self, states: Bools | None, owner: object) -> None:
+        """Point out some states of the live study. Only who lit them can put them out."""
+        if states is not None or owner is self._lit[1]:
+            self._lit = (states, None if states is None else owner)
             self._redraw()
 
     def set_visits(self, visits: Floats | None) -> None:
@@ -151,10 +161,14 @@ class Stage(QObject):
         self._scene = None
         self.changed.emit()
 
+    def _lit_for(self, study: Study | None) -> Bools | None:
+        lit = self._lit[0]
+        return lit if study and lit is not None and len(lit) == study.problem.mdp.size else None
+
     def compose(self, overlays: Overlay) -> Scene:
         study, figures = self._live.study, self.figures
         loss = study.loss if study and not self.preview else None
-        marks = self.preview.marks if self.preview else Marks.of(study)
+        marks = self.preview.marks if self.preview else Marks.of(study, self._lit_for(study))
         inputs = (figures, overlays & FILLS, self.visits, loss)
         if list(map(id, inputs)) != list(map(id, self._shading[0])):
             self._shading = (inputs, shading_for(figures, overlays, self.visits, loss) if figures else None)

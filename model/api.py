@@ -50,7 +50,12 @@ def evaluate(world: AnyWorld, policy: PolicyLike, *, progress: Progress = unwatc
 
 
 def sample(
-    world: AnyWorld, policy: PolicyLike = "optimal", *, episodes: int = 1000, seed: int = 0, progress: Progress = unwatched
+    world: AnyWorld,
+    policy: PolicyLike = "optimal",
+    *,
+    episodes: int = 1000,
+    seed: int = 0,
+    progress: Progress = unwatched,
 ) -> Batch:
     """Many episodes, with the return, length and ending of each."""
     problem = build(world)

@@ -79,7 +79,9 @@ class GridWorldEnv(gymnasium.Env[int, int]):
             ]
 
         actions = range(len(self.actions))
-        return {state: {action: spread(self._steps(state, action)) for action in actions} for state in range(self._mdp.size)}
+        return {
+            state: {action: spread(self._steps(state, action)) for action in actions} for state in range(self._mdp.size)
+        }
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)

@@ -73,6 +73,13 @@ def shared_decimals(values: Floats, digits: int = 3) -> int:
     return min(max(digits - 1 - math.floor(math.log10(largest) + 3e-4), 0), digits + 3)
 
 
+def percent(chance: float) -> str:
+    """Never 0% or 100% unless it is so."""
+    if 1e-12 < chance < 5e-5 or 1e-12 < 1 - chance < 5e-5:
+        return "<0.01%" if chance < 0.5 else ">99.99%"
+    return f"{chance:.2%}".replace(".00%", "%")
+
+
 def subscript(text: object) -> str:
     """Digits as in G₁₂."""
     return str(text).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -93,14 +93,23 @@ def _draw_cell(sketch: _Sketch, world: World, at: Position) -> None:
     elif kind is Kind.WATER:
         pen.line(sketch.points(at, 0.26, 0.76, 0.38, 0.7, 0.5, 0.76, 0.62, 0.7, 0.74, 0.76), PAPER.wave, _SMOOTHING)
     if cell.wind and any(cell.wind):
-        sketch.text(at, 0.8, 0.82, "<^>v"[np.argmax([-cell.wind[1], -cell.wind[0], *cell.wind[::-1]])] * min(max(map(abs, cell.wind)), 3), 0.2, PAPER.wave)
+        sketch.text(
+            at,
+            0.8,
+            0.82,
+            "<^>v"[np.argmax([-cell.wind[1], -cell.wind[0], *cell.wind[::-1]])] * min(max(map(abs, cell.wind)), 3),
+            0.2,
+            PAPER.wave,
+        )
     sketch.text(at, 0.2, 0.17, (cell.name or "S" * (kind is Kind.START))[:3].replace("\n", " "), 0.18)
     reward = cell.teleport.reward if cell.teleport else cell.exit
     if reward := world.reward(at) if reward is None and (kind in TERMINAL or cell.reward) else reward:
         sketch.text(at, 0.77, 0.16, short(reward, 3, signed=True), 0.18, PAPER.gain if reward > 0 else PAPER.loss)
 
 
-def png_of(world: World, values: Floats | None = None, table: Floats | None = None, actions: Sequence[str] = ()) -> bytes:
+def png_of(
+    world: World, values: Floats | None = None, table: Floats | None = None, actions: Sequence[str] = ()
+) -> bytes:
     file = io.BytesIO()
     image_of(world, values, table, actions).save(file, "PNG")
     return file.getvalue()

@@ -18,7 +18,6 @@ from ..canvas.toolbox import Toolbox
 from ..canvas.tools.selecting import Stamp, kept_on_grid
 from ..dialogs.sizing import Resize
 from ..lab import Lab
-from ..widgets.basics import ask
 from .filing import Filing
 
 _CLIP_TYPE = "application/x-gridworld-lab-cells"
@@ -91,10 +90,8 @@ class Editing:
 
     def _apply(self, label: str, change: Callable[[World], Edited]) -> None:
         if world := self._document.grid:
-            try:
+            with self._document.refusing():
                 self._document.edit(label, change(world))
-            except InputError as error:
-                ask(self._lab.window, "That cannot be done.", str(error))
 
     def _clip_in(self, data: QMimeData) -> Clip | None:
         try:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from ...model.analysis.study import Study
 from ...model.colours import PAPER
 from ...model.files.disk import write_atomically
+from ...model.files.gym_tables import gymnasium_lines
 from ...model.files.json_out import world_to_json
 from ...model.files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
 from ...model.progress import Progress
@@ -17,6 +18,7 @@ from ..dialogs.files import ask_to_save
 from ..dialogs.picture import PictureDialog
 from ..export.pages import FORMATS
 from ..export.pictures import Picture
+from ..export.worksheet import worksheet_pdf
 from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import ask
@@ -100,6 +102,15 @@ class Exporting(QObject):
         commit_typing()
         world = self._lab.document.world
         self.write("copy", {".json": "World file"}, lambda *_: world_to_json(world))
+
+    def gymnasium(self) -> None:
+        commit_typing()
+        world = self._lab.document.world
+        self.write("env", {".py": "Python script"}, lambda *_: gymnasium_lines(world))
+
+    def worksheet(self, answers: bool) -> None:
+        what, pdf = "answer key" if answers else "worksheet", {".pdf": FORMATS[".pdf"]}
+        self._when_solved(lambda study: self.write(what, pdf, lambda *_: worksheet_pdf(study, answers)))
 
     def write(self, what: str, formats: dict[str, str], make: Make) -> None:
         if path := ask_to_save(self._lab, "Export", formats, what):

@@ -14,9 +14,10 @@ from ...model.files.json_out import world_to_json
 from ...model.files.maps import Legend, NeedsLegend
 from ...model.files.opening import Opened, built_in, fingerprint, open_content, open_world
 from ...model.progress import Progress
+from ...model.world.table_edits import starter
 from ..dialogs.examples import Examples
 from ..dialogs.files import ask_to_open, ask_to_save
-from ..dialogs.legend import MOST_SYMBOLS, LegendDialog
+from ..dialogs.importing import MOST_SYMBOLS, LegendDialog, LevelDialog
 from ..dialogs.sizing import NewWorld
 from ..jobs import Lane
 from ..lab import Lab
@@ -24,7 +25,7 @@ from ..widgets.basics import ask, menu_text
 from ..widgets.number_field import commit_typing
 
 _MOST_RECENT = 10
-Reader = Callable[[Legend | None], Opened]
+Reader = Callable[[Legend | None, int | None], Opened]  # takes a legend and a level
 
 
 class Filing(QObject):
@@ -41,20 +42,23 @@ class Filing(QObject):
         dialog = NewWorld(self._lab)
         if dialog.run():
             make = dialog.recipe()
-            self._open(lambda _: Opened(make()))
+            self._open(lambda *_: Opened(make()))
+
+    def new_table(self) -> None:
+        self._open(lambda *_: Opened(starter()))
 
     def choose_example(self) -> None:
         dialog = Examples(self._lab)
         if dialog.run():
             name = dialog.chosen
-            self._open(lambda _: Opened(built_in(name)))
+            self._open(lambda *_: Opened(built_in(name)))
 
     def choose_file(self) -> None:
         for path in ask_to_open(self._lab, "Open", ["Worlds and maps (*.json *.txt *.csv *.tsv *.py *.xsb *.sok)"]):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
-        self._open(lambda legend: open_world(path, legend))
+        self._open(partial(open_world, path))
 
     def open_data(self, data: QMimeData) -> None:
         """Open what was dropped or pasted: a file, or the text of a map."""
@@ -63,9 +67,9 @@ class Filing(QObject):
             return
         text = data.text()
 
-        def read(legend: Legend | None) -> Opened:
+        def read(legend: Legend | None, level: int | None) -> Opened:
             with located("The text"):
-                return open_content(text, legend)
+                return open_content(text, legend, level)
 
         self._open(read, modified=True)
 
@@ -98,10 +102,12 @@ class Filing(QObject):
         answer = ask(self._window, question, "They are lost otherwise.", "Save", "Don't Save", "Cancel")
         return self.save() if answer == "Save" else answer != "Cancel"
 
-    def _open(self, read: Reader, modified: bool = False, legend: Legend | None = None) -> None:
+    def _open(
+        self, read: Reader, modified: bool = False, legend: Legend | None = None, level: int | None = None
+    ) -> None:
         def work(progress: Progress) -> Opened | NeedsLegend:
             try:
-                return read(legend)
+                return read(legend, level)
             except NeedsLegend as error:
                 if len(error.symbols) > MOST_SYMBOLS:
                     raise InputError("The grid is numbers of too many kinds to be a map.") from None
@@ -112,6 +118,11 @@ class Filing(QObject):
                 dialog = LegendDialog(self._lab, found.symbols)
                 if dialog.run():
                     self._open(read, modified, dialog.legend)
+                return
+            if len(found.levels) > 1 and level is None:
+                levels = LevelDialog(self._lab, found.levels)
+                if levels.run():
+                    self._open(read, modified, level=levels.level)
                 return
             source = self._document.source
             if not self.may_discard():

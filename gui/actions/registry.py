@@ -36,24 +36,27 @@ class Actions(QObject):
         super().__init__(lab)
         self._lab = lab
         self.by_name: dict[str, QAction] = {}
+        self.under: dict[str, list[QAction]] = {}  # by the title of their menu
         self._watched: list[tuple[Item, QAction]] = []
 
     def __getitem__(self, name: str) -> QAction:
         return self.by_name[name]
 
-    def build(self, parent: QMenuBar | QMenu, menu: Menu) -> None:
+    def build(self, parent: QMenuBar | QMenu, menu: Menu, heading: str = "") -> None:
+        heading = heading or menu.text.replace("&", "")
         made = parent.addMenu(menu.text)
         made.setToolTipsVisible(True)
         for entry in menu.entries:
             if entry is None:
                 made.addSeparator()
             elif isinstance(entry, Menu):
-                self.build(made, entry)
+                self.build(made, entry, heading)
             elif isinstance(entry, QMenu):
                 made.addMenu(entry)
             else:
                 action = entry if isinstance(entry, QAction) else self._action(entry)
                 made.addAction(action)
+                self.under.setdefault(heading, []).append(action)
                 self._lab.window.addAction(action)  # so that its shortcut works while the menus are hidden
                 self.by_name[action.text().replace("&", "").rstrip("…")] = action
 

@@ -56,9 +56,7 @@ class AgentPainter:
             self._painter.restore()
 
     def _cell(self, step: int) -> Position:
-        key = self._head.problem.states.key(int(self._head.episode.states[step]))
-        assert not isinstance(key, str)
-        return key
+        return self._head.problem.states.cell(int(self._head.episode.states[step]))
 
     def _spot(self, at: tuple[float, float]) -> QPointF:
         return self._board.point(at, *self._lane)
@@ -82,8 +80,8 @@ class AgentPainter:
         travel = _EASE.valueForProgress(min(head.phase / _TRAVEL, 1.0))
         after = max((head.phase - _TRAVEL) / (1 - _TRAVEL), 0.0)
         begin, end = self._spot(move.origin), self._spot(move.stop)
-        if tags & (ENDS | Tag.CLIFF):
-            end = self._board.point(move.stop, *((0.5, 0.58) if tags & (Tag.HOLE | Tag.CLIFF) else self._lane))
+        if tags & (Tag.HOLE | Tag.CLIFF):
+            end = self._board.point(move.stop, 0.5, 0.58)
         pose = _Pose(begin + (end - begin) * travel, gaze=move.intended)
         if head.choosing:
             return pose
@@ -165,4 +163,4 @@ class AgentPainter:
 
 def _heading(way: Position) -> QPointF:
     down, across = (max(min(part, 9999), -9999) for part in way)
-    return QPointF(across, down) / (math.hypot(down, across) or 1)
+    return pens.unit(QPointF(across, down))

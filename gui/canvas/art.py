@@ -223,3 +223,29 @@ def emblem(painter: QPainter, theme: Theme) -> None:
     painter.translate(17, 19)
     painter.scale(0.66, 0.66)
     agent(painter, theme, (0, 1))
+
+
+def target(painter: QPainter, theme: Theme) -> None:
+    stroke(painter, theme.portal, 4.5)
+    painter.translate(50, 50)
+    for _ in range(4):
+        painter.drawPolyline(polygon(-38, -22, -38, -38, -22, -38))
+        painter.rotate(90)
+
+
+def crate(painter: QPainter, theme: Theme, placed: bool) -> None:
+    fill(painter, theme.crate)
+    painter.setPen(pens.pen(theme.rock, 4))
+    painter.drawRoundedRect(QRectF(19, 19, 62, 62), 5, 5)
+    stroke(painter, theme.rock, 2.5)
+    painter.drawRect(QRectF(28, 28, 44, 44))
+    if placed:
+        stroke(painter, theme.start, 8)
+        painter.drawPolyline(polygon(37, 51, 47, 61, 64, 40))
+    else:
+        painter.drawLines([QPointF(28, 28), QPointF(72, 72), QPointF(72, 28), QPointF(28, 72)])
+
+
+def dead_end(painter: QPainter, theme: Theme) -> None:
+    stroke(painter, theme.warning, 4)
+    painter.drawLines([QPointF(72, 15), QPointF(85, 28), QPointF(85, 15), QPointF(72, 28)])

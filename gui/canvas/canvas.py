@@ -1,13 +1,11 @@
 """The grid that is edited: it turns mouse and keyboard into gestures of the tool in hand."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Slot
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
-from ...model.errors import InputError
 from ...model.world import DIRECTIONS, Position, World
 from ...model.world.geometry import Box
 from ..lab import Lab
@@ -123,11 +121,13 @@ class Canvas(GridView):
             stage.select(pointer.cell)  # a class that is predicting does not expect a click to paint
             return
         tool = self._active = self._toolbox.pick_up if picking else self._toolbox.tool
-        self._guarded(lambda: tool.begin(world, pointer))
+        with self.lab.document.refusing():
+            tool.begin(world, pointer)
 
     def _drag(self, pointer: Pointer) -> None:
         if (tool := self._active) and (world := self.lab.document.grid):
-            self._guarded(lambda: tool.drag(world, pointer))
+            with self.lab.document.refusing():
+                tool.drag(world, pointer)
 
     def _release(self) -> None:
         tool, self._active, self._grabbed, self._button = self._active, None, None, Qt.MouseButton.NoButton
@@ -135,12 +135,6 @@ class Canvas(GridView):
         if tool:
             tool.finish()
         self.update()
-
-    def _guarded(self, act: Callable[[], None]) -> None:
-        try:
-            act()
-        except InputError as error:  # a limit
-            self.lab.notify(f"That cannot be done: {error}.")
 
     @Slot()
     def _drop_gesture(self) -> None:
@@ -197,7 +191,8 @@ class Canvas(GridView):
         """Use the tool on the cursor's cell. Paint goes on the whole selection."""
         box, toolbox = self.lab.stage.selection, self._toolbox
         if box and box.shape != (1, 1) and toolbox.inking:
-            self._guarded(lambda: self.lab.document.edit(f"paint {toolbox.ink.name}", toolbox.ink.apply(world, box)))
+            with self.lab.document.refusing():
+                self.lab.document.edit(f"paint {toolbox.ink.name}", toolbox.ink.apply(world, box))
         else:
             self._press(Pointer(self._here(world)))
             self._release()

@@ -81,9 +81,12 @@ def pill(painter: QPainter, at: QPointF, text: str, pixels: float, back: str, in
     return rect
 
 
+def unit(vector: QPointF) -> QPointF:
+    return vector / (math.hypot(vector.x(), vector.y()) or 1.0)
+
+
 def arrow_head(painter: QPainter, tip: QPointF, along: QPointF, size: float) -> None:
-    length = math.hypot(along.x(), along.y()) or 1.0
-    back = along * (size / length)
+    back = unit(along) * size
     side = QPointF(-back.y(), back.x()) * 0.62
     painter.drawPolygon(QPolygonF([tip, tip - back + side, tip - back - side]))
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from ...model.world import World
 from . import frame, pens
 from .board import Board
+from .graph import paint_graph
 from .layers import LAYERS
 from .scene import Scene
 from .surface import Surface, blank_image
@@ -50,4 +51,7 @@ def thumbnail(scene: Scene, width: int, height: int, ratio: float) -> QImage:
         painter.drawRoundedRect(area, 8, 8)
         if isinstance(scene.world, World):
             paint_cells(painter, scene, Board.fitted(scene.world.shape, area.adjusted(5, 5, -5, -5), ratio, 60), area)
+        else:
+            painter.scale(0.3, 0.3)
+            paint_graph(painter, scene, QRectF(0, 0, width / 0.3, height / 0.3), TYPE_SIZE)
     return image

@@ -73,14 +73,17 @@ class Marks:
     current: int | None = None  # being backed up
     read: frozenset[int] = frozenset()  # by that backup
     loop: Ints | None = None
+    dead: Bools | None = None  # dead ends of a box puzzle
 
     @classmethod
-    def of(cls, study: Study | None) -> "Marks":
+    def of(cls, study: Study | None, lit: Bools | None = None) -> "Marks":
         if study is None:
             return cls()
-        reach = study.reach
-        farmed = reach.loop if reach.loop_pays and reach.hopeful[reach.loop[0]] else None
-        return cls(mistakes=study.loss.mistakes if study.loss else None, loop=farmed)
+        reach, problem = study.reach, study.problem
+        dead = problem.mdp.acting & ~reach.hopeful if problem.states.boxes(None) else None
+        return cls(
+            study.loss.mistakes if study.loss else None, lit, loop=reach.loop if reach.farms else None, dead=dead
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,9 +116,28 @@ class Scene:
     revealed: frozenset[StateKey] | None = None  # with a set, the figures of other states are hidden
 
     @classmethod
-    def of(cls, study: Study, theme: Theme, overlays: Overlay) -> "Scene":
+    def of(
+        cls,
+        study: Study,
+        theme: Theme,
+        overlays: Overlay,
+        lit: Bools | None = None,
+        revealed: frozenset[StateKey] | None = None,
+    ) -> "Scene":
         shading = shading_for(study.figures, overlays, loss=study.loss)
-        return cls(study.world, theme, overlays, study.figures, shading, Marks.of(study))
+        return cls(
+            study.world,
+            theme,
+            overlays,
+            study.figures,
+            shading,
+            Marks.of(study, lit) if revealed is None else Marks(),
+            revealed=revealed,
+        )
+
+    @property
+    def problem(self) -> Problem | None:
+        return self.figures.problem if self.figures else None
 
     @cached_property
     def layout(self) -> Ints:

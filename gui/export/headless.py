@@ -13,8 +13,10 @@ from ...model.commands.options import policy_of
 from ...model.mdp import Problem
 from ...model.progress import Progress, part
 from ...model.sampling import sample_episode
+from ...model.world import World
 from ..canvas.scene import Overlay, Scene
 from .pictures import Picture, blank
+from .worksheet import worksheet_pdf
 
 
 def draw(problem: Problem, options: Namespace, progress: Progress) -> bytes:
@@ -24,12 +26,14 @@ def draw(problem: Problem, options: Namespace, progress: Progress) -> bytes:
         QGuiApplication([])
     ending, theme = Path(options.output).suffix.lower(), BLACK_AND_WHITE if options.black_and_white else PAPER
     overlays = Overlay(sum(Overlay[name.upper()].value for name in set(options.overlays) if name))
-    if options.blank and ending != ".gif":
+    if options.blank and ending != ".gif" and isinstance(problem.world, World):  # that needs no solving
         return Picture(blank(Scene(problem.world, theme, overlays))).file(ending)
     study = study_of(problem, policy_of(options, problem), part(progress, 0, 0.3))
     scene = Scene.of(study, theme, overlays)
+    if options.sheet:
+        return worksheet_pdf(study, answers=options.sheet == "answer-key")
     if ending != ".gif":
-        return Picture(scene).file(ending)
+        return Picture(blank(scene) if options.blank else scene).file(ending)
 
     from .animations import rollout_gif, value_iteration_gif
 

@@ -2,16 +2,20 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import Signal, Slot
-from PySide6.QtWidgets import QMenu, QTabWidget
+from PySide6.QtCore import QSize, Signal, Slot
+from PySide6.QtWidgets import QMenu, QSizePolicy, QTabWidget
 
 from ..lab import Lab
 from ..widgets.basics import describe
 from .activity import Activity
 from .chart import Chart
+from .check import CheckPanel
+from .compare import ComparePanel
 from .episodes import EpisodesPanel
 from .iterate import IteratePanel
+from .learn import LearnPanel
 from .rollout import RolloutPanel
+from .sweep import SweepPanel
 
 Panel = TypeVar("Panel", bound=Activity)
 
@@ -23,7 +27,21 @@ class Activities(QTabWidget):
         super().__init__(documentMode=True)
         self._lab = lab
         self.rollout, self.episodes, self.iterate = RolloutPanel(lab), EpisodesPanel(lab), IteratePanel(lab)
-        self.panels: list[Activity] = [self.rollout, self.episodes, self.iterate]
+        self.sweep, self.compare, self.learn, self.check = (
+            SweepPanel(lab),
+            ComparePanel(lab),
+            LearnPanel(lab),
+            CheckPanel(lab),
+        )
+        self.panels: list[Activity] = [
+            self.rollout,
+            self.episodes,
+            self.iterate,
+            self.sweep,
+            self.compare,
+            self.learn,
+            self.check,
+        ]
         self.current: Activity = self.rollout
         self.tabBar().setDrawBase(False)
         describe(self.tabBar(), "Activities")
@@ -35,6 +53,7 @@ class Activities(QTabWidget):
         self.currentChanged.connect(self._switch)
         self.episodes.replay_wanted.connect(lambda seed, number: self.open(self.rollout).replay(seed, number))
         self.rollout.set_current(True)
+        self._size_for_current()
 
     def open(self, panel: Panel) -> Panel:
         self.setCurrentWidget(panel)
@@ -46,7 +65,19 @@ class Activities(QTabWidget):
         self._lab.stage.show(None)
         self.current = self.panels[index]
         self.current.set_current(True)
+        self._size_for_current()
         self.height_wanted.emit(self.current.height_wanted)
+
+    def _size_for_current(self) -> None:
+        """A tab widget would otherwise be as large as its largest page needs."""
+        for panel in self.panels:
+            policy = QSizePolicy.Policy.Preferred if panel is self.current else QSizePolicy.Policy.Ignored
+            panel.setSizePolicy(policy, policy)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.current.minimumSizeHint() + QSize(
+            0, self.tabBar().sizeHint().height() * self.tabBar().isVisibleTo(self)
+        )
 
     @Slot()
     def _list_charts(self) -> None:

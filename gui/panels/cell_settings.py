@@ -6,7 +6,6 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
-from ...model.errors import InputError
 from ...model.world import Cell, Position, Slip, Teleport
 from ...model.world.cells import TAKES
 from ...model.world.edits import set_cells, shared_settings
@@ -141,10 +140,8 @@ class CellSettings(QWidget):
         world, box = self._lab.document.grid, self._lab.stage.selection
         if world and box:
             what = next(iter(setting)).replace("_", " ")
-            try:
+            with self._lab.document.refusing():
                 self._lab.document.edit(f"set cell {what}", set_cells(world, box, **setting), gesture)
-            except InputError as error:
-                self._lab.notify(f"That cannot be done: {error}.")
         self.refresh()
 
     def _set_slip(self, slip: Slip, gesture: object) -> None:

@@ -49,6 +49,7 @@ class Plot:
     log_x: bool = False
     log_y: bool = False
     y_range: tuple[float, float] | None = None
+    legend: bool = False
 
     def csv(self) -> bytes:
         def rows() -> Iterator[Sequence[object]]:
@@ -88,10 +89,10 @@ class Chart(QWidget):
         self.plot = plot
         self._draw()
 
-    def show_cursor(self, x: float) -> None:
+    def show_cursor(self, x: float | None) -> None:
         if self._cursor:
-            self._cursor.setPos(x)
-            self._cursor.show()
+            self._cursor.setPos(x or 0.0)
+            self._cursor.setVisible(x is not None)
 
     def file(self, ending: str) -> bytes:
         assert self.plot

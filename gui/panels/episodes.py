@@ -9,7 +9,7 @@ from ...model.analysis.fates import LimitedFates, fates_within_limit
 from ...model.analysis.statistics import Band, Histogram, histogram, running_mean
 from ...model.analysis.study import Study
 from ...model.mdp import Tag
-from ...model.numbers import short
+from ...model.numbers import percent, short
 from ...model.progress import Progress, part
 from ...model.sampling import TRUNCATED, Batch, sample_batch
 from ...model.sampling.episodes import MAX_SEED
@@ -158,7 +158,7 @@ def _figures(results: _Results, mean: float, expected: float) -> list[tuple[str,
         ("return", short(mean), short(expected)),
         ("steps", short(batch.mean_steps), short(exact.steps)),
         *(
-            (name, f"{seen / count:.2%}", f"{chance:.2%}")
+            (name, percent(seen / count), percent(chance))
             for name, (seen, chance) in chances.items()
             if name != "exit" or chance
         ),

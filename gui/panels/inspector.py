@@ -124,6 +124,9 @@ class Inspector(QWidget):
         self.hint.setText(hint)
         self.hint.setVisible(bool(hint) and not editing)
         explained = figures is not None and self._state is not None and bool(figures.problem.mdp.acting[self._state])
+        explained = (
+            explained and figures is not None and not np.isnan(figures.q[self._state]).all()
+        )  # some learners keep no Q
         self.bars.setVisible(explained and not editing)
         self.diagram.setVisible(explained)
         self.value.setText("")

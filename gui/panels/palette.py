@@ -11,7 +11,7 @@ from ...model.world.limits import MAX_REWARD, MAX_SIDE
 from ...model.world.parameters import ICE
 from ..canvas.surface import picture
 from ..canvas.toolbox import Toolbox
-from ..canvas.tools.inks import Ink, kind_ink, setting_ink
+from ..canvas.tools.inks import Ink, kind_ink, piece_ink, setting_ink
 from ..canvas.tools.teleport import TeleportTool
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, column, holding, label, row
@@ -33,6 +33,8 @@ _SETTINGS = {
     "teleport": "Drag from a source to its target",
     "exit": "Offers the action exit, which pays this and ends the episode",
     "reward": "Replaces the reward of a cell's kind",
+    "box": "A box for the agent to push, as in Sokoban",
+    "target": "The episode ends when every target has a box",
 }
 _REWARDS = (-MAX_REWARD, MAX_REWARD)
 
@@ -72,6 +74,8 @@ class Palette(QWidget):
             "ice": lambda: setting_ink("ice", "slip", self._slip),
             "wind": lambda: setting_ink("wind", "wind", (-self.wind_up.count, self.wind_right.count)),
             "teleport": lambda: setting_ink("teleport", "teleport", None),
+            "box": lambda: piece_ink("box", "boxes"),
+            "target": lambda: piece_ink("target", "targets"),
             "exit": lambda: setting_ink("exit", "exit", self.amounts["exit"].value),
             "reward": lambda: setting_ink("reward", "reward", self.amounts["reward"].value),
         }
@@ -86,9 +90,9 @@ class Palette(QWidget):
             row(STRETCH, label("up", "muted"), self.wind_up, label("right", "muted"), self.wind_right, spacing=3)
         )
         rare = column(spacing=1)
-        for name, swatch in list(self.swatches.items())[6:]:
-            rare.addLayout(row(swatch, *beside.get(name, ()), spacing=2))
-            if name == "wind":
+        for names in (("cliff", "ice"), ("wind",), ("teleport",), ("exit",), ("reward",), ("box", "target")):
+            rare.addLayout(row(*(self.swatches[name] for name in names), *beside.get(names[0], ()), spacing=2))
+            if names == ("wind",):
                 rare.addWidget(self._wind_row)
         self.more = Fold(lab.look, "More paints", "Cliffs, ice, wind, teleports, exits and boxes", holding(rare))
         common = list(self.swatches.values())[:6]
@@ -119,7 +123,7 @@ class Palette(QWidget):
 
     def _action(self, name: str, tip: str, number: int) -> QAction:
         action = QAction(name.capitalize(), self, checkable=True, toolTip=tip, iconText=f" {name.capitalize()}")
-        if number <= len(_KINDS):
+        if number <= 6:
             action.setShortcut(str(number))
         action.triggered.connect(lambda: self.take(name))
         return action
@@ -154,10 +158,10 @@ class Palette(QWidget):
             if amount is not None:
                 name = setting
                 self.amounts[setting].show_value(amount)
-        self.take(name)
+        self.take("box" if at in world.boxes else "target" if at in world.targets else name)
 
     @Slot()
     def _follow_world(self) -> None:
         world = self._lab.document.grid
         rare = ("slip", "wind", "teleport", "exit")
-        self.more.set_open(bool(world and (world.has(Kind.CLIFF) or any(map(world.cells.uses, rare)))))
+        self.more.set_open(bool(world and (world.has(Kind.CLIFF) or world.boxes or any(map(world.cells.uses, rare)))))

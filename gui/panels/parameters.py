@@ -13,6 +13,7 @@ from ..lab import Lab
 from ..widgets.basics import STRETCH, Choice, Slider, column, holding, label, row
 from ..widgets.fold import Fold
 from ..widgets.number_field import NumberField
+from .shaping import ShapingControl
 from .slip import SlipEditor
 
 _REWARD_TIPS = {
@@ -40,7 +41,7 @@ class Parameters(QWidget):
             [("Paid on entering", "enter"), ("Paid on leaving", "leave")],
             "Sutton and Barto and Gymnasium pay a cell's reward on entering it. "
             "Russell and Norvig's 3rd edition and CS188 pay it on leaving.",
-        ).on_choice(lambda timing: document.set("change reward timing", reward_on=timing))
+        ).on_choice(lambda timing: document.attempt("change reward timing", reward_on=timing))
         self.rewards = {name: self._reward_field(name) for name in _REWARD_TIPS}
         self._reward_labels = {name: label(name.capitalize()) for name in self.rewards}
         grid = QGridLayout()
@@ -61,7 +62,7 @@ class Parameters(QWidget):
         self.moves = Choice(
             "Moves", [("4 moves", 4), ("8, like a king", 8)], "The directions that the agent can choose"
         )
-        self.moves.on_choice(lambda moves: document.set("change moves", moves=moves))
+        self.moves.on_choice(lambda moves: document.attempt("change moves", moves=moves))
         self.max_steps = NumberField(
             "Step limit",
             "Where a rollout is cut off. Values do not depend on it.",
@@ -70,8 +71,10 @@ class Parameters(QWidget):
             whole=True,
             digits=6,
         )
-        rare = holding(row(self.moves, STRETCH, label("Step limit"), self.max_steps))
-        self.more = Fold(lab.look, "More settings", "Moves and the step limit", rare)
+        self.shaping = ShapingControl(lab)
+        limit = row(self.moves, STRETCH, label("Step limit"), self.max_steps)
+        rare = holding(column(limit, row(self.shaping, STRETCH), spacing=4))
+        self.more = Fold(lab.look, "More settings", "Moves, the step limit and shaping", rare)
         self._grid_only = holding(
             column(
                 row(label("Slip", "heading"), STRETCH, self.slip.presets),
@@ -123,7 +126,8 @@ class Parameters(QWidget):
 
     @Slot()
     def _fold(self) -> None:
-        self.more.set_open(bool(self._document.grid and self._document.grid.moves == 8))
+        world = self._document.grid
+        self.more.set_open(bool(world and (world.moves == 8 or world.shaping.kind != "none")))
 
     @Slot()
     def _light_slip(self) -> None:

@@ -42,7 +42,7 @@ def plot_widget() -> Any:
     view.hideButtons()
     view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     view.getPlotItem().setContentsMargins(0, 4, 8, 0)
-    view.addLegend(offset=(6, 1), verSpacing=-6)
+    view.addLegend(offset=(-4, 1), verSpacing=-6)
     return view
 
 
@@ -75,7 +75,7 @@ def draw(view: Any, plot: Plot, theme: Theme, pixels: int) -> Any:
     cursor = pg.InfiniteLine(0, 90, pg.mkPen(theme.lit, width=2))
     cursor.hide()
     item.addItem(cursor, ignoreBounds=True)
-    item.legend.setVisible(len(plot.series) > 1)
+    item.legend.setVisible(plot.legend)
     item.enableAutoRange()
     if plot.y_range:
         item.setYRange(*plot.y_range)

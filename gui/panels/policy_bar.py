@@ -53,12 +53,9 @@ class PolicyBar(QWidget):
     def copy_policy(self) -> None:
         """Keep the policy on show, whatever it comes from, as one's own."""
         if figures := self._lab.stage.figures:
-            try:
+            with self._document.refusing():
                 own = as_own(figures.problem, figures.table, "Copied policy")
-            except InputError as error:
-                ask(self, "This policy cannot be copied.", str(error))
-                return
-            self._document.edit("copy policy", add_policy(self._document.world, own))
+                self._document.edit("copy policy", add_policy(self._document.world, own))
 
     def rename_policy(self) -> None:
         world = self._document.world

@@ -32,7 +32,10 @@ def equation(problem: Problem, settings: Settings, update: Update) -> tuple[str,
     if not (algorithm.learns_q or algorithm.predicts):
         stride = short(settings.alpha * problem.mdp.gamma**update.step * update.reward)
         factors = f"{alpha} · {short(problem.mdp.gamma**update.step)} · {reward}"
-        return f"θ ← θ + α γᵗ G{t} ∇ ln π(a | s)", f"θ ← θ + {factors} ∇ = θ + {stride} ∇, so π({action} | {state}) goes from {old} to {new}"
+        return (
+            f"θ ← θ + α γᵗ G{t} ∇ ln π(a | s)",
+            f"θ ← θ + {factors} ∇ = θ + {stride} ∇, so π({action} | {state}) goes from {old} to {new}",
+        )
     ahead = {Algorithm.TD: "V(s′)", Algorithm.SARSA: "Q(s′, a′)", Algorithm.Q_LEARNING: "max Q(s′, ·)"}[algorithm]
     symbol, named = ("Q(s, a)", f"Q({state}, {action})") if algorithm.learns_q else ("V(s)", f"V{_of(state)}")
     return (

@@ -111,7 +111,11 @@ class Marker:
             exact = np.column_stack([exact, np.full(len(exact), np.nan)])[:, : given.shape[1]]
         forced = (self._mdp.offered.sum(axis=1) == 1) & isinstance(self._problem.world, World)
         # What stands in a goal or hole is a matter of habit, so there a blank will do, or for Q anything.
-        asked = self._asked[:, None] & ~np.isnan(exact) & ~(forced[:, None] & (np.isnan(given) | (kind == "q") | bool(against)))
+        asked = (
+            self._asked[:, None]
+            & ~np.isnan(exact)
+            & ~(forced[:, None] & (np.isnan(given) | (kind == "q") | bool(against)))
+        )
         with np.errstate(invalid="ignore"):
             off = np.where(asked & (given != exact), np.nan_to_num(np.abs(given - exact), nan=np.inf), 0.0)
         wrong, remark = (off > allowed).any(axis=1), ""
@@ -138,7 +142,11 @@ class Marker:
         mdp, optimum, name = self._mdp, self._optimum, self._problem.states.name
         weights = by_state(self._problem, policy_weights(self._problem, answer)).clip(0)
         choosing = self._asked & (mdp.offered.sum(axis=1) > 1)
-        slack = 1e-6 * np.abs(np.nan_to_num(optimum.values, posinf=0, neginf=0)) if self._tolerance is None else self._tolerance
+        slack = (
+            1e-6 * np.abs(np.nan_to_num(optimum.values, posinf=0, neginf=0))
+            if self._tolerance is None
+            else self._tolerance
+        )
         good = optimum.best | (optimum.q > (optimum.values - slack)[:, None])
         wrong = choosing & (((weights > 0) & ~good).any(axis=1) | ~weights.any(axis=1))
         if wrong.any():
@@ -153,7 +161,13 @@ class Marker:
         if (blamed := wrong & (table != optimum.table).any(axis=1)).any():
             state = int(blamed.argmax())
             remark = f"Each action ties with the best, but together they never finish: from {name(state)} they earn "
-            return Mark("", "policy", blamed, int(choosing.sum()), f"{remark}{short(earned[state])}, not {short(optimum.values[state])}.")
+            return Mark(
+                "",
+                "policy",
+                blamed,
+                int(choosing.sum()),
+                f"{remark}{short(earned[state])}, not {short(optimum.values[state])}.",
+            )
         return Mark("", "policy", blamed, int(choosing.sum()))
 
     @cached_property
@@ -206,8 +220,16 @@ class Marker:
         asked = self._asked & ~np.isnan(given).all(axis=1)
         if not asked.any():
             return
-        taken = np.nan_to_num(np.where(mdp.offered, given, np.nan)[asked], nan=-np.inf) if given.shape[1] > 1 else given[asked]
-        aim = taken.max(axis=1) if result.given is None or given.shape[1] == 1 else (taken.clip(-1e300) * result.given[asked]).sum(axis=1)
+        taken = (
+            np.nan_to_num(np.where(mdp.offered, given, np.nan)[asked], nan=-np.inf)
+            if given.shape[1] > 1
+            else given[asked]
+        )
+        aim = (
+            taken.max(axis=1)
+            if result.given is None or given.shape[1] == 1
+            else (taken.clip(-1e300) * result.given[asked]).sum(axis=1)
+        )
         allowed, states = allowed[asked].max(axis=1), np.flatnonzero(mdp.acting)
         for in_place in (False, True):
             values = np.zeros(mdp.size)

@@ -19,6 +19,11 @@ class Reach:
     loop: Ints  # the states of a loop that the policy can enter from a start and then never leaves
     loop_pays: bool  # whether it collects a reward there
 
+    @property
+    def farms(self) -> bool:
+        """Whether the policy is paid on a loop, where it could have finished."""
+        return self.loop_pays and bool(self.hopeful[self.loop[0]])
+
 
 def reach_of(mdp: MDP, table: Floats) -> Reach:
     from ..solvers.graph import Backlinks, components, reached_from

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 
-_BARS = 40
+_BARS, _MOST_POINTS = 40, 500
 
 
 class Band(NamedTuple):
@@ -51,6 +51,13 @@ def running_mean(samples: Floats) -> Band:
     sums, squares = (samples - centre).cumsum()[n - 1], np.square(samples - centre).cumsum()[n - 1]
     variance = np.maximum(squares - sums**2 / n, 0) / np.maximum(n - 1, 1)
     return Band(n.astype(np.float64), centre + sums / n, margin_of(variance, n))
+
+
+def thinned_band(mean: Floats, variance: Floats, runs: int) -> Band:
+    """A curve over episodes from 1. A long one is averaged in blocks, with its band: that errs on the wide side."""
+    starts = np.arange(0, len(mean), -(-len(mean) // _MOST_POINTS))
+    curves = (np.arange(1.0, len(mean) + 1), mean, margin_of(variance, runs))
+    return Band(*(np.add.reduceat(curve, starts) / np.diff(starts, append=len(mean)) for curve in curves))
 
 
 def margin_of(variance: Floats, count: Ints | int) -> Floats:

@@ -7,6 +7,7 @@ action's shortfall bends enough that it might touch zero, which finds a change a
 """
 
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from ..numbers import quoted
 from ..progress import Progress, part, unwatched
 from ..solvers import Result, solve_mdp
 from ..world import AnyWorld, Rewards, World
+from ..world.chances import exact
 from ..world.parameters import SLIPS
 from .fates import Fates, fates
 
@@ -58,6 +60,11 @@ def parameters(world: AnyWorld) -> list[str]:
     return ["gamma", *(f"rewards.{name}" for name in vars(Rewards())), *(f"slip.{name}" for name in SLIPS), *shaping]
 
 
+def value_of(world: AnyWorld, parameter: str) -> float:
+    value = attrgetter(parameter)(world)
+    return float(exact(value) if parameter.startswith("slip") else value)
+
+
 def varied(world: AnyWorld, parameter: str, value: float) -> AnyWorld:
     if parameter not in parameters(world):
         raise InputError(f"there is no parameter {quoted(parameter)}; choose from {', '.join(parameters(world))}")
@@ -77,7 +84,9 @@ def sweep(world: AnyWorld, parameter: str, begin: float, end: float, *, progress
         raise InputError(f"the range from {begin:g} to {end:g} is empty")
     grid = np.linspace(low, high, _INTERVALS + 1).tolist()
     breakpoints = _Search(world, parameter, grid, part(progress, 0, 0.7)).run()
-    corners = [found.at + side * 1e-6 for found in breakpoints for side in (-1, 1)] * (len(breakpoints) <= _MOST_CORNERS)
+    corners = [found.at + side * 1e-6 for found in breakpoints for side in (-1, 1)] * (
+        len(breakpoints) <= _MOST_CORNERS
+    )
     xs = sorted({*grid, *(x for x in corners if low < x < high)})
     points, known = [], {}
     for index, x in enumerate(xs):
@@ -185,7 +194,12 @@ class _Search:
         at = at if abs(at - right.x) < 1e-3 * max(1.0, abs(right.x)) else (self._left.x + right.x) / 2
         at, names = float(np.clip(at, self._grid[0], self._grid[-1])), problem.mdp.actions
         changes = [
-            Change(problem.states.name(state), problem.states.key(state), names[self._held[state]], names[result.action[state]])
+            Change(
+                problem.states.name(state),
+                problem.states.key(state),
+                names[self._held[state]],
+                names[result.action[state]],
+            )
             for state in np.flatnonzero(changed).tolist()
         ]
         same = next((other for other in found[-8:] if abs(other.at - at) < 1e-7), None)

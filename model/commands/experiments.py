@@ -22,7 +22,9 @@ from .options import Command, declare_policy, declare_seed, declare_world, numbe
 
 def _declare_sweep(parser: ArgumentParser) -> None:
     declare_world(parser)
-    parser.add_argument("--parameter", required=True, metavar="NAME", help="gamma, rewards.step, slip.forward and so on")
+    parser.add_argument(
+        "--parameter", required=True, metavar="NAME", help="gamma, rewards.step, slip.forward and so on"
+    )
     parser.add_argument("--from", required=True, dest="begin", type=number, metavar="A", help="one end of the range")
     parser.add_argument("--to", required=True, dest="end", type=number, metavar="B", help="the other end")
 
@@ -44,7 +46,9 @@ def _declare_learn(parser: ArgumentParser) -> None:
         ("initial", number, "the starting Q, or value"),
     ):
         default = getattr(Settings(), name)
-        parser.add_argument(f"--{name}", type=kind, default=default, metavar=name[0].upper(), help=f"{meaning} (default {default:g})")
+        parser.add_argument(
+            f"--{name}", type=kind, default=default, metavar=name[0].upper(), help=f"{meaning} (default {default:g})"
+        )
     declare_seed(parser)
     declare_policy(parser)
 
@@ -69,7 +73,9 @@ def _declare_check(parser: ArgumentParser) -> None:
 
 def _check(options: Namespace, progress: Progress) -> Report:
     # Windows shells leave patterns to the program.
-    paths = [path for name in options.answers for path in (not os.path.lexists(name) and sorted(glob.glob(name))) or [name]]  # noqa: PTH207
+    paths = [
+        path for name in options.answers for path in (not os.path.lexists(name) and sorted(glob.glob(name))) or [name]
+    ]  # noqa: PTH207
     if options.output and Path(options.output).resolve() in {Path(path).resolve() for path in (*paths, options.world)}:
         raise InputError(f"{options.output} is one of the files being read; choose another name for the marks")
     problem = problem_of(options, part(progress, 0, 0.05))

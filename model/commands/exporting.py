@@ -62,9 +62,11 @@ def _csv(problem: Problem, options: Namespace, progress: Progress) -> bytes:
 
 
 def export_command(draw: Draw) -> Command:
-    makers: dict[str, Draw] = {".csv": _csv, ".npz": lambda problem, *_: mdp_npz(problem), ".py": lambda problem, *_: gymnasium_lines(problem.world)} | dict.fromkeys(
-        PICTURES, draw
-    )
+    makers: dict[str, Draw] = {
+        ".csv": _csv,
+        ".npz": lambda problem, *_: mdp_npz(problem),
+        ".py": lambda problem, *_: gymnasium_lines(problem.world),
+    } | dict.fromkeys(PICTURES, draw)
 
     def run(options: Namespace, progress: Progress) -> Report:
         output = Path(options.output)

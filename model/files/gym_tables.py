@@ -22,7 +22,9 @@ def from_gymnasium(source: Any, *, gamma: float = 0.9, actions: Sequence[str] | 
     if not isinstance(table, Mapping | list | tuple):
         raise InputError("this needs a table P[state][action], or an environment that has one")
     transitions = tuple(
-        Transition(str(state), actions[action] if actions else str(action), "end" if ended else str(to), float(p), float(r))
+        Transition(
+            str(state), actions[action] if actions else str(action), "end" if ended else str(to), float(p), float(r)
+        )
         for state, choices in _items(table)
         for action, outcomes in _items(choices)
         for p, to, r, ended in outcomes

@@ -55,7 +55,9 @@ def import_level(levels: list[Level], number: int | None) -> Edited:
         world = _world(level)
     which = f"level {number or 1} of {len(levels)}" if len(levels) > 1 else "a box puzzle"
     other = " Choose another with --level." if len(levels) > 1 and number is None else ""
-    return Edited(world, f"Imported {which}. Every move costs 1 and γ is 1, so a value is minus the fewest moves.{other}")
+    return Edited(
+        world, f"Imported {which}. Every move costs 1 and γ is 1, so a value is minus the fewest moves.{other}"
+    )
 
 
 def _world(level: Level) -> World:
@@ -73,7 +75,9 @@ def _world(level: Level) -> World:
     if len(players) != 1:
         raise InputError(f"line {level.rows[0][0]}: a level needs one player (@), and this has {len(players)}")
     if len(boxes) < len(targets) or not targets:
-        raise InputError(f"line {level.rows[0][0]}: a level needs a box for each target; this has {len(boxes)} for {len(targets)}")
+        raise InputError(
+            f"line {level.rows[0][0]}: a level needs a box for each target; this has {len(boxes)} for {len(targets)}"
+        )
     grid = np.where(signs == "#", Kind.WALL, Kind.FLOOR).astype(np.uint8)
     inside = flood(World(grid=grid), players[0]) | np.isin(signs, list(_BOX + _TARGET))
     grid = np.where(inside, grid, np.uint8(Kind.WALL))

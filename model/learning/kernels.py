@@ -175,7 +175,9 @@ def whole_episodes(
                 row, luck = state * actions, draw(source, step, ACTION)
                 if not predicting:
                     softmax_policy(first, weights, which, features, state, chances)
-                pairs[step] = pick(policy, row, row + actions, luck) if predicting else row + pick(chances, 0, actions, luck)
+                pairs[step] = (
+                    pick(policy, row, row + actions, luck) if predicting else row + pick(chances, 0, actions, luck)
+                )
                 outcome = pick(chance, first[pairs[step]], first[pairs[step] + 1], draw(source, step, OUTCOME))
                 returns[step], total, ended = reward[outcome], total + reward[outcome], tags[outcome] & _ENDS != 0
                 step, state = step + 1, target[outcome]
@@ -197,7 +199,9 @@ def whole_episodes(
                 sums[LAST_OLD], stride = chances[action], alpha * gamma**step * returns[step]
                 for other in range(actions):
                     for k in range(features.shape[1]):
-                        weights[which[state, k], other] += stride * ((other == action) - chances[other]) * features[state, k]
+                        weights[which[state, k], other] += (
+                            stride * ((other == action) - chances[other]) * features[state, k]
+                        )
             at[LAST_STATE], at[LAST_ACTION], at[LAST_NEXT] = state, action, -1
             at[LAST_STEP], at[LAST_EPISODE], sums[LAST_REWARD] = step, at[EPISODE], returns[step]
             at[STEP], at[WAITING], updates = step + 1, at[WAITING] - 1, updates - 1

@@ -99,7 +99,9 @@ class Learner:
         self._rules, self._length = sampling_arrays(mdp), min(mdp.max_steps, MAX_LENGTH)
         self._policy = task.policy.ravel() if algorithm.predicts else np.zeros(0)
         unused = -np.inf if algorithm.learns_q else 0.0
-        self._estimates = np.where(mdp.offered if algorithm.learns_q else mdp.acting, float(settings.initial), unused).ravel()
+        self._estimates = np.where(
+            mdp.offered if algorithm.learns_q else mdp.acting, float(settings.initial), unused
+        ).ravel()
         self._truth = task.truth.ravel()
         self.totals, self._squares = np.zeros(settings.episodes), np.zeros(settings.episodes)
         self._at, self._sums = np.zeros(11, np.int64), np.zeros(6)
@@ -109,7 +111,9 @@ class Learner:
             # A table is the special case of one feature for each state.
             self._features = np.ones((mdp.size, 1)) if task.features is None else task.features
             width = self._features.shape[1]
-            self._which = np.arange(mdp.size)[:, None] if task.features is None else np.tile(np.arange(width), (mdp.size, 1))
+            self._which = (
+                np.arange(mdp.size)[:, None] if task.features is None else np.tile(np.arange(width), (mdp.size, 1))
+            )
             self._weights = np.zeros((self._which.max() + 1, len(mdp.actions)))
             self._episode = (np.empty(self._length, np.int64), np.empty(self._length))
 
@@ -141,11 +145,24 @@ class Learner:
         if settings.algorithm.learns_q or settings.algorithm is Algorithm.TD:
             acting = (self._policy, settings.algorithm is Algorithm.Q_LEARNING)
             rates = (alpha, float(settings.epsilon), float(settings.decay), settings.seed, self._run)
-            temporal_difference(self._rules, mdp.gamma, self._length, *acting, *rates, *learned, *records, mdp.size, updates)
+            temporal_difference(
+                self._rules, mdp.gamma, self._length, *acting, *rates, *learned, *records, mdp.size, updates
+            )
         else:
             softmax = (self._weights, self._which, self._features, np.empty(len(mdp.actions)))
             luck = (settings.seed, self._run)
-            whole_episodes(self._rules, mdp.gamma, self._policy, alpha, *luck, *learned, *softmax, *self._episode, *records, updates)
+            whole_episodes(
+                self._rules,
+                mdp.gamma,
+                self._policy,
+                alpha,
+                *luck,
+                *learned,
+                *softmax,
+                *self._episode,
+                *records,
+                updates,
+            )
 
     def latest(self) -> Update | None:
         from . import kernels
@@ -153,9 +170,13 @@ class Learner:
         state, action, to, step, episode = self._at[kernels.LAST_STATE :].tolist()
         if state < 0:
             return None
-        update = Update(episode, step, state, action, None if to < 0 else to, *self._sums[kernels.LAST_REWARD :].tolist())
+        update = Update(
+            episode, step, state, action, None if to < 0 else to, *self._sums[kernels.LAST_REWARD :].tolist()
+        )
         algorithm = self.settings.algorithm
-        return update if algorithm.learns_q or algorithm.predicts else update._replace(new=self._softmax()[state, action])
+        return (
+            update if algorithm.learns_q or algorithm.predicts else update._replace(new=self._softmax()[state, action])
+        )
 
     def estimates(self) -> Estimates:
         """A copy. The policy of a Q table is greedy, with ties shared."""

@@ -47,5 +47,7 @@ def puzzle_mdp(world: World, plain: MDP, progress: Progress) -> tuple[MDP, Puzzl
     count, start = first[4 * size], np.zeros(size)
     start[: len(starts)] = plain.start[starts] / plain.start[starts].sum()
     outcomes = (target[:count], chance[:count], reward[:count], tags[:count])
-    mdp = MDP(plain.actions, first[: 4 * size + 1], *outcomes, start, np.ones(size, np.bool_), plain.gamma, plain.max_steps)
+    mdp = MDP(
+        plain.actions, first[: 4 * size + 1], *outcomes, start, np.ones(size, np.bool_), plain.gamma, plain.max_steps
+    )
     return mdp, PuzzleStates(world, cell[:size], arrangement[:size], arrangements)

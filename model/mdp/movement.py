@@ -35,8 +35,8 @@ def slip_of(tags: Tag) -> str:
 def movement(problem: Problem, state: int, action: int, outcome: Outcome) -> Movement:
     from .grid_rules import walk
 
-    world, origin = problem.world, problem.states.key(state)
-    assert isinstance(world, World) and not isinstance(origin, str)
+    world, origin = problem.world, problem.states.cell(state)
+    assert isinstance(world, World)
     intended = DIRECTIONS.get(problem.mdp.actions[action], (0, 0))
     if outcome.target == problem.mdp.end:
         return Movement(origin, intended, intended, origin)
@@ -45,9 +45,7 @@ def movement(problem: Problem, state: int, action: int, outcome: Outcome) -> Mov
     if outcome.target == problem.mdp.restart:
         # Not compiled, so that the caller never waits for the compiler.
         return Movement(origin, intended, actual, walk.py_func(world.grid, *origin, *actual)[:2])  # type: ignore[attr-defined]
-    stop = problem.states.key(outcome.target)
-    assert not isinstance(stop, str)
-    return Movement(origin, intended, actual, stop)
+    return Movement(origin, intended, actual, problem.states.cell(outcome.target))
 
 
 def narrate(problem: Problem, action: int, outcome: Outcome) -> str:

@@ -40,6 +40,12 @@ class States(ABC):
     def features(self) -> Floats:
         """States × a few numbers of size about 1, for learners that generalise."""
 
+    def cell(self, state: int) -> Position:
+        """The agent's cell. Only for a world that has cells."""
+        key = self.key(state)
+        assert not isinstance(key, str)
+        return key
+
     def boxes(self, state: int | None) -> tuple[Position, ...]:
         """Where the boxes stand in a state, or at the start."""
         return ()

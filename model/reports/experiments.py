@@ -32,7 +32,9 @@ def sweep_report(world: AnyWorld, result: Sweep) -> Report:
     def data() -> dict[str, Any]:
         return {
             "parameter": result.parameter,
-            "breakpoints": [{"at": at, "changes": [c._asdict() for c in changes]} for at, changes in result.breakpoints],
+            "breakpoints": [
+                {"at": at, "changes": [c._asdict() for c in changes]} for at, changes in result.breakpoints
+            ],
             "points": [
                 {"at": x, "start_value": strict(value), **fates.endings, "unfinished": fates.unfinished}
                 for x, value, fates in result.points
@@ -51,7 +53,9 @@ def learn_report(problem: Problem, training: Training) -> Report:
             figures = (training.mean_returns[block].mean(), training.mean_errors[block[-1]])
             rows.append((f"{block[0] + 1:,} to {block[-1] + 1:,}", *(short(float(figure)) for figure in figures)))  # type: ignore[arg-type]
         runs = f"{settings.runs:,} run{'s' * (settings.runs > 1)}"
-        return f"{heading(problem.world, settings.algorithm.label, runs, f'{training.steps:,} steps')}\n\n{aligned(rows)}"
+        return (
+            f"{heading(problem.world, settings.algorithm.label, runs, f'{training.steps:,} steps')}\n\n{aligned(rows)}"
+        )
 
     return Report(
         text,
@@ -80,7 +84,9 @@ def check_report(problem: Problem, marks: list[Mark], as_csv: bool) -> Report:
         return aligned([MARK_COLUMNS, *([str(item) for item in mark_row(mark)] for mark in marks)], left=6)
 
     def entry(mark: Mark) -> dict[str, Any]:
-        wrong = [] if mark.wrong is None else [problem.states.key(state) for state in np.flatnonzero(mark.wrong).tolist()]
+        wrong = (
+            [] if mark.wrong is None else [problem.states.key(state) for state in np.flatnonzero(mark.wrong).tolist()]
+        )
         told = {"answer": mark.name, "kind": mark.kind or None, "verdict": mark.verdict, "checked": mark.checked}
         return told | {"wrong": wrong, "remark": mark.remark}
 

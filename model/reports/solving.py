@@ -35,6 +35,7 @@ def solution_report(solution: Solution) -> Report:
 def solution_text(solution: Solution) -> str:
     world, sweeps = solution.world, solution.sweeps
     details = [f"{solution.policy_name} policy"] + ([] if sweeps is None else [f"after {sweeps} sweeps"])
+    details += [f"{solution.problem.mdp.size:,} states"] if isinstance(world, World) and world.boxes else []
     decimals = shared_decimals(solution.values, 5)
     values = np.array([fixed(value, decimals) for value in solution.values.ravel().tolist()], object)
     chosen = solution.laid_out(solution.result.table, 0.0).reshape(len(values), -1) > 0
@@ -53,7 +54,7 @@ def _grid(world: World, texts: NDArray[Any]) -> str:
     """Texts by cell, with the cell's letter where there is none."""
     rows = [["", *(str(world.labels.column(column)) for column in range(world.shape[1]))]]
     for index, (letters, row) in enumerate(zip(world.map, texts.reshape(world.shape).tolist(), strict=True)):
-        cells = (text or letter for text, letter in zip(row, letters, strict=True))
+        cells = (text or ("$" if (index, c) in world.boxes else letters[c]) for c, text in enumerate(row))
         rows.append([str(world.labels.row(index, world.shape)), *cells])
     return aligned(rows)
 
@@ -69,6 +70,7 @@ def _solution_data(solution: Solution) -> dict[str, Any]:
 
     data = {
         "gamma": world.gamma,
+        "states": int(solution.problem.mdp.exists.sum()),
         "values": placed(strict(solution.values)),
         "q": by_action(solution.q),
         "best_actions": placed(solution.best_actions.tolist()),

@@ -64,7 +64,12 @@ class Clip:
         inside = {at: cell for at, cell in world.cells.items() if box.holds(at)}
         outward = {shift(at): c.teleport for at, c in inside.items() if c.teleport and not box.holds(c.teleport.to)}
         return cls(
-            _placed(World(grid=world.grid, cells=Cells(inside), boxes=world.boxes, targets=world.targets), world.grid[box.slices].copy(), shift).world, outward
+            _placed(
+                World(grid=world.grid, cells=Cells(inside), boxes=world.boxes, targets=world.targets),
+                world.grid[box.slices].copy(),
+                shift,
+            ).world,
+            outward,
         )
 
     def turned(self, turn: Turn) -> "Clip":

@@ -1,12 +1,17 @@
 """Cells that are pointed out: mistakes, changes, a backup's inputs, a loop."""
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage, QPainterPath
 
-from ....model.arrays import Bools
+from ....model.analysis.explain import merged_outcomes
+from ....model.arrays import Bools, Ints
 from ....model.colours import rgb
 from .. import art, pens
+from ..pens import unit
 from ..surface import SHAPES_FROM, Surface
+
+_MOST_LOOP_ARROWS = 60
 
 
 def paint(surface: Surface) -> None:
@@ -21,10 +26,30 @@ def paint(surface: Surface) -> None:
         _ring(surface, (surface.states >= 0) & marks.lit[surface.states], theme.lit, 5)
     if marks.loop is not None:
         _ring(surface, np.isin(surface.states, marks.loop), theme.lit, 4, dashed=True)
+        _paint_loop(surface, marks.loop)
     if marks.current is not None:
         layout = figures.problem.states.layout(surface.scene.near)[surface.box.slices]
         _ring(surface, np.isin(layout, list(marks.read - {marks.current})), theme.accent, 3, dashed=True)
         _ring(surface, layout == marks.current, theme.lit, 5)
+
+
+def _paint_loop(surface: Surface, loop: Ints) -> None:
+    """An arrow for each likeliest step round a loop, curved so that there and back do not overlap."""
+    figures, board, painter = surface.scene.figures, surface.board, surface.painter
+    assert figures
+    for state in loop[:_MOST_LOOP_ARROWS].tolist() if board.cell >= SHAPES_FROM else ():
+        target = merged_outcomes(figures.problem.mdp, state, int(figures.table[state].argmax()))[0].target
+        if target != state and target < figures.problem.mdp.size:
+            begin, end = (board.point(figures.problem.states.cell(s)) for s in (state, target))
+            along = unit(end - begin) * board.cell
+            side, width = QPointF(along.y(), -along.x()), max(board.cell * 0.045, 1.5)
+            arc = QPainterPath(begin + along * 0.15 + side * 0.22)
+            bend, tip = (begin + end) / 2 + side * 0.5, end - along * 0.15 + side * 0.22
+            arc.quadTo(bend, tip)
+            pens.stroke(painter, surface.theme.lit, width)
+            painter.drawPath(arc)
+            pens.fill(painter, surface.theme.lit)
+            pens.arrow_head(painter, tip + unit(tip - bend) * width, tip - bend, 3.5 * width)
 
 
 def _ring(surface: Surface, where: Bools, colour: str, width: float, dashed: bool = False) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from ....model.colours import Theme
 from ....model.numbers import short
 from ....model.world import Kind, Position, Slip, World
-from ....model.world.edits import Edited, Region, erase, paint, set_cells
+from ....model.world.edits import Edited, Region, erase, paint, set_cells, set_pieces
 from .. import art, pens
 from ..surface import Drawing
 
@@ -34,6 +34,16 @@ def setting_ink(name: str, setting: str, value: Hashable) -> Ink:
         lambda world, region: set_cells(world, region, **{setting: None}),
         _swatch,
         (setting, value),
+    )
+
+
+def piece_ink(name: str, key: str) -> Ink:
+    """For "boxes" or "targets"."""
+    return Ink(
+        name,
+        lambda world, region: set_pieces(world, region, key),
+        lambda world, region: set_pieces(world, region, key, present=False),
+        *((art.crate, (False,)) if key == "boxes" else (art.target, ())),
     )
 
 

@@ -1,4 +1,4 @@
-"""Ask what the numbers of an imported map stand for."""
+"""What an import has to ask: what a map's numbers stand for, or which of several levels is wanted."""
 
 from PySide6.QtWidgets import QFormLayout
 
@@ -32,3 +32,15 @@ class LegendDialog(Dialog):
 
     def _check(self) -> None:
         self.ok.setEnabled(None not in self.legend.values())
+
+
+class LevelDialog(Dialog):
+    def __init__(self, lab: Lab, titles: tuple[str, ...]) -> None:
+        super().__init__(lab, "Which level?", "Import")
+        options = [(f"{number}. {title[:50]}".rstrip(". "), number) for number, title in enumerate(titles[:2000], 1)]
+        self.choice = Choice("Level", options)
+        self.lay_out(column(label(f"This file has {len(titles):,} box puzzles."), self.choice, spacing=10))
+
+    @property
+    def level(self) -> int:
+        return int(self.choice.value)

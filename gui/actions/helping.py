@@ -1,0 +1,52 @@
+"""The Help menu."""
+
+from typing import TYPE_CHECKING
+
+from .. import presentation
+from ..dialogs.help import CANVAS_KEYS, Shortcuts, Tour, shortcuts_of
+
+if TYPE_CHECKING:
+    from ..main_window import MainWindow
+
+
+def show_tour(window: "MainWindow") -> None:
+    if window.findChild(Tour):
+        return
+    stops = [
+        (
+            window.centre,
+            "The world",
+            "Each number is exact: the discounted return to expect from that cell. Arrows show the policy. Both follow every change at once.",
+        ),
+        (
+            window.paints,
+            "Paint",
+            "Choose a kind of cell, or press 1 to 6, and drag on the grid. The right button erases, and Ctrl+Z takes back anything.",
+        ),
+        (
+            window.parameters_area,
+            "Tune",
+            "Set how moves slip, what each cell pays, and how much the future counts. Fields take fractions such as 1/3.",
+        ),
+        (
+            window.inspector,
+            "Ask why",
+            "Point at a cell to see each action's Q, and the Bellman equation with that cell's own numbers.",
+        ),
+        (
+            window.activities,
+            "Watch it happen",
+            "Play an episode, or sample a million. Step an algorithm, sweep a parameter, compare two designs, train a learner, or mark homework.",
+        ),
+        (
+            window.tools,
+            "And more",
+            "The first button opens the examples. Here too are the overlays, and the policy that everything follows. F5 is for the projector.",
+        ),
+    ]
+    Tour(window.lab, stops)
+
+
+def show_shortcuts(window: "MainWindow") -> None:
+    menus = {title: keys for title, actions in window.commands.under.items() if (keys := shortcuts_of(actions))}
+    Shortcuts(window.lab, {"On the canvas": CANVAS_KEYS, **menus, "While presenting": presentation.KEYS}).show()

@@ -1,0 +1,82 @@
+"""The transition graph on screen."""
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ..lab import Lab
+from . import pens
+from .canvas import ARROW_KEYS
+from .graph import GraphPainter, graph_layout
+from .graph_layout import GraphLayout
+from .render import TYPE_SIZE
+
+
+class GraphView(QWidget):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self._lab, self.type_size = lab, TYPE_SIZE
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(200, 140)
+        self.setAccessibleName("Transition graph")
+        self.setAccessibleDescription("Arrow keys move between states.")
+        for signal in (lab.stage.changed, lab.stage.moved, lab.stage.focused):
+            signal.connect(self.update)
+
+    @property
+    def graph(self) -> GraphLayout | None:
+        stage = self._lab.stage
+        focus = self._pinned if self._pinned is not None else stage.near
+        return None if self._lab.document.grid else graph_layout(stage.scene, QRectF(self.rect()), focus)
+
+    @property
+    def _pinned(self) -> int | None:
+        stage = self._lab.stage
+        return stage.scene.problem.states.find(stage.pinned) if stage.scene.problem and stage.pinned else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        stage, layout = self._lab.stage, self.graph
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), pens.colour(stage.scene.theme.canvas))
+            if layout is None:
+                return
+            graph = GraphPainter(painter, stage.scene, layout, self.type_size)
+            graph.paint()
+            if (pinned := self._pinned) in layout.states and pinned is not None:
+                pens.stroke(painter, stage.scene.theme.accent, 2.5)
+                painter.drawEllipse(layout.states[pinned], layout.radius + 5, layout.radius + 5)
+            if stage.playhead and stage.near is not None:
+                graph.paint_agent(stage.playhead)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._lab.stage.hover(self._name_at(event))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._lab.stage.hover(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._choose(self._name_at(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        stage = self._lab.stage
+        problem = stage.scene.problem
+        if problem is None or (stage.driver and stage.driver(event)):
+            return
+        if event.key() in ARROW_KEYS:
+            step = 1 if event.key() in (Qt.Key.Key_Right, Qt.Key.Key_Down) else -1
+            stage.select(problem.states.key(0 if self._pinned is None else (self._pinned + step) % problem.mdp.size))
+        elif event.key() in (Qt.Key.Key_Escape, Qt.Key.Key_Return):
+            self._choose(str(stage.pinned) if event.key() == Qt.Key.Key_Return and stage.pinned else None)
+        else:
+            event.ignore()
+
+    def _choose(self, name: str | None) -> None:
+        if not self._lab.stage.click(name):
+            self._lab.stage.select(name)
+
+    def _name_at(self, event: QMouseEvent) -> str | None:
+        layout, problem = self.graph, self._lab.stage.scene.problem
+        state = layout.state_at(event.position()) if layout else None
+        return problem.states.name(state) if problem and state is not None else None

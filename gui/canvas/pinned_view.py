@@ -1,0 +1,34 @@
+"""Design A, beside the canvas."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+
+from ...model.world import World
+from ..lab import Lab
+from . import pens
+from .graph import paint_graph
+from .scene import Scene
+from .view import GridView
+
+
+class PinnedView(GridView):
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self._scene: Scene | None = None
+        self.setAccessibleName("Design A")
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene or self.lab.stage.scene
+
+    def show_scene(self, scene: Scene | None) -> None:
+        self._scene = scene
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if isinstance(self.scene.world, World):
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), pens.colour(self.scene.theme.canvas))
+            paint_graph(painter, self.scene, QRectF(self.rect()), self.type_size)
