@@ -123,8 +123,7 @@ class Document(QObject):
     def replace(self, opened: Opened, modified: bool = False) -> None:
         self._last, self.world, self.source = None, opened.world, opened
         self.history.clear()
-        if modified:
-            self.history.resetClean()
+        self.history.resetClean() if modified else self.history.setClean()
         self.replaced.emit()
         self.changed.emit()
         self.standing_changed.emit()

@@ -104,7 +104,9 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768) * max(unit / 12, 1)))
+        self.setFocusProxy(self.centre)
+        wanted, room = QSize(1366, 768) * max(unit / 12, 1), self.screen().availableSize()
+        self.resize(wanted.boundedTo(room - QSize(0, 40)))  # a title bar comes on top
 
     def _wire(self) -> None:
         lab, player = self.lab, self.activities.rollout.player
@@ -148,5 +150,7 @@ class MainWindow(QMainWindow):
     @Slot(int)
     def make_room(self, height: int) -> None:
         """Give each tab the height that it asks for, until the user drags the divider."""
+        if self.presentation.active and self.activities.current is self.activities.rollout:
+            height = 115  # it shows no table then
         height = min(round(height * self.activities.fontInfo().pixelSize() / 12), self.middle.height() // 2)
         self.middle.setSizes([self.middle.height() - height, height])

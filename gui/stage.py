@@ -107,6 +107,7 @@ class Stage(QObject):
         """Offer a click to whatever is waiting for one, or reveal a hidden answer. True if it was taken."""
         if picker := self.picker:
             self.picker = None
+            self._document.noticed.emit("")  # the prompt has been answered
             picker(key)
             return True
         if key is not None and self.revealed is not None and key not in self.revealed:
@@ -168,7 +169,9 @@ class Stage(QObject):
     def compose(self, overlays: Overlay) -> Scene:
         study, figures = self._live.study, self.figures
         loss = study.loss if study and not self.preview else None
-        marks = self.preview.marks if self.preview else Marks.of(study, self._lit_for(study))
+        if self.preview and overlays & (Overlay.VISITS | Overlay.LOSS):  # those belong to the live policy
+            overlays = overlays & ~FILLS | Overlay.VALUES
+        marks = self.preview.marks if self.preview else Marks.of(study, overlays, self._lit_for(study))
         inputs = (figures, overlays & FILLS, self.visits, loss)
         if list(map(id, inputs)) != list(map(id, self._shading[0])):
             self._shading = (inputs, shading_for(figures, overlays, self.visits, loss) if figures else None)

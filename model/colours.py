@@ -33,7 +33,7 @@ class Theme:
     on_accent: str = "#ffffff"
     slip: str = "#d6246e"
     warning: str = "#c92a2a"
-    lit: str = "#e67700"
+    lit: str = "#a318c4"
     floor: str = "#ffffff"
     start: str = "#0b8a45"
     goal: str = "#ffe083"
@@ -46,7 +46,7 @@ class Theme:
     wave: str = "#1565a8"
     cliff: str = "#d8c8b8"
     rock: str = "#6b5140"
-    portal: str = "#8b3fd9"
+    portal: str = "#6b3fd9"
     crate: str = "#e3ad62"
     positive: str = "#52c4a9"
     negative: str = "#f0a273"
@@ -79,7 +79,7 @@ DARK = Theme(
     on_accent="#10162b",
     slip="#ff7eb0",
     warning="#ff8787",
-    lit="#ffc04d",
+    lit="#ffd84d",
     floor="#272e3c",
     start="#5fe39a",
     goal="#7d6116",

@@ -103,7 +103,7 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         self._steps_left -= 1
         return state, reward, ended, self._steps_left <= 0 and not ended, {"prob": chance, "action_mask": mask.copy()}
 
-    def render(self) -> str | NDArray[np.uint8] | None:  # type: ignore[override]
+    def render(self) -> str | NDArray[np.uint8] | None:
         key, boxes = self._problem.states.key(self.s), self._problem.states.boxes(self.s)
         if self.render_mode is None:
             return None

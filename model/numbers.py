@@ -73,6 +73,15 @@ def shared_decimals(values: Floats, digits: int = 3) -> int:
     return min(max(digits - 1 - math.floor(math.log10(largest) + 3e-4), 0), digits + 3)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def factor(text: str) -> str:
+    """A number as it stands after · or −: in brackets if it is negative."""
+    return f"({text})" if text.startswith(MINUS) else text
+
+
 def percent(chance: float) -> str:
     """Never 0% or 100% unless it is so."""
     if 1e-12 < chance < 5e-5 or 1e-12 < 1 - chance < 5e-5:

@@ -88,7 +88,8 @@ class Exporting(QObject):
         self._when_solved(export)
 
     def table(self, name: str) -> None:
-        self._when_solved(lambda study: self.write(name, CSV, lambda *_: SOLUTION_TABLES[name](study.solution)))
+        exact = " It holds the exact figures, not those on the canvas." if self._lab.stage.preview else ""
+        self._when_solved(lambda study: self.write(name, CSV, lambda *_: SOLUTION_TABLES[name](study.solution), exact))
 
     def trajectory(self) -> None:
         study, episode = self._lab.live.study, self._episode()
@@ -112,11 +113,11 @@ class Exporting(QObject):
         what, pdf = "answer key" if answers else "worksheet", {".pdf": FORMATS[".pdf"]}
         self._when_solved(lambda study: self.write(what, pdf, lambda *_: worksheet_pdf(study, answers)))
 
-    def write(self, what: str, formats: dict[str, str], make: Make) -> None:
+    def write(self, what: str, formats: dict[str, str], make: Make, remark: str = "") -> None:
         if path := ask_to_save(self._lab, "Export", formats, what):
             self.lane.submit(
                 lambda progress: write_atomically(path, make(path.suffix.lower(), progress)),
-                lambda _: self._lab.notify(f"Exported {path.name}."),
+                lambda _: self._lab.notify(f"Exported {path.name}.{remark}"),
             )
 
     def _when_solved(self, act: Callable[[Study], object]) -> None:

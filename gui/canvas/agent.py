@@ -33,7 +33,9 @@ class AgentPainter:
         self._surface, self._head = surface, head
         self._painter, self._theme, self._board = surface.painter, surface.theme, surface.board
         # Where cells hold numbers, the agent keeps to a lane of its own.
-        self._lane = (0.19, 0.8) if surface.text_size else (0.5, 0.5)
+        self._lane = (
+            (0.19, 0.8) if surface.text_size and not (surface.shows_q and surface.world.moves == 8) else (0.5, 0.5)
+        )
         self._side = max(self._board.cell * (0.32 if surface.text_size else 0.66), 13)
         self._width = max(self._board.cell * 0.04, 1.5)
 
@@ -99,7 +101,7 @@ class AgentPainter:
         if after:
             self._paint_arrival(tags, pose, after)
         if outcome.reward and 0.3 < head.phase < 1:
-            at = self._spot(move.stop) - QPointF(0, self._side * (0.6 + 0.8 * head.phase))
+            at = self._spot(move.stop) + QPointF(self._side * 1.35, self._side * 0.3 * (0.8 - head.phase))
             self._painter.setOpacity(min(4 * (1 - head.phase), 1))
             back = self._theme.gain if outcome.reward > 0 else self._theme.loss
             pens.pill(self._painter, at, short(outcome.reward, 3, signed=True), max(cell * 0.15, 10), back, "#ffffff")
@@ -157,6 +159,7 @@ class AgentPainter:
                 if stop == move.origin
                 else self._spot(stop) + QPointF(board.cell * 0.06, 0)
             )
+            at = board.point(stop) if self._surface.shows_q else at
             pens.pill(self._painter, at, short(chance, 2), max(board.cell * 0.17, 10), theme.accent, theme.on_accent)
         return _Pose(begin, gaze=move.intended)
 

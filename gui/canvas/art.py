@@ -146,10 +146,11 @@ def door(painter: QPainter, theme: Theme) -> None:
     painter.drawRoundedRect(QRectF(7, 7, 86, 86), 5, 5)
 
 
-def badge(painter: QPainter, theme: Theme, text: str, sign: int, inset: float = 0) -> None:
+def badge(painter: QPainter, theme: Theme, text: str, sign: int, inset: float = 0, small: bool = False) -> None:
     back = theme.gain if sign > 0 else theme.loss if sign < 0 else "#667085"
     size = min(14.5, max(27 / pens.text_width(text, True), min(11.5, 50 / pens.text_width(text, True))))
-    pens.pill(painter, QPointF(95 - inset, 16), text, size, back, "#ffffff", align=1)
+    size = min(8.5, 23 / pens.text_width(text, True)) if small else size
+    pens.pill(painter, QPointF(97, 9) if small else QPointF(95 - inset, 16), text, size, back, "#ffffff", align=1)
 
 
 def caption(painter: QPainter, theme: Theme, text: str, colour: str, inset: float = 0) -> None:
@@ -197,7 +198,7 @@ def agent(painter: QPainter, theme: Theme, gaze: Position = (0, 0), mood: str = 
     """A round robot that fills the square. Its mood is "calm", "glad" or "hurt"."""
     stroke(painter, theme.accent, 6)
     painter.drawLine(QPointF(50, 14), QPointF(50, -2))
-    fill(painter, theme.lit)
+    fill(painter, theme.flag)
     painter.drawEllipse(QPointF(50, -5), 8, 8)
     fill(painter, theme.accent)
     painter.setPen(pens.pen(theme.window, 7))

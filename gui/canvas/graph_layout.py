@@ -28,7 +28,7 @@ class GraphLayout:
     focus: int
 
     def offered(self, state: int) -> list[int]:
-        return self.mdp.offered[state].nonzero()[0][:MOST_ACTIONS].tolist()
+        return [int(action) for action in self.mdp.offered[state].nonzero()[0][:MOST_ACTIONS]]
 
     @cached_property
     def states(self) -> dict[int, QPointF]:
@@ -89,7 +89,7 @@ class GraphLayout:
         return path
 
     def state_at(self, point: QPointF) -> int | None:
-        near = (s for s, at in self.states.items() if math.dist(at.toTuple(), point.toTuple()) <= self.radius)  # type: ignore[arg-type]
+        near = (s for s, at in self.states.items() if math.dist(at.toTuple(), point.toTuple()) <= self.radius)
         return next(near, None)
 
     def _neighbourhood(self) -> list[int]:

@@ -13,7 +13,7 @@ from ...model.colours import Scale, Theme
 from ...model.mdp import Problem
 from ...model.numbers import shared_decimals
 from ...model.sampling import Episode
-from ...model.world import AnyWorld
+from ...model.world import AnyWorld, PolicyKind
 from ...model.world.policies import StateKey
 
 
@@ -26,6 +26,7 @@ class Overlay(Flag):
     LOSS = auto()
 
 
+_RANDOM = (PolicyKind.UNIFORM, PolicyKind.EPSILON_GREEDY, PolicyKind.SOFTMAX)
 FILLS = Overlay.VALUES | Overlay.Q | Overlay.VISITS | Overlay.LOSS
 
 
@@ -73,16 +74,22 @@ class Marks:
     current: int | None = None  # being backed up
     read: frozenset[int] = frozenset()  # by that backup
     loop: Ints | None = None
+    greedy: Floats | None = None  # a policy to draw in place of the figures' own
     dead: Bools | None = None  # dead ends of a box puzzle
 
     @classmethod
-    def of(cls, study: Study | None, lit: Bools | None = None) -> "Marks":
+    def of(cls, study: Study | None, overlays: Overlay, lit: Bools | None = None) -> "Marks":
         if study is None:
             return cls()
         reach, problem = study.reach, study.problem
         dead = problem.mdp.acting & ~reach.hopeful if problem.states.boxes(None) else None
+        # A policy that is random by design errs nearly everywhere, and marks would only be clutter.
+        marked = study.loss and (Overlay.LOSS in overlays or study.world.policy.kind not in _RANDOM)
         return cls(
-            study.loss.mistakes if study.loss else None, lit, loop=reach.loop if reach.farms else None, dead=dead
+            study.loss.mistakes if study.loss and marked else None,
+            lit,
+            loop=reach.loop if reach.farms else None,
+            dead=dead,
         )
 
 
@@ -131,7 +138,7 @@ class Scene:
             overlays,
             study.figures,
             shading,
-            Marks.of(study, lit) if revealed is None else Marks(),
+            Marks.of(study, overlays, lit) if revealed is None else Marks(),
             revealed=revealed,
         )
 

@@ -13,7 +13,7 @@ MOST_SYMBOLS = 12
 
 class LegendDialog(Dialog):
     def __init__(self, lab: Lab, symbols: tuple[str, ...]) -> None:
-        super().__init__(lab, "What do the numbers mean?", "Import")
+        super().__init__(lab, "Legend", "Import")
         self.choices = {
             symbol: Choice(f"Meaning of {symbol}", [(k.noun.capitalize(), k) for k in Kind]) for symbol in symbols
         }

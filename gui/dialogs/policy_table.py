@@ -79,7 +79,8 @@ class PolicyTable(QDialog):
 
     def _type(self, line: int, place: int, text: str) -> None:
         study, world = self._study, self._lab.document.world
-        assert study
+        if study is None or line >= len(self._states):
+            return
         action = study.problem.mdp.actions[place - 1]
         spared = self._typed[1] if self._typed[0] == line else []
         try:

@@ -1,6 +1,7 @@
 """New World and Resize, each with a preview."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
@@ -73,7 +74,8 @@ class NewWorld(_Sized):
         self.another = Button("Another", "Try the next seed", self._next_seed).with_icon(lab.look, "dice")
         self.form.addRow("Kind", self.kind)
         self.form.addRow("Seed", row(self.seed, self.another, STRETCH))
-        self.note.setText("The goal can always be reached from the start.")
+        for before, after in pairwise((self.columns, self.kind, self.seed, self.another, self.ok)):
+            self.setTabOrder(before, after)
         self.refresh()
 
     def recipe(self) -> Callable[[], World]:
@@ -82,7 +84,8 @@ class NewWorld(_Sized):
 
     def refresh(self) -> None:
         for widget in (self.seed, self.another):
-            widget.setEnabled(self.kind.currentIndex() > 0)
+            widget.setEnabled(self.kind.currentIndex() > 1)
+        self.note.setText("The goal can always be reached from the start." * (self.kind.currentIndex() > 1))
         make = self.recipe()
         self.lane.submit(lambda progress: make(), self._show)
 
@@ -111,6 +114,8 @@ class Resize(_Sized):
         self.anchors.button(0).setChecked(True)
         self.anchors.idClicked.connect(lambda _: self.refresh())
         self.form.addRow("Anchor", row(grid, STRETCH))
+        for before, after in pairwise((self.columns, *self.anchors.buttons(), self.ok)):
+            self.setTabOrder(before, after)
         self.refresh()
 
     @property

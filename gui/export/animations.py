@@ -4,16 +4,18 @@ import io
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
 from PIL import Image
 
 from ...model.analysis.figures import Figures
 from ...model.analysis.study import Study
+from ...model.colours import Scale
 from ...model.mdp.movement import narrate
 from ...model.numbers import short
 from ...model.progress import Progress, unwatched
 from ...model.sampling import Episode
-from ...model.solvers.stepping import Method, Stepper
-from ..canvas.scene import Marks, Overlay, Playhead, Scene, shading_for
+from ...model.solvers.stepping import Frame, Method, Stepper
+from ..canvas.scene import Marks, Overlay, Playhead, Scene, Shading, shading_for
 from .pictures import Picture
 
 MOST_STEPS = 100
@@ -34,7 +36,7 @@ def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress
         )
         for step in range(1, steps + 1):
             progress(step / steps)
-            caption = f"Step {step}: {narrate(problem, int(episode.actions[step - 1]), episode.outcome(step - 1))}"
+            caption = f"t = {step - 1}: {narrate(problem, int(episode.actions[step - 1]), episode.outcome(step - 1))}"
             for phase in range(1, phases + 1):
                 head = Playhead(problem, episode, step, phase / phases)
                 yield (Picture(replace(scene, near=head.state), head, caption, _SIDE), 50 if phase < phases else 200)
@@ -47,29 +49,37 @@ def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress
 
 
 def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes:
-    """Sweeps until the numbers on show stop changing, all on the colour scale of the last."""
+    """Sweeps until the numbers on show stop changing, all on one colour scale."""
     problem, overlays = (
         study.problem,
-        scene.overlays & ~Overlay.LOSS | (Overlay(0) if Overlay.Q in scene.overlays else Overlay.VALUES),
+        scene.overlays & ~(Overlay.LOSS | Overlay.VISITS)
+        | (Overlay(0) if Overlay.Q in scene.overlays else Overlay.VALUES),
     )
     stepper = Stepper(problem.mdp, Method.VALUE_ITERATION, False, study.optimum.table, study.optimum.values)
     final = shading_for(Figures.exact(problem, study.optimum), overlays)
-    assert final
+    decimals = final.decimals if final else 2
 
-    def frames() -> Iterator[tuple[Picture, int]]:
+    def sweeps() -> Iterator[Frame]:
         for sweep in range(MOST_STEPS + 1):
             progress(sweep / MOST_STEPS)
-            frame = stepper.frame(sweep, stepper.length(sweep), unwatched)
-            figures = Figures.of_frame(problem, frame, stepper.method)
-            shading = replace(final, numbers=frame.values, title=("q" if Overlay.Q in overlays else "v") + figures.mark)
-            last = (
-                sweep == MOST_STEPS or frame.finished or (sweep > 0 and frame.errors[-1] < 0.5 * 10.0**-final.decimals)
-            )
-            shown = replace(scene, overlays=overlays, figures=figures, shading=shading, marks=Marks())
-            caption = f"Value iteration, sweep {sweep}: largest error {short(frame.errors[-1], 2)}"
-            yield Picture(shown, None, caption, _SIDE), 2500 if last else 500 if sweep < 12 else 150
-            if last:
+            yield (frame := stepper.frame(sweep, stepper.length(sweep), unwatched))
+            if frame.finished or (sweep > 0 and frame.errors[-1] < 0.5 * 10.0**-decimals):
                 return
+
+    shadings = (shading_for(Figures.of_frame(problem, frame, stepper.method), overlays) for frame in sweeps())
+    ends = np.array([(shading.scale.low, shading.scale.high) for shading in shadings if shading])
+    scale, last = Scale.of(ends), len(ends) - 1
+
+    def frames() -> Iterator[tuple[Picture, int]]:
+        for frame in sweeps():
+            figures = Figures.of_frame(problem, frame, stepper.method)
+            shading = Shading(("q" if Overlay.Q in overlays else "v") + figures.mark, frame.values, scale, decimals)
+            shown = replace(scene, overlays=overlays, figures=figures, shading=shading, marks=Marks())
+            caption = f"Value iteration, sweep {frame.number}: largest error {short(frame.errors[-1], 2)}"
+            yield (
+                Picture(shown, None, caption, _SIDE),
+                2500 if frame.number == last else 500 if frame.number < 12 else 150,
+            )
 
     return _gif(frames())
 

@@ -43,7 +43,7 @@ def worksheet_pdf(study: Study, answers: bool) -> bytes:
     ]
     rules = "\n".join(rules_in_words(world))
     questions = "\n".join(tasks[:2] + [f"     {line}" for line in key * answers] + tasks[2:])
-    scene = Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY)
+    scene = replace(Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY), marks=Marks.of(study, Overlay.LOSS))
     if not answers:  # a policy that is to be evaluated is part of the question
         scene = replace(scene, overlays=Overlay(0) if optimal else Overlay.POLICY, shading=None, marks=Marks())
     elif scene.shading:

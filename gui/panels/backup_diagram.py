@@ -17,6 +17,7 @@ from ..widgets.basics import describe
 from .equations import precise
 
 _MOST_BRANCHES = 9
+_MOST_SHRINKING = 0.72
 
 
 @dataclass
@@ -46,7 +47,7 @@ def backup_tree(figures: Figures, state: int, chosen: int, levels: int, decimals
         children = []
         for chance, target, reward, _ in merged_outcomes(mdp, source, action)[:_MOST_BRANCHES]:
             followed = np.flatnonzero(figures.table[target]).tolist() if deeper and target < mdp.size else []
-            children.append(state_node(target, f"p {short(chance, 2)}, r {short(reward, 3)}", followed, False))
+            children.append(state_node(target, f"{short(chance, 2)}, {short(reward, 3)}", followed, False))
         name = mdp.actions[action]
         edge = GLYPHS.get(name, name[:10]) if name != "exit" else name
         edge += "" if figures.maximises else f" {short(figures.table[source, action], 2)}"
@@ -64,6 +65,7 @@ class BackupDiagram(QWidget):
         self._look = look
         self.root: Node | None = None
         self._columns: list[float] = []
+        self._width = 1.0
         describe(self, "Backup diagram", "Open circles are states with their values; dots are actions with their Q")
 
     @property
@@ -74,27 +76,30 @@ class BackupDiagram(QWidget):
         self.root, size = root, self._size
         level, self._columns = [root], [max(size * pens.text_width(root.text) / 2 + 2, 8)]
         while below := [child for node in level for child in node.children]:
-            self._columns.append(self._columns[-1] + size * (max(pens.text_width(node.edge) for node in below) + 3))
+            self._columns.append(self._columns[-1] + size * (max(pens.text_width(node.edge) for node in below) + 1.9))
             level = below
         width = self._columns[-1] + size * (1 + max(pens.text_width(node.text) for node in level))
-        self.setMinimumSize(round(width), round(size * (1.5 * root.leaves + 2)))
+        self._width = width
+        self.setMinimumSize(round(width * _MOST_SHRINKING), round(size * (1.35 * root.leaves + 1.5)))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.root:
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._paint(painter, self.root, 0, self._size, self.height() - self._size, None, True)
+                scale = min(self.width() / self._width, 1)
+                painter.scale(scale, scale)
+                self._paint(painter, self.root, 0, self._size, self.height() / scale - self._size / 2, None, True)
 
     def _paint(
         self, painter: QPainter, node: Node, depth: int, top: float, bottom: float, parent: QPointF | None, strong: bool
     ) -> None:
         theme, size, strong = self._look.theme, self._size, strong and node.strong
-        slack = (self.width() - self.minimumWidth()) * 0.8 * depth / max(len(self._columns) - 1, 1)
+        slack = max(self.width() - self._width, 0) * 0.8 * depth / max(len(self._columns) - 1, 1)
         at = QPointF(self._columns[depth] + slack, (top + bottom) / 2)
         colour, ink = (theme.accent, theme.text) if strong else (theme.line, theme.muted)
         if parent is not None:
-            knee = QPointF(parent.x() + 1.8 * size, at.y())
+            knee = QPointF(parent.x() + 1.3 * size, at.y())
             edge = QPainterPath(parent)
             edge.cubicTo(QPointF(knee.x() - size * 0.7, parent.y()), QPointF(knee.x() - size * 1.1, at.y()), knee)
             edge.lineTo(at)

@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Slot
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from ...model.world import Cell, Position, Slip, Teleport
 from ...model.world.cells import TAKES
@@ -12,7 +12,7 @@ from ...model.world.edits import set_cells, shared_settings
 from ...model.world.limits import MAX_REWARD, MAX_SIDE
 from ...model.world.parameters import ICE
 from ..lab import Lab
-from ..widgets.basics import STRETCH, Button, column, describe, holding, label, row
+from ..widgets.basics import STRETCH, Button, column, describe, holding, label, leave_field, row
 from ..widgets.number_field import NumberField
 from .slip import SlipEditor
 
@@ -26,6 +26,7 @@ class CellSettings(QWidget):
         self._typing = object()
         self.name = QLineEdit(maxLength=200)
         describe(self.name, "Cell name", "A name to show in the cell, such as A or A′")
+        self.name.returnPressed.connect(lambda: leave_field(self))
         self.name.textEdited.connect(lambda text: self._set(self._typing, name=text or None))
         self.numbers = {
             "reward": self._number("reward", "Cell reward", "Replaces the reward of the cell's kind", _REWARDS),
@@ -54,8 +55,7 @@ class CellSettings(QWidget):
         self._unlink = Button("Remove teleport", "", lambda: self._set(teleport=None), role="").with_icon(
             lab.look, "close"
         )
-        self.icy = QCheckBox("Own slip")
-        describe(self.icy, "Own slip", "Replaces the world's slip for moves made from here")
+        self.icy = Button("Own slip", "Replaces the world's slip for moves made from here").checkable()
         self.icy.clicked.connect(lambda icy: self._set(slip=ICE if icy else None))
         self.slip = SlipEditor(lab.look, self._set_slip, "Cell slip")
 

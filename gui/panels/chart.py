@@ -49,6 +49,7 @@ class Plot:
     log_x: bool = False
     log_y: bool = False
     y_range: tuple[float, float] | None = None
+    x_range: tuple[float, float] | None = None
     legend: bool = False
 
     def csv(self) -> bytes:

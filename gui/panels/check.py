@@ -80,7 +80,7 @@ class CheckPanel(Experiment):
 
     def start(self, study: Study) -> None:
         answers, grid = self._answers, self.lab.document.grid
-        order = self.order.value and grid and (*self.order.value, *study.problem.mdp.actions[4:])
+        order = (*self.order.value, *study.problem.mdp.actions[4:]) if self.order.value and grid else None
         tolerance = self.tolerance.value if self.tolerance.text() else None
 
         def work(progress: Progress) -> list[Mark]:

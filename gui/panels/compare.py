@@ -5,7 +5,7 @@ from PySide6.QtCore import Signal, Slot
 
 from ...model.analysis.comparison import Comparison, Design, compare_studies
 from ...model.analysis.study import Study
-from ...model.numbers import percent, short
+from ...model.numbers import counted, percent, short
 from ..canvas.scene import Scene
 from ..jobs import Lane
 from ..lab import Lab
@@ -106,7 +106,7 @@ class ComparePanel(Activity):
         if found.differing is None:
             verdict = "A and B have different states, so their policies cannot be laid over each other."
         elif count := int(np.count_nonzero(found.differing)):
-            verdict = f"The policies differ in {count:,} lit state{'s' * (count > 1)}."
+            verdict = f"The policies differ in {counted(count, 'lit state')}."
         else:
             verdict = "The policies are the same."
         for name, design in (("A", found.a), ("B", found.b)):

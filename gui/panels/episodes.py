@@ -15,7 +15,7 @@ from ...model.sampling import TRUNCATED, Batch, sample_batch
 from ...model.sampling.episodes import MAX_SEED
 from ..canvas.scene import Overlay
 from ..lab import Lab
-from ..widgets.basics import Choice, column, label, row
+from ..widgets.basics import STRETCH, Choice, column, label, row
 from ..widgets.number_field import NumberField
 from ..widgets.tables import Table
 from .activity import MARGINS, Experiment
@@ -37,6 +37,7 @@ class _Results(NamedTuple):
 
 class EpisodesPanel(Experiment):
     title = "Episodes"
+    height_wanted = 275
     replay_wanted = Signal(object, int)  # a seed, and an episode's number
 
     def __init__(self, lab: Lab) -> None:
@@ -59,7 +60,11 @@ class EpisodesPanel(Experiment):
         self.kind = Choice("Kind of return", [("Discounted", True), ("Plain total", False)]).on_choice(
             lambda _: self._show()
         )
-        self.bars = Chart(lab, "Histogram of returns", "Press Run to sample episodes under the chosen policy.")
+        self.bars = Chart(
+            lab,
+            "Histogram of returns",
+            "Press Run to sample episodes from the world's starts, under the chosen policy.",
+        )
         self.bars.setCursor(Qt.CursorShape.PointingHandCursor)
         self.bars.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.bars.pointed.connect(self._replay)
@@ -68,10 +73,10 @@ class EpisodesPanel(Experiment):
         self.table = Table("Sampled and exact figures")
         self.table.setFixedWidth(19 * self.fontInfo().pixelSize() + 20)
         self.table.hide()
-        controls = row(
-            self.run, self.count, label("episodes, seed", "muted"), self.seed, self.kind, self.job, self.message
+        controls = row(self.run, self.count, label("episodes, seed", "muted"), self.seed, self.kind, self.job, STRETCH)
+        self.setLayout(
+            column(controls, self.message, row(self.bars, self.mean, self.table), spacing=3, margins=MARGINS)
         )
-        self.setLayout(column(controls, row(self.bars, self.mean, self.table), margins=MARGINS))
         lab.stage.changed.connect(self._supply_visits)
 
     def start(self, study: Study) -> None:
@@ -119,8 +124,11 @@ class EpisodesPanel(Experiment):
         discounted, exact, mdp = self.kind.value, results.exact, results.study.problem.mdp
         name, (bars, band) = ("discounted return" if discounted else "total reward", results.summaries[discounted])
         expected = exact.discounted if discounted else exact.total
+        alone = (
+            (bars.centres[0] - 20 * bars.width, bars.centres[0] + 20 * bars.width) if len(bars.centres) == 1 else None
+        )
         counts = Series("episodes", bars.centres, bars.counts * 1.0, bar_width=bars.width)
-        self.bars.show_plot(Plot(name, "episodes", [counts], [Guide("", expected, vertical=True)]))
+        self.bars.show_plot(Plot(name, "episodes", [counts], [Guide("", expected, vertical=True)], x_range=alone))
         settled = band.x >= min(10, band.x[-1])
         reach = np.nanmax(np.abs(band.mean - expected)[settled] + np.nan_to_num(band.margin)[settled]) or 1.0
         mean = Series(f"mean {name}", band.x, band.mean, margin=band.margin)
@@ -135,7 +143,9 @@ class EpisodesPanel(Experiment):
         cut, value = results.batch.outcomes[TRUNCATED], results.study.solution.start_value or 0.0
         if cut or exact.unfinished > 1e-4:
             unlimited = f"; with none, {short(value)}" if discounted else ""
-            self.say(f"{cut:,} cut off at {mdp.max_steps:,} steps. Exact for that limit: {short(expected)}{unlimited}.")
+            self.say(
+                f"{cut:,} were cut off at {mdp.max_steps:,} steps. The exact value for that limit is {short(expected)}{unlimited}."
+            )
         else:
             self.say("Click a bar to replay one of its episodes.")
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...model.analysis.explain import expected_reward, merged_outcomes, successors
 from ...model.analysis.figures import Figures
 from ...model.colours import Theme
-from ...model.numbers import fixed, short
+from ...model.numbers import factor, fixed, short
 
 _MOST_LINES = 40
 _TABLE = "<table width='100%' cellspacing='1' style='margin-bottom:6px'>{}</table>"
@@ -42,7 +42,7 @@ class Writer:
         assert figures.onward is not None
         lines: list[tuple[str, str]] = []
         for chance, target, reward, _ in self._outcomes[:_MOST_LINES]:
-            term = f"{short(chance, 3)} · ({short(reward)} + {gamma} · {self._number(figures.onward[target])})"
+            term = f"{short(chance, 3)} · ({short(reward)} + {gamma} · {factor(self._number(figures.onward[target]))})"
             lines.append((f"{'+' if lines else '='} {term}", self._name(target)))
         if len(self._outcomes) > _MOST_LINES:
             lines.append(("+ …", ""))
@@ -60,7 +60,7 @@ class Writer:
         taken = [action for action in offered if chances[action]]
         lines = [
             (
-                f"{'+' if index else '='} {short(chances[a], 3)} · {self._number(qs[a])}",
+                f"{'+' if index else '='} {short(chances[a], 3)} · {factor(self._number(qs[a]))}",
                 escape(self._mdp.actions[a][:16]),
             )
             for index, a in enumerate(taken)

@@ -42,7 +42,11 @@ class Inspector(QWidget):
         self.tabs = QTabWidget(documentMode=True, usesScrollButtons=False)
         self.tabs.tabBar().setDrawBase(False)
         describe(self.tabs.tabBar(), "Inspector pages")
-        self._diagram_page = holding(column(scrolling(self.diagram), row(STRETCH, self.deeper), spacing=0))
+        self._diagram_page = holding(
+            column(
+                scrolling(self.diagram), row(label("Edges: chance, reward", "muted"), STRETCH, self.deeper), spacing=0
+            )
+        )
         self._settings_page = scrolling(self.settings)
         pages = {
             "Equation": self.equation,
@@ -127,7 +131,9 @@ class Inspector(QWidget):
         explained = (
             explained and figures is not None and not np.isnan(figures.q[self._state]).all()
         )  # some learners keep no Q
-        self.bars.setVisible(explained and not editing)
+        # Two levels need the room, and the tree's first branch names the action.
+        deep = self.tabs.currentWidget() is self._diagram_page and self.deeper.isChecked() and self.height() < 420
+        self.bars.setVisible(explained and not editing and not deep)
         self.diagram.setVisible(explained)
         self.value.setText("")
         if figures and self._state is not None:

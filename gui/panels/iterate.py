@@ -1,5 +1,7 @@
 """The Iterate tab: value iteration, policy evaluation and policy iteration, one backup at a time."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QTimer, Slot
 
@@ -16,7 +18,7 @@ from ..stage import Preview
 from ..widgets.basics import STRETCH, Button, Choice, Slider, column, label, row
 from ..widgets.job_bar import JobBar
 from .activity import MARGINS, Activity, PlayButton
-from .chart import Chart, Plot, Series
+from .chart import Chart, Guide, Plot, Series
 
 _RATES = (1, 2, 4, 8, 15, 30)  # steps a second
 
@@ -46,6 +48,7 @@ class IteratePanel(Activity):
         self.order.on_choice(lambda _: self._rebuild())
         self.unit = Choice("Step size", [("By sweep", False), ("By cell", True)], "How far each step goes")
         self.unit.on_choice(lambda _: self._show())
+        self.greedy = Button("Greedy", "Draw the policy that is greedy for these values", self._show).checkable()
         look = lab.look
         self.first = Button("Start again", "Back to zero values (Ctrl+R)", self.restart).with_icon(look, "restart")
         self.back = Button("Undo backup", "One step back (comma)", lambda: self.step(False)).with_icon(look, "back")
@@ -71,7 +74,9 @@ class IteratePanel(Activity):
             STRETCH,
             spacing=4,
         )
-        left = column(row(self.method, self.order, self.unit, STRETCH), controls, 2, self.story, self.detail, STRETCH)
+        left = column(
+            row(self.method, self.order, self.unit, self.greedy, STRETCH), controls, 2, self.story, self.detail, STRETCH
+        )
         whole = row(left, self.chart, spacing=12, margins=MARGINS)
         whole.setStretch(0, 1)
         whole.setStretch(1, 1)
@@ -198,6 +203,9 @@ class IteratePanel(Activity):
             marks = Marks(
                 current=state, read=frozenset(read_states(problem.mdp, state, np.flatnonzero(looked_at).tolist()))
             )
+        self.greedy.setVisible(method is Method.POLICY_EVALUATION)
+        if self.greedy.isChecked() and method is Method.POLICY_EVALUATION:
+            marks = replace(marks, greedy=frame.greedy)
         stage = _stage_name(frame, method)
         self.lab.stage.show(
             Preview(figures, f"{method.value}, {stage}. The exact values return when you leave this tab.", marks)
@@ -215,8 +223,12 @@ class IteratePanel(Activity):
         errors = np.array(frame.errors)
         if self.chart.plot is None or not np.array_equal(self.chart.plot.series[0].y, errors):
             series = Series("largest error", np.arange(len(errors), dtype=np.float64), errors, dots=len(errors) < 40)
-            axis = "pass" if method is Method.POLICY_ITERATION else "sweep"
-            self.chart.show_plot(Plot(axis, "largest error", [series], log_y=bool(errors.min() > 0)))
+            improved = [Guide("", n, True, True) for n in range(len(errors)) if stepper.kind(n) is Pass.IMPROVE]
+            axis = "pass; the policy improves at each line" if method is Method.POLICY_ITERATION else "sweep"
+            log = bool(errors.min() > 0 and errors.max() > 30 * errors.min())
+            self.chart.show_plot(
+                Plot(axis, "largest error", [series], improved[:50], log_y=log, x_range=(0, max(len(errors) - 1, 5)))
+            )
 
 
 def _stage_name(frame: Frame, method: Method) -> str:

@@ -230,12 +230,12 @@ class LearnPanel(Experiment):
                 "total reward",
                 returns,
                 [guide],
-                y_range=(low - 0.25 * span, high + 0.08 * span),
-                legend=False,
+                y_range=(low - 0.25 * span, high + 0.2 * span),
+                legend=True,
             )
         )
         exact = "Q" if all(other.settings.algorithm.learns_q for other in self.trainings) else "Q or v"
-        self.errors.show_plot(Plot("episode", f"RMS error in {exact}", errors, legend=True))
+        self.errors.show_plot(Plot("episode", f"RMS error in {exact}", errors))
         last = training.mean_returns[-max(settings.episodes // 5, 1) :]
         self.say(
             f"{settings.algorithm.label} earned {short(float(last.mean()), 3)} an episode over the last {len(last):,}."

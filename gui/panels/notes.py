@@ -5,7 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from ..lab import Lab
-from ..widgets.basics import column, describe
+from ..widgets.basics import column, describe, leave_field
 
 
 class _Text(QPlainTextEdit):
@@ -17,6 +17,7 @@ class _Text(QPlainTextEdit):
         self._known: str | None = None
         self.setProperty("bare", True)
         self.setAcceptDrops(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(1)
         describe(self, f"World {setting}", f"The world's {setting}. Click to edit.")
         self.textChanged.connect(self._store)
@@ -30,6 +31,8 @@ class _Text(QPlainTextEdit):
             self._document.history.redo()
         elif self._setting == "name" and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.focusNextChild()
+        elif event.key() == Qt.Key.Key_Escape:
+            leave_field(self)
         else:
             super().keyPressEvent(event)
 

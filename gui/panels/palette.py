@@ -47,6 +47,7 @@ class _Swatch(Button):
         self.setIconSize(QSize(side, side))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFixedHeight(side + 6)
+        self.setMinimumWidth(side + 40)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -1,5 +1,6 @@
 """The only module that knows pyqtgraph."""
 
+from html import escape
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,6 @@ def plot_widget() -> Any:
     view.hideButtons()
     view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     view.getPlotItem().setContentsMargins(0, 4, 8, 0)
-    view.addLegend(offset=(-4, 1), verSpacing=-6)
     return view
 
 
@@ -50,24 +50,35 @@ def draw(view: Any, plot: Plot, theme: Theme, pixels: int) -> Any:
     """Returns a hidden vertical line, for a cursor."""
     item, size = view.getPlotItem(), f"{round(pixels * 0.92)}px"
     item.clear()
-    item.legend.setLabelTextColor(theme.text)
-    item.legend.setLabelTextSize(size)
-    item.legend.setBrush(pens.colour(theme.window, 0.75))
+    # The legend stands above the plot, where it covers nothing.
+    keys = [
+        f"<span style='color:{_colour(s, theme)}'>━&nbsp;{escape(s.name)}</span>" for s in plot.series if plot.legend
+    ]
+    lines = ["&nbsp; ".join(keys[index : index + 3]) for index in range(0, len(keys), 3)]
+    item.setTitle("<br>".join(lines) or None, size=size)
+    item.titleLabel.setMinimumWidth(0)
+    item.titleLabel.setMaximumHeight(1.5 * pixels * len(lines))
+    item.layout.setRowFixedHeight(0, 1.5 * pixels * len(lines))
     for side, text, powers in (("bottom", plot.x_label, plot.log_x), ("left", plot.y_label, plot.log_y)):
         axis = item.getAxis(side)
         axis.powers = powers
-        axis.whole = side == "bottom" and all(len(s.x) > 1 and not (s.x % 1).any() for s in plot.series)
+        axis.whole = side == "bottom" and all(s.bar_width is None and not (s.x % 1).any() for s in plot.series)
         axis.enableAutoSIPrefix(False)
         axis.setPen(theme.line)
         axis.setTextPen(theme.muted)
         axis.setStyle(tickFont=pens.font(round(pixels * 0.88)), tickLength=4)
         axis.setLabel(text, color=theme.muted, **{"font-size": size})
     for series in plot.series:
-        _add(item, series, plot, theme.series[series.colour % len(theme.series)])
+        _add(item, series, plot, _colour(series, theme))
     for guide in plot.guides:
         if np.isfinite(guide.at):
             pen = pg.mkPen(pens.colour(theme.text, 0.3 if guide.faint else 0.9), width=1.2, style=Qt.PenStyle.DashLine)
-            options = {"color": theme.text, "position": 0.8, "fill": pens.colour(theme.window, 0.75)}
+            options = {
+                "color": theme.text,
+                "position": 0.02,
+                "anchors": [(0, 1), (0, 1)],
+                "fill": pens.colour(theme.window, 0.6),
+            }
             line = pg.InfiniteLine(guide.at, 90 * guide.vertical, pen, label=guide.name or None, labelOpts=options)
             if guide.name:
                 line.label.setFont(pens.font(round(pixels * 0.92)))
@@ -75,11 +86,16 @@ def draw(view: Any, plot: Plot, theme: Theme, pixels: int) -> Any:
     cursor = pg.InfiniteLine(0, 90, pg.mkPen(theme.lit, width=2))
     cursor.hide()
     item.addItem(cursor, ignoreBounds=True)
-    item.legend.setVisible(plot.legend)
     item.enableAutoRange()
+    if plot.x_range:
+        item.setXRange(*plot.x_range)
     if plot.y_range:
         item.setYRange(*plot.y_range)
     return cursor
+
+
+def _colour(series: Series, theme: Theme) -> str:
+    return theme.series[series.colour % len(theme.series)]
 
 
 def _add(item: Any, series: Series, plot: Plot, colour: str) -> None:
@@ -93,7 +109,7 @@ def _add(item: Any, series: Series, plot: Plot, colour: str) -> None:
         edges = (pg.PlotCurveItem(x[known], (y + sign * series.margin)[known]) for sign in (-1, 1))
         item.addItem(pg.FillBetweenItem(*edges, brush=pens.colour(colour, 0.2)), ignoreBounds=True)
     pen = pg.mkPen(colour, width=2, style=Qt.PenStyle.DashLine if series.dashed else Qt.PenStyle.SolidLine)
-    item.addItem(pg.PlotCurveItem(x, y, pen=pen, name=series.name, connect="finite", antialias=True))
+    item.addItem(pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True))
     if series.dots or len(x) == 1:
         item.addItem(pg.ScatterPlotItem(x, y, size=6, brush=colour, pen=None))
 

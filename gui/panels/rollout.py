@@ -1,16 +1,18 @@
 """The Rollout tab: one episode, step by step."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QKeyEvent
 
-from ...model.mdp import Problem, Tag
+from ...model.mdp import Tag
 from ...model.mdp.finite import SLIPPED
 from ...model.mdp.movement import narrate
-from ...model.numbers import short, subscript
+from ...model.numbers import factor, fixed, shared_decimals, short, subscript
 from ...model.sampling import TRUNCATED, Episode
 from ...model.sampling.episodes import MAX_SEED
-from ...model.world import EXIT, GLYPHS
+from ...model.world import EXIT, GLYPHS, World
 from ...model.world.policies import StateKey
 from ..canvas.canvas import ARROW_KEYS
 from ..canvas.scene import Playhead
@@ -44,7 +46,7 @@ _DRIVING_KEYS = ARROW_KEYS | {
 
 class RolloutPanel(Activity):
     title = "Rollout"
-    height_wanted = 190
+    height_wanted = 200
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
@@ -86,7 +88,8 @@ class RolloutPanel(Activity):
         self.table = Table("Steps of the episode")
         self.table.rows.tips = list(COLUMNS.values())
         self.table.rows.fill(list(COLUMNS), 0, lambda index: ())
-        self.table.fix_width(0, "000")
+        self._filled: object = None
+        self.table.fix_width(0, "00")
         self.table.clicked.connect(lambda index: player.go_to(index.row() + 1))
         self.table.activated.connect(lambda index: player.go_to(index.row() + 1))
 
@@ -96,12 +99,13 @@ class RolloutPanel(Activity):
         controls = row(
             self.first, self.back, self.play, self.forward, 6, label("Speed", "muted"), self.speed, 6, spacing=4
         )
-        controls.addWidget(self.extras, 1)
+        controls.addWidget(self.extras, 1000)
+        controls.addStretch(1)  # for when the extras are hidden
         words = column(self.timeline, self.story, self.sums, self.verdict, spacing=2)
         words.setStretch(1, 1)
         body = row(words, self.table, spacing=12)
-        body.setStretch(0, 9)
-        body.setStretch(1, 11)
+        body.setStretch(0, 4)
+        body.setStretch(1, 5)
         self.setLayout(column(controls, body, margins=MARGINS))
         player.loaded.connect(self._show_episode)
         player.stepped.connect(self._show_step)
@@ -142,6 +146,7 @@ class RolloutPanel(Activity):
 
     def _set_beats(self) -> None:
         self.player.two_beats = self.beats.isChecked()
+        self._show_step()
 
     def _choose_start(self) -> None:
         def picked(key: StateKey | None) -> None:
@@ -189,13 +194,12 @@ class RolloutPanel(Activity):
     def _show_episode(self) -> None:
         head, start = self.player.head, self.player.start
         length = len(head.episode) if head else 0
-        self.table.rows.fill(
-            list(COLUMNS), length + bool(head), lambda t: _table_row(head.problem, head.episode, t) if head else ()
-        )
+        self._filled = None
         self.timeline.blockSignals(True)
         self.timeline.setMaximum(length)
         self.timeline.blockSignals(False)
         self.origin.setChecked(start is not None or self.lab.stage.picker is not None)
+        self._fill_table()
         self.origin.setText(
             f"From {head.problem.states.name(int(head.episode.states[0]))[:10]}"
             if head and start is not None
@@ -210,6 +214,7 @@ class RolloutPanel(Activity):
         self.forward.setEnabled(not player.at_end)
         for button in (self.first, self.back):
             button.setEnabled(bool(head and (head.step or head.choosing)))
+        self._fill_table()
         if head is None:
             study = self.lab.live.study
             self.story.setText("There is nowhere to start." if study and not len(study.problem.mdp.starts) else "")
@@ -228,15 +233,27 @@ class RolloutPanel(Activity):
             self.table.rows.faint_from = step + player.at_end
             self.table.viewport().update()
         self.table.selectRow(step - 1) if step else self.table.clearSelection()
-        self.table.scrollTo(self.table.rows.index(step, 0))
+        self.table.scrollTo(self.table.rows.index(min(step, self.table.rows.rowCount() - 1), 0))
+
+    @property
+    def _secret(self) -> bool:
+        """Whether what is still to come must not be given away."""
+        return (self.lab.stage.revealed is not None or self.player.two_beats) and not self.player.at_end
+
+    def _fill_table(self) -> None:
+        head, secret = self.player.head, self._secret
+        count = 0 if head is None else head.step if secret else len(head.episode) + 1
+        if (head and head.episode, count, secret) != self._filled:
+            self._filled = (head and head.episode, count, secret)
+            self.table.rows.fill(list(COLUMNS), count, _table_rows(head, secret) if head else lambda _: ())
 
     def _story(self, head: Playhead) -> str:
         problem, episode, step = head.problem, head.episode, head.step
         if head.choosing:
             name = problem.mdp.actions[episode.actions[step]]
-            return f"Step {step + 1}: chooses {name if name == EXIT else GLYPHS.get(name, name)}. What may come of it?"
+            return f"t = {step}: chooses {name if name == EXIT else GLYPHS.get(name, name)}. What may come of it?"
         if step:
-            story = f"Step {step}: {narrate(problem, int(episode.actions[step - 1]), episode.outcome(step - 1))}."
+            story = f"t = {step - 1}: {narrate(problem, int(episode.actions[step - 1]), episode.outcome(step - 1))}."
             return f"{story} {_ending(episode)}" if step == len(episode) and episode.ending == TRUNCATED else story
         if self.player.driven is None:
             which = f"Episode {self.player.number + 1:,} of this seed" if self.player.number else "The episode"
@@ -254,10 +271,10 @@ class RolloutPanel(Activity):
                 return "   ".join(f"{key} {name}" for key, name in zip("↑→↓←", offered, strict=False))
             best = "?" if self.lab.stage.revealed is not None else short(study.optimum.values[episode.states[0]])
             return f"Your return {short(episode.returns[head.step])} · the optimal policy expects {best}"
-        if t < 0:
+        if t < 0 or self._secret:
             return ""
         g, now, later = episode.returns_to_go, subscript(t), subscript(t + 1)
-        terms = f"{short(episode.rewards[t])} + {short(episode.mdp.gamma, 12)} · {short(g[t + 1])}"
+        terms = f"{short(episode.rewards[t])} + {short(episode.mdp.gamma, 12)} · {factor(short(g[t + 1]))}"
         return f"G{now} = R{later} + γG{later} = {terms} = {short(g[t])}"
 
 
@@ -267,22 +284,31 @@ def _ending(episode: Episode) -> str:
     return "Cut off at the step limit, which is not an ending."
 
 
-def _table_row(problem: Problem, episode: Episode, t: int) -> list[str]:
-    state = problem.target_name(int(episode.states[t]))
-    if t == len(episode):
-        end = {None: "", TRUNCATED: "cut off"}.get(episode.ending, episode.ending or "")
-        return [str(t), state.removeprefix("the "), end, "", "", "", "", "0" if episode.ending else ""]
-    figures = (
-        episode.rewards[t],
-        episode.discounted_rewards[t],
-        episode.totals[t + 1],
-        episode.returns[t + 1],
-        episode.returns_to_go[t],
+def _table_rows(head: Playhead, secret: bool) -> Callable[[int], list[str]]:
+    problem, episode = head.problem, head.episode
+    columns = (
+        episode.rewards,
+        episode.discounted_rewards,
+        episode.totals[1:],
+        episode.returns[1:],
+        episode.returns_to_go,
     )
-    name = problem.mdp.actions[episode.actions[t]]
-    return [
-        str(t),
-        state,
-        GLYPHS[name] if "-" in name and name in GLYPHS else name,
-        *(short(figure, 3) for figure in figures),
+    decimals = [
+        next(
+            (d for d in range(3) if np.allclose(figures, figures.round(d), 1e-12, 1e-12)),
+            min(shared_decimals(figures, 4), 3),
+        )
+        for figures in columns
     ]
+    glyphs = GLYPHS | {EXIT: EXIT} if isinstance(problem.world, World) else {}
+
+    def texts(t: int) -> list[str]:
+        state = problem.target_name(int(episode.states[t]))
+        if t == len(episode):
+            end = "cut off" if episode.ending == TRUNCATED else episode.ending or ""
+            return [str(t), state.removeprefix("the "), end, "", "", "", "", "0" if episode.ending else ""]
+        action = problem.mdp.actions[episode.actions[t]]
+        figures = [fixed(column[t], places) for column, places in zip(columns, decimals, strict=True)]
+        return [str(t), state, glyphs.get(action, action), *figures[:-1], "?" if secret else figures[-1]]
+
+    return texts

@@ -9,7 +9,7 @@ from ...model.analysis.study import Study
 from ...model.analysis.sweep import Sweep, parameters, sweep, value_of, varied
 from ...model.mdp import build
 from ...model.mdp.movement import SLIP_WORDS
-from ...model.numbers import fixed, short
+from ...model.numbers import counted, fixed, short
 from ...model.progress import Progress
 from ...model.reports.experiments import changes_text
 from ...model.solvers import solve_mdp
@@ -147,8 +147,7 @@ class SweepPanel(Experiment):
             ("at", "change"), len(found), lambda index: (fixed(found[index].at, 6), changes_text(found[index]))
         )
         self.table.setVisible(bool(found))
-        count = f"{len(found):,} change{'s' * (len(found) != 1)} of policy"
-        self.say(f"{count}. Drag along a chart to see the policy there.")
+        self.say(f"{counted(len(found), 'change')} of policy. Drag along a chart to see the policy there.")
 
     def _stretches(self) -> list[float]:
         assert self.result

@@ -31,7 +31,7 @@ class Transitions(QWidget):
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.table.rows.tips = list(_COLUMNS.values())
         self.table.rows.fill(list(_COLUMNS), 0, lambda _: ())
-        for section, widest in ((3, "0.000"), (4, "reward"), (5, "start")):
+        for section, widest in ((3, "0.00"), (4, "reward"), (5, "start")):
             self.table.fix_width(section, widest)
         self.add = Button("Add row", "Add a transition under the current one", self._add)
         self.remove = Button("Remove row", "Remove the current transition", self._remove)

@@ -5,13 +5,16 @@ from html import escape
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QLabel,
     QLayout,
+    QLineEdit,
     QMessageBox,
+    QPlainTextEdit,
     QScrollArea,
     QSizePolicy,
     QSlider,
@@ -42,6 +45,12 @@ def plain_tip(text: str) -> str:
     if len(text) <= 50 and not {"<", "&"} & set(text):
         return text
     return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines())
+
+
+def leave_field(widget: QWidget) -> None:
+    """Give the keyboard back to the canvas, or its one-key shortcuts would be typed into the field."""
+    if home := widget.window().focusProxy():
+        home.setFocus()
 
 
 def menu_text(text: str) -> str:
@@ -108,6 +117,11 @@ class Button(QToolButton):
     def checkable(self) -> "Button":
         self.setCheckable(True)
         return self
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
+            leave_field(self)
+        super().mousePressEvent(event)
 
     def event(self, event: QEvent) -> bool:
         if (
@@ -232,11 +246,11 @@ def ask(parent: QWidget, text: str, detail: str = "", *answers: str) -> str:
     answers = answers or ("OK",)
     roles = [QMessageBox.ButtonRole.AcceptRole, *[QMessageBox.ButtonRole.DestructiveRole] * (len(answers) - 1)]
     roles[-1] = QMessageBox.ButtonRole.RejectRole
-    buttons = [box.addButton(answer, role) for answer, role in zip(answers, roles, strict=True)]
+    buttons = [box.addButton(f"&{answer}", role) for answer, role in zip(answers, roles, strict=True)]
     box.setDefaultButton(buttons[0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     clicked = box.clickedButton()
-    answer = clicked.text() if clicked else answers[-1]
+    answer = clicked.text()[1:] if clicked else answers[-1]
     box.deleteLater()
     return answer

@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QToolTip
 
 from ...model.errors import InputError
 from ...model.numbers import MINUS, exact_text, parse_number
 from ...model.world.chances import Chance
-from .basics import describe, plain_tip, set_role
+from .basics import describe, leave_field, plain_tip, set_role
 
 
 class NumberField(QLineEdit):
@@ -74,7 +74,9 @@ class NumberField(QLineEdit):
             self.setText(text)
             self.setModified(True)
             set_role(self, "wrong")
-            QToolTip.showText(self.mapToGlobal(QPoint(0, self.height() - 10)), plain_tip(str(error)), self.window())
+            # After any change of focus, which would hide it.
+            at, message = self.mapToGlobal(QPoint(0, self.height() - 10)), plain_tip(f"{error}.")
+            QTimer.singleShot(20, self, lambda: QToolTip.showText(at, message, self.window()))
             return False
         return True
 
@@ -89,8 +91,10 @@ class NumberField(QLineEdit):
             if self.commit():
                 self.selectAll()
                 super().keyPressEvent(event)
-        elif event.key() == Qt.Key.Key_Escape and self.isModified():
+                leave_field(self)
+        elif event.key() == Qt.Key.Key_Escape and (self.isModified() or self.window().focusProxy()):
             self._restore()
+            leave_field(self)
         elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._nudge(1 if event.key() == Qt.Key.Key_Up else -1)
         else:

@@ -3,9 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
 
 from .basics import describe, plain_tip
 
@@ -81,6 +89,15 @@ _TEXT, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
 )
 
 
+class _Typing(QStyledItemDelegate):
+    """New figures can arrive while a cell is open. They must neither undo typing nor be typed after."""
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if isinstance(editor, QLineEdit) and not editor.isModified():
+            editor.setText(index.data())
+            editor.selectAll()
+
+
 class Table(QTableView):
     def __init__(self, name: str, rows: Rows | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -89,6 +106,8 @@ class Table(QTableView):
         self.rows = rows or Rows()
         self.rows.setParent(self)
         self.setModel(self.rows)
+        if rows:
+            self.setItemDelegate(_Typing(self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -99,6 +118,15 @@ class Table(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setMinimumSectionSize(24)
         self.setMinimumHeight(60)
+
+    def event(self, event: QEvent) -> bool:
+        # Typing in a table must not set off the window's one-key shortcuts.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            plain = not event.modifiers() & ~(Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier)
+            if plain and isinstance(self.rows, EditableRows):
+                event.accept()
+                return True
+        return super().event(event)
 
     def fix_width(self, section: int, widest: str) -> None:
         self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..numbers import counted
 from ..world import Kind, World
 from ..world.kinds import TERMINAL
 from .study import Study
@@ -49,8 +50,9 @@ def _map_hints(study: Study, world: World) -> list[str]:
     if ending.any() and world.reward_on == "enter":
         source = world.label(tuple(entries.at[ending.argmax()].tolist()))
         hints.append(f"The teleport from {source} ends the episode, and pays only its own reward, not its target's.")
-    if cut_off := np.count_nonzero(mdp.acting & ~reach.reachable):
-        hints.append(f"{cut_off:,} {'cells' if cut_off > 1 else 'cell'} cannot be reached from a start.")
+    if len(cut_off := np.flatnonzero(mdp.acting & ~reach.reachable)):
+        some = ", ".join(map(study.problem.states.name, cut_off[:4].tolist())) + ", …" * (len(cut_off) > 4)
+        hints.append(f"{counted(len(cut_off), 'cell')} cannot be reached from a start: {some}")
     if not reach.hopeful.any() and not world.has(Kind.GOAL):
         hints.append("There is no goal here: the agent earns what it can along the way.")
     if not world.has(Kind.START):

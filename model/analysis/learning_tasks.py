@@ -4,7 +4,7 @@ import numpy as np
 
 from ..learning import Algorithm, Settings, Task, Update
 from ..mdp import Problem
-from ..numbers import short, subscript
+from ..numbers import factor, short, subscript
 from .study import Study
 
 
@@ -26,12 +26,12 @@ def equation(problem: Problem, settings: Settings, update: Update) -> tuple[str,
     algorithm, state, action = settings.algorithm, problem.states.name(update.state), problem.mdp.actions[update.action]
     reward, old, onward, new = (short(number) for number in update[-4:])
     alpha, gamma, t = short(settings.alpha), short(problem.mdp.gamma, 12), subscript(update.step)
-    minus_old = f"− {old}" if update.old >= 0 else f"− ({old})"
+    minus_old, onward = f"− {factor(old)}", factor(onward)
     if algorithm is Algorithm.MONTE_CARLO:
         return f"V(s) ← V(s) + α [G{t} − V(s)]", f"V{_of(state)} ← {old} + {alpha} [{reward} {minus_old}] = {new}"
     if not (algorithm.learns_q or algorithm.predicts):
         stride = short(settings.alpha * problem.mdp.gamma**update.step * update.reward)
-        factors = f"{alpha} · {short(problem.mdp.gamma**update.step)} · {reward}"
+        factors = f"{alpha} · {short(problem.mdp.gamma**update.step)} · {factor(reward)}"
         return (
             f"θ ← θ + α γᵗ G{t} ∇ ln π(a | s)",
             f"θ ← θ + {factors} ∇ = θ + {stride} ∇, so π({action} | {state}) goes from {old} to {new}",

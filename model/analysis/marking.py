@@ -118,7 +118,7 @@ class Marker:
         )
         with np.errstate(invalid="ignore"):
             off = np.where(asked & (given != exact), np.nan_to_num(np.abs(given - exact), nan=np.inf), 0.0)
-        wrong, remark = (off > allowed).any(axis=1), ""
+        wrong, remark = np.asarray((off > allowed).any(axis=1)), ""
         if wrong.any():
             state, column = np.unravel_index(np.argmax(off * (off > allowed).clip(1e-300)), off.shape)
             place = self._problem.states.name(int(state)) + (f", {self._mdp.actions[column]}," if kind == "q" else "")

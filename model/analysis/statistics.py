@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 
-_BARS, _MOST_POINTS = 40, 500
+_BARS, _MOST_POINTS = 40, 125
 
 
 class Band(NamedTuple):

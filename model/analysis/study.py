@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..mdp import Problem, build
-from ..numbers import short
+from ..numbers import counted, short
 from ..progress import Progress, part
 from ..solution import PolicyLike, Solution, solve_problem
 from ..solvers import Result, solve_mdp
@@ -28,8 +28,8 @@ class Loss:
         count = int(self.mistakes.any(axis=1).sum())
         if not count:
             return "This policy is optimal: it loses nothing anywhere."
-        cause = f"{count:,} marked states cause its losses" if count > 1 else "one marked state causes its losses"
-        return f"Against the optimum this policy loses {short(self.at_start or 0.0, 3)} from the start; {cause}."
+        lost, states = short(self.at_start or 0.0, 3), counted(count, "state")
+        return f"This policy loses {lost} from the start. It errs in {states}, which Loss marks with a red corner."
 
 
 @dataclass(frozen=True, eq=False)

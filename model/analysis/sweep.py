@@ -177,13 +177,20 @@ class _Search:
         return float(min(self._crossings(changed), default=np.nan))
 
     def _may_dip(self, *probes: _Probe) -> bool:
-        def shortfalls(result: Result) -> Floats:
-            return np.asarray((result.values[:, None] - result.q) / (np.abs(result.values[:, None]) + np.abs(result.q)))
+        def bends_to_zero(shortfalls: Floats, noise: Floats | float) -> Bools:
+            bend = shortfalls[0] - 2 * shortfalls[1] + shortfalls[2]
+            return np.asarray((bend > noise) & (shortfalls.min(axis=0) < bend) & (shortfalls[1] > noise))
 
+        values = np.array([self._result(probe).values for probe in probes])[..., None]
+        q = np.array([self._result(probe).q for probe in probes])
         with np.errstate(all="ignore"):
-            left, middle, right = (shortfalls(self._result(probe)) for probe in probes)
-            bend = left - 2 * middle + right
-            return bool(((bend > 1e-9) & (np.minimum(np.minimum(left, middle), right) < bend) & (middle > 1e-9)).any())
+            sizes = np.abs(values) + np.abs(q)
+            # Far from a goal all values bend like γ to a high power. As shares of their size they do not.
+            shares = (values - q) / sizes
+            signs_differ = (shares > 0.999).any(axis=0)
+            return bool(
+                (bends_to_zero(values - q, 1e-9 * sizes[1]) & (signs_differ | bends_to_zero(shares, 1e-9))).any()
+            )
 
     def _record(self, found: list[Breakpoint], changed: Bools) -> None:
         right = self._ahead[-1]

@@ -71,11 +71,13 @@ def _declare_check(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="FILE", help="also write the marks to this CSV file")
 
 
+def _expanded(name: str) -> list[str]:
+    """Windows shells leave patterns to the program."""
+    return [name] if os.path.lexists(name) else sorted(glob.glob(name)) or [name]  # noqa: PTH207
+
+
 def _check(options: Namespace, progress: Progress) -> Report:
-    # Windows shells leave patterns to the program.
-    paths = [
-        path for name in options.answers for path in (not os.path.lexists(name) and sorted(glob.glob(name))) or [name]
-    ]  # noqa: PTH207
+    paths = [path for name in options.answers for path in _expanded(name)]
     if options.output and Path(options.output).resolve() in {Path(path).resolve() for path in (*paths, options.world)}:
         raise InputError(f"{options.output} is one of the files being read; choose another name for the marks")
     problem = problem_of(options, part(progress, 0, 0.05))

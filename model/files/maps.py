@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from ..errors import InputError, located
@@ -11,13 +12,14 @@ from ..numbers import parse_number, quoted
 from ..world import Cell, Cells, Kind, Position, Rewards, World
 from ..world.edits import Edited
 from ..world.limits import MAX_SIDE, check_entries, check_size
-from ..world.parameters import ICE
+from ..world.parameters import ICE, NO_SLIP
 
 Legend = Mapping[str, Kind]
 
 _KINDS = {kind.letter.lower(): kind for kind in Kind} | {kind.noun: kind for kind in Kind}
 _KINDS |= dict.fromkeys(["f", "_", ""], Kind.FLOOR)
 _LIST_ITEM = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|([\[\]])|#[^\n]*|([^\s,\[\]'"#]+)""")
+_RULE, _REMARK = re.compile(r"[|+: ]*---[|+: -]*"), re.compile(r"(?<=\S)[ \t]{1,40}\([^()]*\) *$")
 _MOST_LINES = 3 * MAX_SIDE
 
 
@@ -57,11 +59,11 @@ def import_map(text: str, legend: Legend | None = None) -> Edited:
                 f"{row.place} has {len(row.cells)} cells but {rows[0].place} has {len(rows[0].cells)}; "
                 "rows must be of equal length"
             )
-    world, notice = _world(rows, legend)
+    world, notice = _world(rows, legend, slippery=not re.search(r"is_slippery\s*=\s*False", text))
     return Edited(world, " ".join(["Imported a {} × {} map.".format(*world.shape), notice, *notices]).strip())
 
 
-def _world(rows: list[_Row], legend: Legend) -> Edited:
+def _world(rows: list[_Row], legend: Legend, slippery: bool) -> Edited:
     symbols = {cell for row in rows for cell in row.cells}
     kinds = {symbol: kind for symbol in symbols if (kind := legend.get(symbol) or _KINDS.get(symbol))}
     numbers = {symbol: number for symbol in symbols - kinds.keys() if (number := _number(symbol)) is not None}
@@ -92,8 +94,9 @@ def _world(rows: list[_Row], legend: Legend) -> Edited:
         world = world.replace(cells=Cells(cells))
         notices.append("Each number is a terminal cell with that reward, paid on entering.")
     if "f" in symbols:
-        world = world.replace(slip=ICE, rewards=Rewards(hole=0))
-        notices.append("It is written with F, so it has FrozenLake's slip (thirds) and rewards (goal 1, hole 0).")
+        slip = "thirds" if slippery else "none, as is_slippery is False"
+        world = world.replace(slip=ICE if slippery else NO_SLIP, rewards=Rewards(hole=0))
+        notices.append(f"It is written with F, so it has FrozenLake's slip ({slip}) and rewards (goal 1, hole 0).")
     return Edited(world, " ".join(notices))
 
 
@@ -139,35 +142,60 @@ def _split_plain(line: str) -> list[str]:
 
 
 def _text_rows(text: str, legend: Legend) -> tuple[list[_Row], list[str]]:
-    lines = [(number, line) for number, line in enumerate(text.lower().splitlines(), 1) if line.strip(" \xa0\x1a")]
-    if len(lines) > _MOST_LINES or any(len(line) > 50 * MAX_SIDE for _, line in lines):
+    lines = {number: line for number, line in enumerate(text.lower().splitlines(), 1) if line.strip(" \xa0\x1a")}
+    if len(lines) > _MOST_LINES or any(len(line) > 50 * MAX_SIDE for line in lines.values()):
         raise InputError(f"the map is larger than the limit of {MAX_SIDE} × {MAX_SIDE}")
-    last = next((line for _, line in reversed(lines) if line.strip("\t;,| ")), "")
+    # Rules between rows are not part of the map, nor is a remark in brackets after one, as in FrozenLake's docs.
+    lines = {number: _REMARK.sub("", line) for number, line in lines.items() if not _RULE.fullmatch(line)}
+    last = next((line for line in reversed(lines.values()) if line.strip("\t;,| ")), "")
     mark = next((mark for mark in "\t;|," if mark in last.strip("|")), None)
+    drawn = mark is None and _is_drawing(last, lines.values())
     rows = [
-        _Row(f"line {number}", _split(line, mark))
-        for number, line in lines
-        if not re.fullmatch(r"[|+: -]*---[|+: -]*", line)
+        _Row(f"line {number}", _drawn(line, last) if drawn else _split(line, mark)) for number, line in lines.items()
     ]
-
-    def known(row: _Row) -> float:
-        cells = [cell for cell in row.cells if cell]
-        return sum(c in _KINDS or c in legend or _number(c) is not None for c in cells) / len(cells) if cells else 0
-
-    # A title is mostly not cells. A row with a typing error mostly is, and must not pass for one.
-    top = next(
-        (
-            index
-            for index, row in enumerate(rows)
-            if known(row) >= (0.75 if index < len(rows) - 1 else 0.01)
-            or (known(row) >= 0.5 and _width(row) == _width(rows[-1]))
-        ),
-        0,
-    )
+    width = next((len(row.cells) for row in reversed(rows) if any(row.cells)), 0)
+    top = next((index for index, row in enumerate(rows) if _is_row(row, width, legend)), 0)
     titles = [row.place for row in rows[:top] if any(row.cells)]
-    rows, numbered = _without_numbering(_without_margins(rows[top:]))
-    notices = [f"Took {' and '.join(titles[:3])} for a title."] * bool(titles)
-    return rows, notices + ["Left out the numbering of its rows and columns."] * numbered
+    trimmed, blank_edges = _without_margins(rows[top:])
+    body, numbered = _without_numbering(trimmed)
+    notices = {
+        f"Took {' and '.join(titles[:3])} for a title.": bool(titles),
+        "Left out the numbering of its rows and columns.": numbered,
+        "Left out empty rows or columns at its edges; put a . in any that is floor.": blank_edges,
+    }
+    return body, [notice for notice, applies in notices.items() if applies]
+
+
+def _is_row(row: _Row, width: int, legend: Legend) -> bool:
+    """Anything before the first row is a title. A row with a typing error must not pass for one."""
+
+    def known(cell: str) -> bool:
+        return cell in _KINDS or cell in legend or _number(cell) is not None
+
+    cells = [cell for cell in row.cells if cell]
+    count = sum(map(known, cells))
+    if not cells or (len(cells[0]) == width > 1 and all(map(known, cells[0]))):
+        return bool(cells)
+    full_width = len(cells) == width and all(len(cell) == 1 or known(cell) for cell in cells)
+    return count >= 0.75 * len(cells) or (count > 0 and full_width) or _numbers_columns(row.cells)
+
+
+def _is_drawing(last: str, lines: Iterable[str]) -> bool:
+    """Whether this is a maze drawn with spaces for floor: its bottom wall is solid, and its other rows as long."""
+    wall = last.strip()
+    return (
+        len(wall) > 2
+        and " " not in wall
+        and "#" in wall
+        and any(
+            " " in line.strip() and line.rstrip().endswith("#") and len(line.rstrip()) == len(last.rstrip())
+            for line in lines
+        )
+    )
+
+
+def _drawn(line: str, last: str) -> list[str]:
+    return list(line.rstrip()[len(last) - len(last.lstrip()) :].replace(" ", "."))
 
 
 def _width(row: _Row) -> int:
@@ -179,43 +207,45 @@ def _split(line: str, mark: str | None) -> list[str]:
         return _split_plain(line.strip().strip('"')) if line.strip('\t;,|" ') else []
     try:
         (cells,) = csv.reader([line.strip(" ").strip("|")], delimiter=mark, skipinitialspace=True)
-    except csv.Error:
+    except (csv.Error, ValueError):
         cells = [line]
     cells = [cell.strip() for cell in cells]
     # Whole rows of letters, pasted into the first column of a sheet.
-    return (
-        _split_plain(cells[0])
-        if cells and len(cells[0]) > 1 and not any(cells[1:]) and _number(cells[0]) is None
-        else cells
-    )
+    packed = cells and len(cells[0]) > 1 and not any(cells[1:]) and set(cells[0]) <= _KINDS.keys()
+    return _split_plain(cells[0]) if packed else cells
 
 
-def _without_margins(rows: list[_Row]) -> list[_Row]:
-    filled = [row for row in rows if any(row.cells)]
+def _without_margins(rows: list[_Row]) -> tuple[list[_Row], bool]:
+    """Also whether something was left out that could have been floor."""
+    filled = [index for index, row in enumerate(rows) if any(row.cells)]
     if not filled:
-        return []
-    left = min(next(index for index, cell in enumerate(row.cells) if cell) for row in filled)
-    right = max(map(_width, filled))
-    kept = [_Row(row.place, row.cells[left:right]) for row in filled]
-    between = [row for row in rows[rows.index(filled[0]) : rows.index(filled[-1])] if row.cells and not any(row.cells)]
-    if between and any("" in row.cells[1:] for row in kept):
+        return [], False
+    left = min(next(place for place, cell in enumerate(rows[index].cells) if cell) for index in filled)
+    right = max(_width(rows[index]) for index in filled)
+    kept = [_Row(rows[index].place, rows[index].cells[left:right]) for index in filled]
+    if not any("" in row.cells[index == 0 :] for index, row in enumerate(kept)):
+        return kept, False
+    if empty := [row for row in rows[filled[0] : filled[-1]] if row.cells and not any(row.cells)]:
         raise InputError(
-            f"{between[0].place} is empty in a map that leaves floor blank; put a . in it if it is a row, or remove it"
+            f"{empty[0].place} is empty in a map that leaves floor blank; put a . in it if it is a row, or remove it"
         )
-    return kept
+    return kept, sum(len(row.cells) for row in kept) < sum(len(row.cells) for row in rows)
+
+
+def _counts(cells: list[str]) -> bool:
+    return len(cells) > 1 and any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
+
+
+def _numbers_columns(cells: list[str]) -> bool:
+    lettered = len(cells) > 2 and cells[1:] == list(ascii_lowercase[: len(cells) - 1])
+    return _counts(cells) or (cells[:1] == [""] and (lettered or _counts(cells[1:])))
 
 
 def _without_numbering(rows: list[_Row]) -> tuple[list[_Row], bool]:
     """A sheet's own row and column numbers must not become terminal cells."""
-
-    def counts(cells: list[str]) -> bool:
-        return len(cells) > 1 and any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
-
     if len(rows) < 2 or not any(cell and cell in _KINDS for row in rows for cell in row.cells):
         return rows, False
-    header = rows[0].cells
-    across = counts(header) or (not header[0] and counts(header[1:]))
-    body = rows[across:]
-    side = [row.cells[0] for row in body]
-    down = (counts(side) or counts(side[::-1])) and (across or len(side) > 2)
-    return [_Row(row.place, row.cells[down:]) for row in body], across or down
+    across = _numbers_columns(rows[0].cells)
+    side = [row.cells[0] if row.cells else "" for row in rows[across:]]
+    down = (_counts(side) or _counts(side[::-1])) and (across or len(side) > 2)
+    return [_Row(row.place, row.cells[down:]) for row in rows[across:]], across or down

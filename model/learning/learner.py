@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -140,29 +140,18 @@ class Learner:
         from .kernels import temporal_difference, whole_episodes
 
         settings, mdp = self.settings, self._task.mdp
-        alpha, learned = float(settings.alpha), (self._estimates, self._truth)
-        records = (self.totals, self._squares, self._at, self._sums)
+        alpha, luck = float(settings.alpha), (settings.seed, self._run)
+        learned, records = (self._estimates, self._truth), (self.totals, self._squares, self._at, self._sums)
+        arguments: list[Any] = [self._rules, mdp.gamma]
         if settings.algorithm.learns_q or settings.algorithm is Algorithm.TD:
             acting = (self._policy, settings.algorithm is Algorithm.Q_LEARNING)
-            rates = (alpha, float(settings.epsilon), float(settings.decay), settings.seed, self._run)
-            temporal_difference(
-                self._rules, mdp.gamma, self._length, *acting, *rates, *learned, *records, mdp.size, updates
-            )
+            rates = (alpha, float(settings.epsilon), float(settings.decay))
+            arguments += [self._length, *acting, *rates, *luck, *learned, *records, mdp.size, updates]
+            temporal_difference(*arguments)
         else:
             softmax = (self._weights, self._which, self._features, np.empty(len(mdp.actions)))
-            luck = (settings.seed, self._run)
-            whole_episodes(
-                self._rules,
-                mdp.gamma,
-                self._policy,
-                alpha,
-                *luck,
-                *learned,
-                *softmax,
-                *self._episode,
-                *records,
-                updates,
-            )
+            arguments += [self._policy, alpha, *luck, *learned, *softmax, *self._episode, *records, updates]
+            whole_episodes(*arguments)
 
     def latest(self) -> Update | None:
         from . import kernels

@@ -9,7 +9,7 @@ from ..analysis.sweep import Breakpoint, Sweep
 from ..files.tables import to_csv
 from ..learning import Training
 from ..mdp import Problem
-from ..numbers import fixed, short
+from ..numbers import counted, fixed, short
 from ..world import AnyWorld
 from . import Report, aligned, strict
 from .solving import heading
@@ -52,7 +52,7 @@ def learn_report(problem: Problem, training: Training) -> Report:
         for block in np.array_split(np.arange(settings.episodes), min(10, settings.episodes)):
             figures = (training.mean_returns[block].mean(), training.mean_errors[block[-1]])
             rows.append((f"{block[0] + 1:,} to {block[-1] + 1:,}", *(short(float(figure)) for figure in figures)))  # type: ignore[arg-type]
-        runs = f"{settings.runs:,} run{'s' * (settings.runs > 1)}"
+        runs = counted(settings.runs, "run")
         return (
             f"{heading(problem.world, settings.algorithm.label, runs, f'{training.steps:,} steps')}\n\n{aligned(rows)}"
         )

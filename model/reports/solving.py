@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..files.gallery import gallery, topic
 from ..files.opening import built_in
-from ..numbers import exact_text, fixed, shared_decimals, short
+from ..numbers import counted, exact_text, fixed, shared_decimals, short
 from ..sampling import TRUNCATED, Batch
 from ..solution import Solution
 from ..world import GLYPHS, AnyWorld, TableWorld, World
@@ -34,7 +34,7 @@ def solution_report(solution: Solution) -> Report:
 
 def solution_text(solution: Solution) -> str:
     world, sweeps = solution.world, solution.sweeps
-    details = [f"{solution.policy_name} policy"] + ([] if sweeps is None else [f"after {sweeps} sweeps"])
+    details = [f"{solution.policy_name} policy"] + ([] if sweeps is None else [f"after {counted(sweeps, 'sweep')}"])
     details += [f"{solution.problem.mdp.size:,} states"] if isinstance(world, World) and world.boxes else []
     decimals = shared_decimals(solution.values, 5)
     values = np.array([fixed(value, decimals) for value in solution.values.ravel().tolist()], object)
@@ -104,5 +104,5 @@ def rollout_report(world: AnyWorld, policy_name: str, batch: Batch, seed: int) -
     for name, ended in batch.outcomes.items():
         how = f"Cut off at {world.max_steps:,} steps" if name == TRUNCATED else f"Ended by {name}"
         rows.append([how, f"{ended:,}", f"{ended / count:.1%}"])
-    title = heading(world, f"{policy_name} policy", f"{count:,} episodes", f"seed {seed}")
+    title = heading(world, f"{policy_name} policy", counted(count, "episode"), f"seed {seed}")
     return Report(lambda: f"{title}\n\n{aligned(rows, left=3)}", lambda: data)

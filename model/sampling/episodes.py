@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -157,7 +158,8 @@ def _play(
     index, state, discount = 0, -1, 1.0
     while index < count:
         progress(index / count)
-        index, state, discount = play(*rules, *which, *records, trace, index, state, discount, _STEPS_A_CHUNK)
+        arguments: list[Any] = [*rules, *which, *records, trace, index, state, discount, _STEPS_A_CHUNK]
+        index, state, discount = play(*arguments)
     return batch
 
 

@@ -40,6 +40,7 @@ class Frame:
     q: Floats  # from `onward`
     best: Bools
     table: Floats
+    greedy: Floats  # the policy that is greedy for `values`, with ties shared
     errors: tuple[float, ...]  # the largest error of a finite value, after each whole pass from 0
     finished: bool
     in_place: bool
@@ -134,7 +135,8 @@ class Stepper:
         else:
             change = np.nanmax(np.abs(after.values - start.values), initial=0.0)
             finished = number > 0 and change <= 1e-10 * np.nanmax(np.abs(after.values), initial=0.0)
-        greedy = best / np.maximum(best.sum(axis=1, keepdims=True), 1)
+        ahead = q_from(mdp, mdp.extended(after.values))[1] if self.method is Method.POLICY_EVALUATION else best
+        greedy = ahead / np.maximum(ahead.sum(axis=1, keepdims=True), 1)
         stepped = number > 0 and kind is not Pass.EXACT and len(self.states) > 0
         return Frame(
             number,
@@ -146,6 +148,7 @@ class Stepper:
             q,
             best,
             greedy if after.table is None else after.table,
+            greedy,
             tuple(self._errors[: number + whole]),
             bool(whole and finished),
             self.in_place and kind is Pass.SWEEP,

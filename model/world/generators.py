@@ -1,4 +1,4 @@
-"""Seeded worlds. Each has a start and a goal, and a way from one to the other."""
+"""Seeded worlds. Wherever there is a start and a goal, there is a way from one to the other."""
 
 import random
 from collections.abc import Callable
@@ -69,7 +69,8 @@ def _with_ends(grid: Letters) -> Letters:
 
 
 GENERATORS: dict[str, Callable[[int, int, int], World]] = {
-    "Open floor": lambda rows, columns, seed: blank(rows, columns),
+    "Start and goal": lambda rows, columns, seed: blank(rows, columns),
+    "Empty": lambda rows, columns, seed: World.from_map(["." * columns] * rows),
     "Lake": lake,
     "Maze": maze,
     "Rooms": rooms,

@@ -177,7 +177,7 @@ def test_resize_and_generate(teacher):
 
 def test_hints(teacher):
     teacher.load(world(["S.G", "###", "..."]))
-    assert teacher.banner == "3 cells cannot be reached from a start."
+    assert teacher.banner == "3 cells cannot be reached from a start: (2, 0), (2, 1), (2, 2)"
     teacher.drag((0, 1))
     assert teacher.banner == "No goal can be reached from the start at (0, 0)."
 
@@ -202,7 +202,7 @@ def test_bare_numbers_need_a_legend_and_save_keeps_off_the_import(teacher, tmp_p
     teacher.drop(tmp_path / "map.json")
     teacher.settle()
     assert teacher.world.map == [".#", ".G"]
-    teacher.expect(tmp_path / "map.json", "&Yes", "OK")
+    teacher.expect(tmp_path / "map.json", "Yes", "OK")
     teacher.press("Ctrl+S")
     assert "was imported" in teacher.said[-1] and (tmp_path / "map.json").read_text() == "[[0, 1], [0, 2]]"
 

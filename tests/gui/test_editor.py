@@ -122,6 +122,15 @@ def test_a_bad_number_changes_nothing(teacher, text):
     assert teacher.find("Discount γ").text() == "0.95" and not teacher.document.modified
 
 
+def test_shortcuts_are_not_typed_into_a_field_that_is_done_with(teacher):
+    teacher.type("Step reward", -1, then=None)
+    teacher.press("Return", "4")
+    teacher.type("Goal reward", 3, then=None)
+    teacher.click(" Water")
+    teacher.press("5")
+    assert (teacher.world.rewards.step, teacher.world.rewards.goal, teacher.window.toolbox.ink.name) == (-1, 3, "wall")
+
+
 def test_save_takes_what_is_still_being_typed(teacher, tmp_path):
     teacher.type("Discount γ", "0.999", then=None)
     teacher.expect(tmp_path / "typed.json")

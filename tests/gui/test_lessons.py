@@ -18,13 +18,13 @@ def test_the_table_of_an_episode(teacher):
     teacher.load(world(["S.WG"], gamma=0.5, rewards={"step": -1, "water": -2, "goal": 16}))
     panel = teacher.tabs.rollout
     assert rows_of(panel.table) == [
-        ["0", "(0, 0)", "right", "−1", "−1", "−1", "−1", "2"],
-        ["1", "(0, 1)", "right", "−2", "−1", "−3", "−2", "6"],
-        ["2", "(0, 2)", "right", "16", "4", "13", "2", "16"],
+        ["0", "(0, 0)", "→", "−1", "−1", "−1", "−1", "2"],
+        ["1", "(0, 1)", "→", "−2", "−1", "−3", "−2", "6"],
+        ["2", "(0, 2)", "→", "16", "4", "13", "2", "16"],
         ["3", "(0, 3)", "goal", "", "", "", "", "0"],
     ]
     teacher.click_row(panel.table, 1)
-    assert panel.story.text() == "Step 2: tried →, went →, splashed into water."
+    assert panel.story.text() == "t = 1: tried →, went →, splashed into water."
     assert panel.sums.text() == "reward −2 · total −3 · discounted return −2"
     assert panel.verdict.text() == "G₁ = R₂ + γG₂ = −2 + 0.5 · 16 = 6"
     teacher.click("Step")
@@ -46,7 +46,7 @@ def test_being_cut_off_is_no_ending(teacher):
 def test_a_slip_is_told_and_its_field_is_lit(teacher):
     teacher.load(world(["S", "G"], slip={"left": 1}))
     teacher.press(".")
-    assert teacher.tabs.rollout.story.text() == "Step 1: tried ←, slid ↓ (veer left, chance 1), reached the goal."
+    assert teacher.tabs.rollout.story.text() == "t = 0: tried ←, slid ↓ (veer left, chance 1), reached the goal."
     assert teacher.find("Slip veer left").property("role") == "lit"
 
 
@@ -69,7 +69,7 @@ def test_a_step_in_two_beats(teacher):
     teacher.rest()
     drawn = teacher.drawn()
     assert [drawn[cell][-1] for cell in [(1, 1), (0, 0), (2, 0)]] == ["0.8", "0.1", "0.1"]
-    assert teacher.player.head.step == 0
+    assert teacher.player.head.step == 0 and rows_of(teacher.tabs.rollout.table) == []  # it gives nothing away
     teacher.press(".")
     assert teacher.player.head.step == 1
 
@@ -130,8 +130,8 @@ def test_the_inspector_writes_out_the_equations(teacher):
     teacher.click("Two levels")
     (left,) = inspector.diagram.root.children
     assert [(state.edge, len(state.children)) for state in left.children] == [
-        ("p 0.9, r −0.04", 1),
-        ("p 0.1, r −0.04", 1),
+        ("0.9, −0.04", 1),
+        ("0.1, −0.04", 1),
     ]
 
 
@@ -142,7 +142,7 @@ def test_a_policy_its_equation_and_its_loss(teacher):
     # It moves on with chance 0.4, so v = 0.4 + 0.6 · 0.5 v.
     assert teacher.numbers()[0][0] == 0.571
     assert "0.4 · 1.0000 right" in " ".join(teacher.window.inspector.equation.toPlainText().split())
-    assert "loses 0.429 from the start; one marked state" in teacher.banner
+    assert "loses 0.429 from the start. It errs in 1 state" in teacher.banner
     teacher.click("Loss")
     assert teacher.numbers()[0][0] == 0.429
     teacher.choose("Chosen policy", "Softmax")
@@ -171,6 +171,16 @@ def test_paint_a_policy_then_type_into_it(teacher, tmp_path):
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     teacher.settle()
     assert rows_of(table)[0] == ["(0, 0)", "0", "1/3", "2/3", "0"] and teacher.numbers()[0][0] == 2
+
+    teacher.click_row(table, 1, 1)
+    QTest.keyClick(table, Qt.Key.Key_0)
+    QTest.keyClicks(QApplication.focusWidget(), ".5")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    teacher.settle()  # new chances arrive while the next cell is open
+    QTest.keyClicks(QApplication.focusWidget(), "0")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    teacher.settle()
+    assert rows_of(table)[1] == ["(0, 1)", "0.5", "0", "0.25", "0.25"]
 
     def rename(dialog):
         QTest.keyClicks(dialog.focusWidget(), "<b>Ours")
@@ -209,6 +219,8 @@ def test_sweeps_of_two_corners_match_the_published_tables(teacher):
     check(10)
     teacher.press(*"," * 7)
     check(3)
+    teacher.click("Greedy")
+    assert teacher.stage.scene.marks.greedy[[1, 3, 5]].tolist() == [[0, 0, 0, 1], [0, 0, 0.5, 0.5], [0.5, 0, 0, 0.5]]
     teacher.press(",")
     check(2)
     assert teacher.tabs.iterate.chart.plot.series[0].y.tolist() == pytest.approx([22, 21, 20])

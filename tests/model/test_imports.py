@@ -21,6 +21,8 @@ FORMS = {
     "semicolons": 'sep=;\nPond;;;;\n;;;;\n"#";"S";".";"W";\n#;.;H;.;\n;;;;\nC;.;.;G;\n',
     "tabs": "#\tS\t\tW\n#\t\tH\t\nC\t\t\tG",
     "numbered": ",0,1,2,3\n0,#,S,.,W\n1,#,.,H,.\n2,C,.,.,G",
+    "lettered": ",A,B,C,D\n1,#,S,.,W\n2,#,.,H,.\n3,C,.,.,G",
+    "remarks": "#S.W   (S: start)\n#.H.   (H: hole, fatal)\nC..G",
     "words": "wall,start,floor,water\nwall,floor,hole,floor\ncliff,floor,floor,goal",
     "markdown": "| # | S | . | W |\n|---|---|---|---|\n| # | . | H | . |\n| C | . | . | G |",
 }
@@ -38,6 +40,18 @@ def test_only_a_map_written_with_f_is_a_frozen_lake():
     assert lake.world.replace(gamma=0.99, max_steps=100).same_dynamics(load("frozen-lake-4x4"))
     assert "FrozenLake" in lake.notice
     assert open_content('["S.", "HG"]').world == world(["S.", "HG"])
+
+
+def test_a_lake_that_is_not_slippery():
+    assert open_content('gym.make("FrozenLake-v1", desc=["SF", "HG"], is_slippery=False)').world.slip.forward == 1
+
+
+def test_a_maze_drawn_with_spaces():
+    assert open_content("#####\n#S  #\n# #G#\n#####").world.map == ["#####", "#S..#", "#.#G#", "#####"]
+
+
+def test_blank_edges_that_could_be_floor_are_mentioned():
+    assert "empty rows or columns" in open_content("S\t\t#\n\t\tG\n\t\t\n").notice
 
 
 def test_a_number_is_a_terminal_cell_with_that_reward():
@@ -58,6 +72,8 @@ def test_bare_numbers_are_never_guessed(text):
     ("text", "message"),
     [
         ("S.X.\n...G", 'line 1, cell 3: "X" is not a kind of cell'),
+        ("Sxx\n...\n..G", 'line 1, cell 2: "X"'),
+        ("S.. top row\n...\n..G", "line 2 has 3 cells but line 1|line 1, cell 1"),
         ("S...\n..G", "line 2 has 3 cells but line 1 has 4"),
         ("S..\n...G", "line 2 has 4 cells but line 1 has 3"),
         ("S,,\n,,\n,,G", "line 2 is empty"),

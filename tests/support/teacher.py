@@ -127,7 +127,9 @@ class Teacher:
     def find(self, name, within=None):
         widgets = [widget for widget in (within or self.window).findChildren(QWidget) if widget.isVisible()]
         for widget in widgets:
-            if widget.accessibleName() == name or (isinstance(widget, QAbstractButton) and widget.text() == name):
+            if widget.accessibleName() == name or (
+                isinstance(widget, QAbstractButton) and widget.text().replace("&", "") == name
+            ):
                 return widget
         raise AssertionError(f"nothing on screen is called {name}")
 

@@ -20,7 +20,8 @@ def paint(surface: Surface) -> None:
     cells, states = surface.cells(choosing), surface.states[choosing]
     if not cells:
         return
-    codes = np.ceil(figures.table[states] * _SIZES - 0.05).astype(np.uint8)
+    table = figures.table if scene.marks.greedy is None else scene.marks.greedy
+    codes = np.ceil(table[states] * _SIZES - 0.05).astype(np.uint8)
     if figures.maximises:
         codes[figures.best[states] & (codes == 0)] = _TIED
     if scene.marks.mistakes is not None:

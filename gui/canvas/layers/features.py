@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainterPath
 
 from ....model.numbers import short
 from ....model.world import Kind, Position
-from ....model.world.kinds import TERMINAL, among
+from ....model.world.kinds import TERMINAL, WALKABLE, among
 from .. import art, pens
 from ..scene import Overlay
 from ..surface import LABELS_FROM, SHAPES_FROM, Surface
@@ -27,7 +27,8 @@ def paint(surface: Surface) -> None:
         if any(wind := cells[at].wind or ()):
             surface.stamp([at], art.wind, wind, *((66, 76) if cells[at].slip or surface.world.moves == 8 else ()))
     _paint_teleports(surface)
-    if surface.board.cell >= LABELS_FROM:
+    crowded = surface.shows_q and surface.world.moves == 8  # eight numbers leave no corner free
+    if surface.board.cell >= LABELS_FROM and not crowded:
         # Diagonal arrows need the corners.
         inset = 10 if surface.world.moves == 8 and Overlay.POLICY in surface.scene.overlays else 0
         _paint_names(surface, inset)
@@ -93,4 +94,11 @@ def _paint_rewards(surface: Surface, inset: float) -> None:
         rewards |= {at: world.cells[at].exit or 0 for at in surface.entries("exit")}
     for at, reward in rewards.items():
         moved = 0 if world.kind(at) in TERMINAL else inset
-        surface.stamp([at], art.badge, short(reward, 3, signed=True), int(np.sign(reward)), moved)
+        surface.stamp(
+            [at],
+            art.badge,
+            short(reward, 3, signed=True),
+            int(np.sign(reward)),
+            moved,
+            surface.shows_q and world.kind(at) in WALKABLE,
+        )

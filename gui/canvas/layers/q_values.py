@@ -27,6 +27,8 @@ def paint(surface: Surface) -> None:
             for shade in set(shades[:, index].tolist()):
                 where = [at for at, own in zip(cells, shades[:, index].tolist(), strict=True) if own == shade]
                 surface.stamp(where, _sector, DIRECTIONS[action], square, shade_name(theme, shade))
+    if square:
+        surface.stamp(cells, art.outline, theme.muted, 1.2)
     if not surface.text_size:
         return
     for at, qs, best in zip(cells, figures.q[states].tolist(), figures.best[states].tolist(), strict=True):

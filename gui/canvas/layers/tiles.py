@@ -34,6 +34,9 @@ def paint(surface: Surface) -> None:
         brush = QBrush(grout)
         brush.setTransform(QTransform().translate(board.x, board.y).scale(1 / ratio, 1 / ratio))
         painter.fillRect(board.span(box), brush)
+    else:
+        pens.stroke(painter, theme.line, 1)
+        painter.drawRect(board.bounds)
     painter.restore()
 
 

@@ -1,0 +1,208 @@
+"""Sweep, Compare, Learn and Check; box puzzles and table worlds; presenting and help."""
+
+import socket
+
+import numpy as np
+import pytest
+from gridworld_lab.gui.dialogs.help import Shortcuts, Tour
+from gridworld_lab.model import learn, load
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from ..model.test_beyond_the_grid import LEVELS
+from ..model.test_course import RIGHT
+from ..support.teacher import LEFT, number, rows_of, wait_until
+from ..support.worlds import world
+
+
+def lit(teacher):
+    return np.flatnonzero(teacher.stage.scene.marks.lit).tolist()
+
+
+def test_sweep_and_drag_along_the_chart(teacher):
+    teacher.load("discount-quiz")
+    teacher.tab("Sweep")
+    teacher.click("Sweep")
+    panel = teacher.tabs.sweep
+    assert rows_of(panel.table) == [["0.316228", "d (0, 3) right → left"], ["0.562341", "e (0, 4) exit → left"]]
+    view = panel.values.view
+    at = [view.getViewBox().mapViewToScene(QPointF(x, 5)).toPoint() for x in (0.45, 0.1)]
+    QTest.mousePress(view.viewport(), LEFT, pos=at[0])
+    teacher.settle()
+    assert lit(teacher) == [4]
+    teacher.move(view.viewport(), at[1], LEFT)
+    QTest.mouseRelease(view.viewport(), LEFT, pos=at[1])
+    teacher.settle()
+    assert lit(teacher) == [3, 4] and teacher.numbers()[0][1] == pytest.approx(1, abs=0.15)
+    assert not teacher.document.modified
+    teacher.tab("Rollout")
+    assert teacher.numbers() == [[10] * 5]
+
+
+def test_compare_a_naive_bonus_with_a_potential(teacher):
+    teacher.load(world(["S..G"], gamma=0.9))
+    teacher.tab("Compare")
+    teacher.click("Pin as A")
+    panel = teacher.tabs.compare
+    teacher.choose("Shaping", "Bonus for closer")
+    assert rows_of(panel.table)[0] == ["A", "0.81", "100%", "0%", "0%", "0%", "0%", "3"]
+    assert rows_of(panel.table)[1][2:] == ["0%", "0%", "0%", "100%", "0%", "∞"]
+    assert "B farms a reward" in panel.verdict.text() and lit(teacher) == [2]
+    assert teacher.stage.scene.marks.loop.tolist() == [1, 2] and teacher.window.centre.pinned.isVisible()
+    teacher.choose("Shaping", "Potential-based")
+    assert panel.verdict.text() == "The policies are the same."
+    teacher.click("Unpin")
+    assert not teacher.window.centre.pinned.isVisible()
+
+
+def test_watch_an_update_train_and_use_the_policy(teacher):
+    teacher.load("cliff-walking")
+    teacher.tab("Learn")
+    panel = teacher.tabs.learn
+    teacher.type("Learning alpha", 0.5)
+    teacher.type("Learning initial", 2)
+    teacher.click("One update")
+    assert panel.equation.text().split("←")[-1] in (
+        " 2 + 0.5 [−1 + 1 · 2 − 2] = 1.5",
+        " 2 + 0.5 [−100 + 1 · 2 − 2] = −48",
+    )
+    teacher.type("Learning initial", 0)
+    teacher.choose("Learner", "SARSA")
+    teacher.click("Train")
+    teacher.choose("Learner", "Q-learning")
+    teacher.click("Train")
+    sarsa, q_learning = panel.returns.plot.series
+    assert (sarsa.name, q_learning.name, panel.returns.plot.guides[0].at) == ("SARSA", "Q-learning", -13)
+    assert sarsa.y[-25:].mean() > q_learning.y[-25:].mean() + 10 and (sarsa.margin > 0).all()
+    assert (panel.trainings[1].mean_returns == learn(teacher.world, alpha=0.5, runs=20).mean_returns).all()
+    teacher.click("Use policy")
+    assert teacher.find("Chosen policy").currentText() == "Q-learning" and teacher.numbers()[3][0] == -13
+
+
+def test_training_can_be_cancelled(teacher):
+    teacher.tab("Learn")
+    teacher.type("Learning episodes", 1_000_000)
+    teacher.type("Learning runs", 10_000)
+    QTest.mouseClick(teacher.find("Train"), LEFT)
+    wait_until(teacher.tabs.learn.job.isVisible)
+    teacher.click("Cancel")
+    assert not teacher.tabs.learn.trainings
+
+
+def test_check_lights_the_wrong_cells(teacher, tmp_path):
+    teacher.load("four-by-three-3rd")
+    teacher.tab("Check")
+    panel = teacher.tabs.check
+    QGuiApplication.clipboard().setText(RIGHT["arrows"].replace("↑←←←", "↑→↑←"))
+    teacher.click("Paste")
+    assert rows_of(panel.table) == [["pasted", "policy", "wrong", "7", "9"]] and lit(teacher) == [9, 10]
+    (tmp_path / "ada.csv").write_text(RIGHT["csv"])
+    teacher.expect(tmp_path / "ada.csv")
+    teacher.click("Answers…")
+    assert rows_of(panel.table) == [["ada.csv", "values", "right", "11", "11"]] and lit(teacher) == []
+    teacher.expect(tmp_path / "marks.csv")
+    teacher.click("Export marks")
+    assert "ada.csv,values,right" in (tmp_path / "marks.csv").read_text()
+
+
+def test_a_worksheet_and_its_key(teacher, tmp_path):
+    for item in ("Worksheet", "Answer Key"):
+        teacher.expect(tmp_path / f"{item}.pdf")
+        teacher.menu(item)
+    sheet, key = ((tmp_path / f"{item}.pdf").read_bytes() for item in ("Worksheet", "Answer Key"))
+    assert sheet.count(b"/Type /Page\n") == key.count(b"/Type /Page\n") == 1 and len(key) > len(sheet)
+
+
+def test_paint_a_box_puzzle_and_drive_it(teacher):
+    teacher.load(world(["S...", "...."], gamma=1, rewards={"step": -1, "goal": -1}))
+    teacher.click("More paints")
+    for paint, cell in ((" Box", (0, 1)), (" Target", (0, 2))):
+        teacher.click(paint)
+        teacher.drag(cell)
+    assert teacher.numbers() == [[-1, None, -5, -6], [-2, -3, -4, -5]]
+    assert "15 states, of which 7 are dead ends" in teacher.banner
+    teacher.press("D", "Down", "Right", "Right", "Up", "Left")
+    teacher.rest()
+    assert teacher.numbers()[0] == [None, -np.inf, -np.inf, -np.inf]
+    assert teacher.stage.scene.marks.dead[teacher.player.head.state]
+    teacher.click("More settings")
+    teacher.choose("Moves", "8, like a king")
+    assert "cannot have 8 moves" in teacher.banner and teacher.find("Moves").currentText() == "4 moves"
+
+
+def test_open_one_of_several_levels(teacher, tmp_path):
+    def choose(dialog):
+        teacher.choose("Level", "2. Ragged", dialog)
+        teacher.click("Import", dialog)
+
+    (tmp_path / "set.sok").write_text(LEVELS)
+    teacher.expect(choose)
+    teacher.drop(tmp_path / "set.sok")
+    teacher.settle()
+    assert teacher.world == load(tmp_path / "set.sok", level=2)
+
+
+def test_every_panel_works_on_a_two_state_mdp(teacher):
+    teacher.load("recycling-robot")
+    graph, inspector = teacher.window.centre.graph, teacher.window.inspector
+    QTest.mouseClick(graph, LEFT, pos=graph.graph.states[1].toPoint())
+    teacher.settle()
+    assert (inspector.title.text(), inspector.value.text()) == ("low", "v* = 5.521")
+    assert list(inspector.bars.texts) == ["search", "wait", "recharge"]
+    teacher.press(".")
+    assert teacher.tabs.rollout.story.text().startswith("t = 0: chose search")
+    teacher.tab("Episodes")
+    teacher.click("Run")
+    assert rows_of(teacher.tabs.episodes.table)[0][2] == "6.135"
+    teacher.tab("Iterate")
+    teacher.press(".", ".")
+    assert teacher.stage.figures.values.tolist() == pytest.approx([1 + 0.9 * (0.3 + 0.07), 0.9])
+    teacher.tab("Learn")
+    teacher.click("Train")
+    teacher.click("Use policy")
+    assert number(inspector.value.text().split()[-1]) == 5.521
+    teacher.choose("Chosen policy", "Optimal")
+
+    table = teacher.window.transitions.table
+    teacher.click_row(table, 0, 3)
+    QTest.keyClick(table, Qt.Key.Key_1)
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    teacher.settle()
+    assert [row[3] for row in rows_of(table)[:2]] == ["1", "0"] and teacher.values.tolist() == pytest.approx([10, 9])
+    teacher.click("Remove row")
+    teacher.press("Ctrl+Z", "Ctrl+Z")
+    assert teacher.world.transitions == load("recycling-robot").transitions
+
+
+def test_presenting_with_a_clicker(teacher):
+    window = teacher.window
+    teacher.press("F5")
+    assert window.isFullScreen() and not window.left.isVisible() and not window.menuBar().isVisible()
+    assert teacher.tabs.rollout.story.fontInfo().pixelSize() > window.fontInfo().pixelSize()
+    teacher.press("PgDown", "Right", "PgUp")
+    assert teacher.player.head.step == 1
+    teacher.drag((2, 2))
+    teacher.press("X", "Delete")
+    assert not teacher.document.modified
+    teacher.press("P")
+    assert window.parameters.isVisible() and not window.inspector.isVisible()
+    teacher.press("I", "C")
+    assert window.inspector.isVisible() and teacher.tabs.episodes.bars.view.isVisible()
+    teacher.press("C", "Escape")
+    assert not window.isFullScreen() and window.left.isVisible() and window.parameters.isVisible()
+    teacher.press("X")
+    assert teacher.document.modified
+
+
+def test_help_is_built_in_and_nothing_uses_the_network(teacher, monkeypatch):
+    monkeypatch.setattr(socket, "socket", lambda *_: pytest.fail("a socket was opened"))
+    teacher.press("F1")
+    titles = []
+    while tour := teacher.window.findChild(Tour):
+        titles.append(tour.title.text())
+        teacher.click("Done" if len(titles) == 6 else "Next")
+    assert titles[:2] == ["The world", "Paint"] and len(titles) == 6
+    teacher.menu("Shortcuts")
+    assert "Ctrl+S\nSave" in teacher.window.findChild(Shortcuts).page.toPlainText()

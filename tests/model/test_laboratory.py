@@ -1,0 +1,173 @@
+"""Sweeps, comparisons, shaping and learners."""
+
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from gridworld_lab.model import change, compare, learn, load, make, solve, sweep
+from gridworld_lab.model.analysis.learning_tasks import task_for
+from gridworld_lab.model.analysis.study import study
+from gridworld_lab.model.files.json_in import world_from_dict
+from gridworld_lab.model.learning import Algorithm, Learner, Settings
+from gridworld_lab.model.progress import unwatched
+
+from ..support import oracle
+from ..support.worlds import random_file, world
+
+SIDEWAYS = {"forward": 0.8, "left": 0.1, "right": 0.1}
+
+
+def test_the_discount_quiz_changes_twice(command):
+    found = command("sweep", "discount-quiz", "--parameter", "gamma", "--from", 0, "--to", 1, "--json").json
+    assert [point["at"] for point in found["breakpoints"]] == pytest.approx([0.1**0.5, 0.1**0.25], abs=1e-8)
+    assert found["breakpoints"][0]["changes"] == [
+        {"state": "d (0, 3)", "at": [0, 3], "before": "right", "after": "left"}
+    ]
+
+
+def test_the_four_by_three_world_changes_eight_times(command):
+    ran = command("sweep", "four-by-three-3rd", "--parameter", "rewards.step", "--from", -2, "--to", "-1e-3", "--json")
+    found = [point["at"] for point in ran.json["breakpoints"]]
+    assert len(found) == 8 and found == sorted(found) and found[4] == pytest.approx(-0.084989, abs=1e-6)
+
+
+@pytest.mark.parametrize("gap", [1e-2, 1e-3, 2e-4])
+def test_a_change_and_a_change_back_close_together(gap):
+    """One route is ahead by −(γ − a)(γ − b), and so only between a and b."""
+    a, b = 0.6137, 0.6137 + gap
+    steps = [("s", "long", "t", -a * b), ("t", "go", "u", a + b), ("u", "go", "end", -1), ("s", "short", "end", 0)]
+    table = make(transitions=[dict(zip(("from", "action", "to", "reward"), step, strict=True)) for step in steps])
+    assert [found.at for found in sweep(table, "gamma", 0, 1).breakpoints] == pytest.approx([a, b], abs=1e-6)
+
+
+def test_two_changes_a_hundred_thousandth_apart():
+    cells = [{"at": [0, 0], "exit": 0.5}, {"at": [0, 3], "exit": 0.50001}]
+    found = sweep(world([".G#.G"], cells=cells), "rewards.goal", 0, 1).breakpoints
+    assert [point.at for point in found] == pytest.approx([0.5, 0.50001], abs=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_breakpoints_against_exact_arithmetic(seed):
+    """The policy just after each breakpoint is optimal until just before the next, and not beyond."""
+    file = random_file(seed + 500) | {"gamma": 0.9}
+    parameter, low, high = [("gamma", 0.05, 0.99), ("rewards.step", -3, 3)][seed % 2]
+
+    def loss(policy_at, x):
+        varied = [
+            file | ({"gamma": v} if seed % 2 == 0 else {"rewards": file["rewards"] | {"step": v}})
+            for v in (policy_at, x)
+        ]
+        policy, table, gamma = (
+            solve(world_from_dict(varied[0])).policy,
+            oracle.dynamics(varied[1]),
+            oracle.discount(varied[1]),
+        )
+        best, earned = oracle.optimal(table, gamma), oracle.evaluate(table, gamma, {s: {policy[s]: 1} for s in table})
+        return max((best[state] - earned[state] for state in table), default=0)
+
+    edges = [low, *(found.at for found in sweep(world_from_dict(file), parameter, low, high).breakpoints), high]
+    for begin, end in pairwise(edges):
+        middle = (begin + end) / 2
+        assert all(loss(middle, x) < Fraction(1, 10**8) for x in np.linspace(begin + 1e-6, end - 1e-6, 4).tolist())
+        assert end == high or loss(middle, end + 1e-6) > 0
+
+
+def test_sweeping_the_forward_chance_shares_the_rest_left_and_right():
+    # Crossing pays 10 with chance p, and otherwise falls for −10; the exit pays 6. They are equal at p = 0.8.
+    bridge = world(["H#", "SG", "H#"], gamma=0, rewards={"goal": 10, "hole": -10}, cells=[{"at": [1, 0], "exit": 6}])
+    (found,) = sweep(bridge, "slip.forward", 0.5, 1).breakpoints
+    assert found.at == pytest.approx(0.8, abs=1e-8)
+
+
+def test_a_naive_bonus_is_farmed_and_a_potential_is_not():
+    plain = change(load("shaping-trap"), shaping={"kind": "none"})
+    naive, potential = compare(plain, load("shaping-trap")), compare(plain, load("shaping-potential"))
+    assert naive.differing.any() and naive.b.study.reach.farms
+    assert (naive.a.fates.endings["goal"], naive.a.fates.steps, naive.b.fates.unfinished) == (1, 6, 1)
+    assert not potential.differing.any() and not potential.b.study.reach.farms
+
+
+def test_a_potential_only_shifts_values():
+    for seed in range(80):
+        file = random_file(seed, 5) | {"gamma": 0.9}
+        plain, shaped = (
+            solve(world_from_dict(file | {"shaping": {"kind": kind, "bonus": 0.7}})) for kind in ("none", "potential")
+        )
+        goals = np.argwhere(np.array([list(row) for row in file["map"]]) == "G")
+        for state in plain.problem.mdp.acting.nonzero()[0] if len(goals) else ():
+            away = np.abs(goals - divmod(state, plain.world.shape[1]))
+            distance = (away.sum(axis=1) if file["moves"] == 4 else away.max(axis=1)).min()
+            assert shaped.result.q[state] == pytest.approx(
+                plain.result.q[state] + 0.7 * distance, abs=1e-9, nan_ok=True
+            )
+
+
+def test_on_the_cliff_q_learning_finds_the_edge_but_earns_less_than_sarsa(command):
+    """Sutton and Barto, Example 6.6."""
+    options = ("--alpha", 0.5, "--epsilon", 0.1, "--episodes", 500, "--runs", 100, "--json")
+    earned = {
+        name: command("learn", "cliff-walking", "--algorithm", name, *options).json for name in ("q-learning", "sarsa")
+    }
+    assert np.mean(earned["q-learning"]["mean_returns"][400:]) == pytest.approx(-50, abs=4)
+    assert np.mean(earned["sarsa"]["mean_returns"][400:]) == pytest.approx(-27, abs=3)
+    cliff = load("cliff-walking")
+    assert solve(cliff, learn(cliff, alpha=0.5).learned.table).start_value == -13
+
+
+SMALL = {"map": ["S..", ".HG"], "slip": SIDEWAYS, "gamma": 0.9}
+
+
+@pytest.mark.parametrize("max_steps", [1000, 3])
+@pytest.mark.parametrize("algorithm", ["td0", "monte-carlo"])
+def test_prediction_approaches_the_exact_values_even_when_cut_off(algorithm, max_steps):
+    table = oracle.dynamics(SMALL)
+    exact = oracle.evaluate(table, Fraction(9, 10), {s: dict.fromkeys(table[s], Fraction(1, 4)) for s in table})
+    small = make(**SMALL | {"map": ["...", ".HG"]}, max_steps=max_steps)
+    values = learn(small, algorithm, policy="uniform", episodes=200_000, alpha=0.001).learned.values.reshape(2, 3)
+    assert {state: values[state] for state in exact} == pytest.approx({s: float(v) for s, v in exact.items()}, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "settings"), [("q-learning", {"epsilon": 1}), ("sarsa", {"epsilon": 0.5, "decay": 0.99998})]
+)
+def test_control_approaches_the_exact_q(algorithm, settings):
+    table, gamma = oracle.dynamics(SMALL), Fraction(9, 10)
+    exact = oracle.q_values(table, gamma, oracle.optimal(table, gamma))
+    training = learn(make(**SMALL), algorithm, episodes=300_000, alpha=0.003, **settings)
+    assert training.learned.q[0] == pytest.approx([float(q) for q in exact[0, 0].values()], abs=0.06)
+    errors = [training.learned.q[3 * r + c] - [float(q) for q in qs.values()] for (r, c), qs in exact.items() if qs]
+    assert training.mean_errors[-1] == pytest.approx(np.sqrt(np.mean(np.square(errors))), abs=1e-6)
+
+
+@pytest.mark.parametrize("algorithm", ["reinforce", "reinforce-linear"])
+def test_reinforce_approaches_the_optimum(algorithm):
+    best = float(oracle.optimal(oracle.dynamics(SMALL), Fraction(9, 10))[0, 0])
+    learned = learn(make(**SMALL), algorithm, episodes=100_000, alpha=0.02).learned
+    assert solve(make(**SMALL), learned.table).start_value == pytest.approx(best, abs=0.02)
+
+
+def test_a_cut_off_episode_is_not_terminal():
+    treadmill = make(["S"], gamma=0.5, rewards={"step": 1}, max_steps=1)
+    assert learn(treadmill, "q-learning", alpha=0.5, epsilon=1).learned.values[0] == pytest.approx(2)
+
+
+def test_ties_break_at_random():
+    task = task_for(study(make(["...", ".S.", "..."]), unwatched), Algorithm.Q_LEARNING)
+    firsts = []
+    for seed in range(400):
+        (learner := Learner(task, Settings(epsilon=0, seed=seed))).advance(1)
+        firsts.append(learner.latest().action)
+    assert np.bincount(firsts) == pytest.approx([100] * 4, abs=35)
+
+
+@pytest.mark.parametrize("algorithm", Algorithm)
+def test_one_update_at_a_time_is_the_same_as_full_speed(algorithm):
+    cliff = change(load("cliff-walking"), max_steps=30, slip=SIDEWAYS, gamma=0.9)
+    learner = Learner(task_for(study(cliff, unwatched), algorithm), Settings(algorithm, episodes=20, seed=4, decay=0.9))
+    while not learner.finished:
+        learner.advance(1)
+    fast = learn(cliff, algorithm, episodes=20, seed=4, decay=0.9)
+    assert (learner.totals == fast.mean_returns).all() and learner.steps == fast.steps
+    np.testing.assert_array_equal(learner.estimates().values, fast.learned.values)
+    np.testing.assert_array_equal(learner.estimates().table, fast.learned.table)
