@@ -7,7 +7,7 @@ import sys
 import traceback
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication
 
@@ -15,8 +15,9 @@ from ..model.colours import LIGHT
 from ..model.files.opening import Opened
 from .canvas import art
 from .canvas.surface import picture
-from .jobs import Collector
+from .jobs import Collector, Lane
 from .main_window import MainWindow
+from .warm_up import warm_up
 from .widgets.basics import ask
 
 
@@ -59,6 +60,11 @@ def run(opened: Opened, changed: bool = False) -> int:
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
     window.show()
     gc.freeze()
+    # What has been loaded by then lives as long as the program, and would make each full collection slow.
+    background = Lane(window)
+    window.activities.rollout.player.stepped.connect(
+        lambda: background.submit(warm_up, lambda _: gc.freeze()), Qt.ConnectionType.SingleShotConnection
+    )
     QTimer.singleShot(0, window, window.recovery.offer)
     status = application.exec()
     # Everything is saved. A worker may be deep in the compiler, which does not survive a tidy shutdown.

@@ -167,7 +167,7 @@ def _keyed_by_state(problem: Problem, sheet: Sheet) -> Sheet:
 
 
 def _place(problem: Problem, name: str) -> int:
-    numbers = [int(number) for number in re.findall(r"\d{1,9}", name)]
+    numbers = [int(number) for number in re.findall(r"(\d{1,9})(?:\.0+\b)?", name)]
     if isinstance(problem.world, TableWorld) and name in problem.world.states:
         return problem.states.place(name)
     if len(numbers) == 2:
@@ -188,10 +188,13 @@ def _placed(problem: Problem, sheet: Sheet, places: list[int]) -> Sheet | None:
 
 def _bodies(problem: Problem, sheet: Sheet) -> Iterator[Sheet]:
     """The sheet as it is, and without columns that only say which row is which."""
-    if sheet.numbers.ndim != 2 or not sheet.numbers.size:
+    if sheet.numbers.ndim != 2 or not sheet.numbers.size or len(sheet.columns or sheet.words[0]) != sheet.shape[1]:
         yield sheet
         return
     headers = [name.strip().lower() for name in sheet.columns or ()]
+    if (order := sorted(range(len(headers)), key=lambda index: headers[index] not in _INDEX_HEADERS - {""})) != sorted(order) and headers[0]:
+        headers = [headers[index] for index in order]
+        sheet = replace(sheet[:, order], columns=tuple((sheet.columns or ())[index] for index in order))
     labels = next((index for index, name in enumerate(headers) if name not in _INDEX_HEADERS), 0)
     if labels:
         body = replace(sheet[:, labels:], columns=(sheet.columns or ())[labels:])

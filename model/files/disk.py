@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import secrets
 import shutil
 from pathlib import Path
@@ -31,6 +32,11 @@ def check_file_size(data: bytes) -> None:
 def decode(data: bytes) -> str:
     """UTF-8, -16 or -32. Guessing at older code pages would misread maps, which look like no language."""
     return data.decode(json.detect_encoding(data), "replace")
+
+
+def without_fences(text: str) -> str:
+    """Text that was copied from a chat or a README. The fences become empty lines, so line numbers hold."""
+    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:

@@ -176,6 +176,6 @@ def _explain(problem: ErrorDetails, is_table: bool) -> str:
         wanted = wanted.replace("a dictionary", "an object in { }").replace("a integer", "a whole number")
         given = problem["input"]
         shown = "a list" if isinstance(given, list) else "an object" if isinstance(given, dict) else None
-        cause = f"{wanted}, not {shown or json.dumps(given, default=str)[:40]}"
+        cause = f"{wanted}, not {shown or json.dumps(given, default=str, ensure_ascii=False)[:40]}"
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
     return f"{place}: {cause}" if place else cause

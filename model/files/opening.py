@@ -3,12 +3,13 @@
 import difflib
 import hashlib
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, located
 from ..world import AnyWorld
-from .disk import PathLike, decode, read_bytes, write_atomically
+from .disk import PathLike, decode, read_bytes, without_fences, write_atomically
 from .gallery import gallery
 from .json_in import parse_json, world_from_dict, world_from_json
 from .json_out import world_to_json
@@ -51,7 +52,10 @@ def open_content(data: bytes | str, legend: Legend | None = None, level: int | N
     try:
         content = parse_json(data)
     except InputError:
-        if _as_text(data).lstrip().startswith("{"):
+        text = _as_text(data)
+        if (bare := without_fences(text)) != text:
+            return open_content(bare, legend, level)
+        if text.lstrip().startswith("{") or re.search(r'"(version|map|transitions)"\s*:', text):
             raise
         content = None
     if isinstance(content, dict):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import ConfigDict, Field, StrictFloat, StrictInt, TypeAdapter, with_config
+from pydantic import BeforeValidator, ConfigDict, Field, StrictFloat, StrictInt, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
 from ..world import Labels
@@ -21,7 +21,9 @@ def _published(**bounds: Any) -> Any:
 _Reward = Annotated[StrictFloat, _published(minimum=-MAX_REWARD, maximum=MAX_REWARD)]
 _Weight = Annotated[StrictFloat, _published(exclusiveMinimum=0)]
 _Chance = StrictFloat | str
-_Pair = tuple[StrictInt, StrictInt]
+_Whole = Annotated[StrictInt, BeforeValidator(lambda n: int(n) if isinstance(n, float) and n.is_integer() else n)]
+_Word = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+_Pair = tuple[_Whole, _Whole]
 _Entries = Field(max_length=MAX_ENTRIES, fail_fast=True)
 _Rows = Annotated[list[str], Field(fail_fast=True), _published(maxItems=MAX_SIDE)]
 
@@ -93,7 +95,7 @@ class _CommonKeys(TypedDict):
     name: NotRequired[str]
     notes: NotRequired[str]
     gamma: NotRequired[Annotated[StrictFloat, _published(minimum=0, maximum=1)]]
-    max_steps: NotRequired[Annotated[StrictInt, _published(minimum=1, maximum=MAX_STEPS)]]
+    max_steps: NotRequired[Annotated[_Whole, _published(minimum=1, maximum=MAX_STEPS)]]
     policy: NotRequired[str]
     policies: NotRequired[Annotated[list[PolicyKeys], Field(max_length=1000, fail_fast=True)]]
 
@@ -103,7 +105,7 @@ class GridFile(_CommonKeys):
     map: _Rows
     slip: NotRequired[SlipKeys]
     rewards: NotRequired[RewardKeys]
-    reward_on: NotRequired[Literal["enter", "leave"]]
+    reward_on: NotRequired[Annotated[Literal["enter", "leave"], _Word]]
     moves: NotRequired[Literal[4, 8]]
     labels: NotRequired[Labels]
     shaping: NotRequired[ShapingKeys]

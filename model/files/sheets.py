@@ -8,6 +8,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from tokenize import TokenError
@@ -19,7 +20,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..errors import InputError
 from ..numbers import MINUS
-from .disk import decode
+from .disk import decode, without_fences
 from .json_in import parse_json
 
 MAX_ITEMS = 10_000_000
@@ -60,6 +61,8 @@ def read_sheets(data: bytes | str) -> list[list[Sheet]]:
         content = parse_json(data)
     except InputError:
         text = (data if isinstance(data, str) else decode(data)).strip().replace(MINUS, "-")
+        if (bare := without_fences(text)) != text:
+            return read_sheets(bare)
         if text.startswith("{"):
             raise
         if "[" in text:
@@ -155,6 +158,8 @@ def _from_lines(text: str) -> Iterator[Sheet]:
 def _trimmed(sheet: Sheet) -> Iterator[Sheet]:
     """The table as it is, then without each number of top rows that might be titles and a header."""
     yield sheet
+    if sheet.shape[1] > 1 and not any(sheet.words[:, -1]):  # each line ends with its separator
+        yield from _trimmed(sheet[:, :-1]) if any(sheet.words[:, -2]) else ()
     for top in range(1, min(sheet.shape[0], 6)):
         header = sheet.numbers[top - 1]
         counted = header[~np.isnan(header)]
@@ -189,7 +194,7 @@ def _sheet(nested: Any) -> Sheet:
 
 def _number(word: str) -> tuple[float, int, float]:
     """The value, its decimals, and its power of ten if it is written with one."""
-    word = word.lower().replace(MINUS, "-")
+    word = unicodedata.normalize("NFKC", word).lower().replace(MINUS, "-")
     if not (match := _NUMBER.fullmatch(word)):
         return _INFINITE.get(word, math.nan), 0, math.nan
     after_digit, after_mark, exponent = match.groups()

@@ -112,8 +112,9 @@ def _hopeful(system: System, answer: _Values) -> Bools:
 
 
 def _iterate(system: System, swept: Swept, progress: Progress, waits: bool) -> Optimum:
-    greedy = back_up(system, swept.values, np.abs(swept.values), 1e-14, 1e-14 * np.abs(swept.values).max())
-    return improve(system, nearest_first(system, greedy.sound)[0], elimination_order(system), progress, waits)
+    gap = system.gaps(system.reward, swept.values, np.zeros(system.size))[0]
+    greedy = gap >= (system.highest(gap) - 1e-14 * np.abs(swept.values))[system.owner]
+    return improve(system, nearest_first(system, greedy & system.offered)[0], elimination_order(system), progress, waits)
 
 
 def _by_iteration(mdp: MDP, system: System, swept: Swept | None, progress: Progress) -> tuple[_Values, Ints]:
@@ -128,19 +129,24 @@ def _by_iteration(mdp: MDP, system: System, swept: Swept | None, progress: Progr
 
     ranking = rank(system, value)
     tied = (ranking.tied & answer.backup.best) | followed
-    # Rounding alone can favour the further of two equal goals. Overlook that much, if it proves harmless.
-    close = tied | (ranking.shortfall <= 1e-13 * value.bias_size[system.owner]) & answer.backup.best
+    # The strictly best policy may loiter for 1e11 steps to gain 1e-15, or prefer the further of two goals for
+    # its rounding. Overlook that much, if it proves harmless.
     routing = part(progress, 0.8, 1)
-    choice = shortest_routes(system, close, routing, homes)
-    if (system.chosen(choice) & ~tied).any() and not _earns(mdp, system.following(choice), value, routing):
-        choice = shortest_routes(system, tied, routing, homes)
-    return answer, choice
+    for overlooked in (1e-11, 1e-13):
+        close = (ranking.shortfall <= overlooked * value.bias_size[system.owner]) & answer.backup.best
+        choice = shortest_routes(system, tied | close, routing, homes)
+        if not (system.chosen(choice) & ~tied).any() or _earns(mdp, system.following(choice), value, routing):
+            return answer, choice
+    return answer, shortest_routes(system, tied, routing, homes)
 
 
 def _merged_optimum(system: System, progress: Progress) -> tuple[ChainValue, Floats, Bools, Ints]:
     """The optimum's value, its error, the pairs that it may follow, and its homes."""
     merged = merge_free_loops(system)
-    swept = _sweep(merged.system, part(progress, 0, 0.3))
+    # Where values agree to the last digit, a slight cost for each step makes sweeps suggest a policy that gets on.
+    largest = float(np.abs(system.reward).max())
+    hurried = replace(merged.system, reward=merged.system.reward - 1e-12 * largest)
+    swept = sweep(hurried, _precision(system), part(progress, 0, 0.3), sweep_budget(system), ceiling=-100 * largest)
     optimum = _iterate(merged.system, swept, part(progress, 0.3, 1), waits=False)
     leader, value = merged.leader, optimum.value
     choice = np.append(merged.origin, -1)[optimum.choice]
@@ -163,7 +169,7 @@ def _earns(mdp: MDP, chain: System, best: ChainValue, progress: Progress) -> boo
     except AccuracyError:
         return False
     loss = np.abs(best.bias.high - value.bias.high)[best.finite].max()
-    return bool((value.finite == best.finite).all() and loss <= _tolerance(mdp, best.bias.high[best.finite]) / 10)
+    return bool((value.finite == best.finite).all() and loss <= _tolerance(mdp, best.bias.high[best.finite]) / 4)
 
 
 def _from_chain(mdp: MDP, system: System, value: ChainValue, errors: Floats) -> _Values:

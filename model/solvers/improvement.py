@@ -15,13 +15,14 @@ from ..progress import Progress, part
 from .chain import ROUNDING, ZERO_RATE, ChainValue, chain_value
 from .elimination import Precise
 from .graph import end_components
-from .system import System
+from .system import SMALL, System
 
 _REAL = 1e-14  # a gap is real if it is more than this share of its terms
 _REAL_GAIN = 1e-11  # ... more for gains, since each loop's rate is rounded apart
 _RESOLUTION = 1e-28  # ... and of the values themselves, which are held to about 32 digits
-_NO_BETTER = 1e-13  # a round that raises no value by this share has only chased rounding
-_IDLE_ROUNDS = 3
+_NO_BETTER = 1e-13  # a share of a value that may be rounding
+# It stops after so many rounds in a row that raise no value by this share; sooner if the system is not small.
+_PATIENCE = {True: (_NO_BETTER, 3), False: (1e-10, 2)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,7 @@ def _rank(system: System, reward: Floats, values: Precise, unseen: Floats, allow
 def improve(system: System, choice: Ints, order: Ints, progress: Progress, waits: bool = True) -> Optimum:
     """Improve `choice` until it is optimal. With `waits` false, only its gain is sure to be."""
     seen: set[int] = set()
+    least_rise, idle_rounds = _PATIENCE[system.size <= SMALL]
     previous, idle, resolution, rounds = None, 0, _RESOLUTION, 0
     while True:
         if (fingerprint := hash(choice.tobytes())) in seen and not idle:
@@ -74,14 +76,14 @@ def improve(system: System, choice: Ints, order: Ints, progress: Progress, waits
         rounds += 1
         this_round = part(progress, 1 - 0.8 ** (rounds - 1), 1 - 0.8**rounds)
         value = chain_value(system.following(choice), order, this_round)
-        idle = idle + 1 if previous and not _rose(previous, value) else 0
+        idle = idle + 1 if previous and not _rose(previous, value, least_rise) else 0
         previous = value
         ranking = rank(system, value, resolution)
         shortfall = np.append(ranking.shortfall, 0.0)[choice]
         beaten = ~np.append(ranking.tied, True)[choice]
         if np.isinf(shortfall).any():  # gain comes first
             beaten = np.isinf(shortfall)
-        elif idle >= _IDLE_ROUNDS or _near_enough(system, value, shortfall):
+        elif idle >= idle_rounds or _near_enough(system, value, shortfall):
             beaten[:] = False
         if beaten.any():
             choice = np.where(beaten, system.best_pairs(-ranking.shortfall), choice)
@@ -91,10 +93,10 @@ def improve(system: System, choice: Ints, order: Ints, progress: Progress, waits
             return Optimum(choice, value, _error(system, choice, value, shortfall))
 
 
-def _rose(before: ChainValue, after: ChainValue) -> bool:
+def _rose(before: ChainValue, after: ChainValue, least: float) -> bool:
     return bool(
         (after.gain.high - before.gain.high > _NO_BETTER * after.gain_size).any()
-        or (after.bias.high - before.bias.high > _NO_BETTER * after.bias_size).any()
+        or (after.bias.high - before.bias.high > least * after.bias_size).any()
     )
 
 

@@ -8,7 +8,7 @@ from ..arrays import Bools, Floats, Ints
 from ..jit import kernel
 from ..progress import Progress
 from .graph import UNREACHED, Backlinks, sure_to_end, unreached
-from .sweeps import sweep, sweep_budget
+from .sweeps import sweep
 from .system import SMALL, Indices, System
 
 
@@ -27,7 +27,8 @@ def shortest_routes(system: System, allowed: Bools, progress: Progress, homes: I
         allowed = np.where(sure[system.owner], safe, allowed & ~staying[system.owner])
     choice, ending = nearest_first(system, allowed, staying)
     # A discount already prefers the quicker of two routes, so fewest cells will do on a large grid.
-    if not system.leak or system.size <= SMALL:
+    many_ties = np.count_nonzero(allowed) > 1.05 * np.count_nonzero(system.acting)
+    if system.size <= SMALL or (many_ties and not system.leak):
         choice = _fewest_steps(system, allowed, ending if system.leak else ~staying, choice, progress)
     return choice if homes is None else np.where(staying, homes, choice)
 
@@ -54,7 +55,8 @@ def _fewest_steps(system: System, allowed: Bools, moving: Bools, choice: Ints, p
     # Getting stuck is worse than a detour.
     steps = 1 + 1000 * walk.expected((system.acting & ~moving) * 1.0)
     walk = replace(walk, reward=-steps, gamma=1.0)
-    values = sweep(walk, 1e-12 if walk.size <= SMALL else 1e-5, progress, sweep_budget(walk)).values
+    precision, budget = (1e-12, 4000) if walk.size <= SMALL else (1e-5, 1200)
+    values = sweep(walk, precision, progress, budget).values
     gap = walk.gaps(walk.reward, values, np.zeros(walk.size))[0]
     best = walk.highest(gap)
     # With every gap below a step, the greedy pairs lower the estimate on average, and so must end.

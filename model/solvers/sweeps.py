@@ -25,6 +25,7 @@ BACKUPS_A_CHUNK = 4_000_000  # between chances to cancel
 _REWARDS, _RELAXATION, _TABLE = 16, 20, 21
 _IRREGULAR = -1.0  # as a relaxation: the state has no table
 _LEAST_LEAK = 1e-9  # keeps a self-loop at γ = 1 finite
+_LEAST_LEAK_TO_RELAX = 1e-3  # over-relaxing overshoots, and values come down from above only at the pace of γ
 _NEGLIGIBLE = 1e-300
 
 
@@ -39,28 +40,33 @@ def sweep_budget(system: System) -> int:
     return 400 + 4 * math.isqrt(system.size)
 
 
-def sweep(system: System, precision: float, progress: Progress, budget: int) -> Swept:
-    """Sweep until no value moves by more than `precision` of itself, or for `budget` full sweeps' work."""
+def sweep(system: System, precision: float, progress: Progress, budget: int, ceiling: float = 0.0) -> Swept:
+    """Sweep until no value moves by more than `precision` of itself, or for `budget` full sweeps' work.
+
+    At γ = 1, values start no higher than `ceiling`.
+    """
     values = np.zeros(system.size)
     if not system.acting.any():
         return Swept(values, np.zeros(0, np.uint32), True)
     best_reward = system.highest(np.where(system.offered, system.reward, -np.inf))
     sample = np.sort(best_reward[system.acting][:: 1 + system.size // 500])
     usual = float(sample[len(sample) // 2])
-    order = _order(system, best_reward, usual)
-    count, blocks = len(order), -(-len(order) // BLOCK)
+    order, connected = _order(system, best_reward, usual)
+    count, patient = len(order), system.leak < _LEAST_LEAK_TO_RELAX
+    # States that lead to no ending and no prize change at the pace of γ, and are left to the caller if that is slow.
+    blocks = -(-(connected if patient else count) // BLOCK)
 
     rank = np.full(system.size, count, np.uint32)  # states that do not act share one slot, which stays 0
     rank[order] = np.arange(count, dtype=np.uint32)
     neighbours, tables = np.empty((count, 4), np.uint32), np.zeros((count, _TABLE))
-    readers = np.repeat(np.arange(blocks + 1), 2).reshape(-1, 2)
+    readers = np.repeat(np.arange(count // BLOCK + 2), 2).reshape(-1, 2)
     model = (*system.links, system.chance, system.reward, system.gamma, order, rank, neighbours, tables, readers)
     _tabulate(*model)
 
     # At γ = 1 a start above the answer would come down by one step's cost a sweep.
-    start = usual / system.leak if system.leak else min(usual, 0.0) * 1e6
+    start = usual / system.leak if system.leak else min(usual * 1e6, ceiling)
     swept = np.append(np.full(count, start), 0.0)
-    dirty = np.ones(blocks, np.bool_)
+    dirty = np.ones(len(readers), np.bool_)
     low = high = work = late_passes = 0
     while low < blocks and work < budget * count and late_passes < budget:
         progress(low / blocks)
@@ -68,20 +74,21 @@ def sweep(system: System, precision: float, progress: Progress, budget: int) -> 
         bold = 2 * work < budget * count and 2 * late_passes < budget
         chunk = min(BACKUPS_A_CHUNK, budget * count // 4)
         low, high, backups, passes = _sweep(
-            *model, swept, dirty, precision, bold, low, high if bold else blocks, chunk, budget // 4
+            *model, swept, dirty, blocks, precision, bold and not patient, low, high if bold else blocks, chunk, budget // 4
         )
         work, late_passes = work + backups, late_passes + passes
     values[order] = np.where(np.abs(swept) > 1e10 * _NEGLIGIBLE, swept, 0.0)[:-1]  # all that is left of `start`
-    return Swept(values, order, low == blocks)
+    return Swept(values, order, low == blocks and blocks * BLOCK >= count)
 
 
-def _order(system: System, best_reward: Floats, usual: float) -> Indices:
+def _order(system: System, best_reward: Floats, usual: float) -> tuple[Indices, int]:
+    """The states that act; and how many of them, at the front, can reach an ending or a prize."""
     backlinks, distance = Backlinks(system, system.offered), unreached(system.size)
     top = best_reward.max()
     found = [backlinks.spread(np.flatnonzero(best_reward > (usual + top) / 2), distance)]
     found.append(backlinks.spread(np.flatnonzero(~system.acting), distance))
     order = np.concatenate([*found, np.flatnonzero(distance == UNREACHED)], dtype=np.uint32, casting="unsafe")
-    return np.asarray(order[system.acting[order]])
+    return order[system.acting[order]], int(np.count_nonzero(system.acting & (distance != UNREACHED)))
 
 
 @kernel
@@ -160,15 +167,16 @@ def _sweep(
     readers: Ints,
     values: Floats,
     dirty: Bools,
+    blocks: int,
     precision: float,
-    bold: bool,
+    relaxing: bool,
     low: int,
     high: int,
     most_backups: int,
     most_late_passes: int,
 ) -> tuple[int, int, int, int]:
     """Sweep the blocks from `low` to `high`; return the new window, the backups, and the passes at its end."""
-    blocks, backups, late_passes = len(dirty), 0, 0
+    backups = late_passes = 0
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
         layer = max(1, readers[edge, 1] - edge)
@@ -206,7 +214,7 @@ def _sweep(
                             new = max(new, q)
                 moving = abs(new - old) > precision * abs(new) + _NEGLIGIBLE
                 moved |= moving
-                values[i] = old + relaxation * (new - old) if moving & bold else new
+                values[i] = old + relaxation * (new - old) if moving & relaxing else new
             if moved:
                 for reader in range(readers[block, 0], readers[block, 1] + 1):
                     dirty[reader] = True

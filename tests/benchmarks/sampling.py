@@ -1,0 +1,51 @@
+"""Steps a second on FrozenLake 8 × 8, beside Python loops over Gymnasium's own environment."""
+
+import random
+
+import gymnasium
+import numpy as np
+
+from gridworld_lab.model import learn, load, sample
+from gridworld_lab.model.gym_env import GridWorldEnv
+
+from .measure import best_of, line, table
+
+STEPS = 30_000
+
+
+def random_walk(env):
+    actions = random.Random(0).choices(range(4), k=STEPS)
+    env.reset(seed=0)
+    for action in actions:
+        _, _, terminated, truncated, _ = env.step(action)
+        if terminated or truncated:
+            env.reset()
+    return STEPS
+
+
+def q_learning(env):
+    q, rng, state = np.zeros((64, 4)), random.Random(0), env.reset(seed=0)[0]
+    for _ in range(STEPS):
+        action = rng.randrange(4) if rng.random() < 0.1 else int(q[state].argmax())
+        following, reward, terminated, truncated, _ = env.step(action)
+        q[state, action] += 0.1 * (reward + 0.99 * q[following].max() * (not terminated) - q[state, action])
+        state = env.reset()[0] if terminated or truncated else following
+    return STEPS
+
+
+def rate(work):
+    taken, steps = best_of(work)
+    return steps / taken
+
+
+def main():
+    lake, env = load("frozen-lake-8x8"), gymnasium.make("FrozenLake8x8-v1")
+    ours = GridWorldEnv(lake)
+    table("Steps a second", "work", "ours", "Gymnasium", "ratio")
+    for name, mine, theirs in [
+        ("sampled episodes", lambda: sample(lake, "uniform", episodes=200_000).lengths.sum(), lambda: random_walk(env)),
+        ("Q-learning", lambda: learn(lake, episodes=100_000).steps, lambda: q_learning(env)),
+        ("`step`, both unwrapped", lambda: random_walk(ours), lambda: random_walk(env.unwrapped)),
+    ]:
+        fast, slow = rate(mine), rate(theirs)
+        line(name, f"{fast:,.0f}", f"{slow:,.0f}", f"{fast / slow:.1f} ×")

@@ -1,0 +1,198 @@
+"""A seeded random user, who sends real events to the real window while its jobs run.
+
+For a long run: python -m tests.support.random_user EVENTS [SEED]
+"""
+
+import contextlib
+import gc
+import os
+import random
+import resource
+import sys
+import tempfile
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QTableView
+
+from gridworld_lab.gui.app import prepare
+from gridworld_lab.gui.dialogs.base import Dialog
+from gridworld_lab.gui.dialogs.examples import Examples
+from gridworld_lab.gui.jobs import Lane
+from gridworld_lab.gui.panels.chart import Chart
+from gridworld_lab.model import solve
+from gridworld_lab.model.errors import LabError
+
+from .teacher import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Teacher, wait_until
+
+KEYS = [
+    *"123456BRFEISAVPQWTLHXYZCND.,",
+    *["Space", "Up", "Down", "Left", "Right", "Shift+Right", "Alt+Down", "Return", "Escape", "Delete", "Tab"],
+    *[f"Ctrl+{key}" for key in "ZZZZYCXVAR0=-1234567"],
+    *["Ctrl+Shift+R", "Ctrl+Shift+C", "Ctrl+T"],
+]
+RARE_KEYS = ["Ctrl+E", "Ctrl+E", "Ctrl+N", "F5"]
+TEXTS = ["0", "1", "1", "0.5", "0,9", "1/3", "-1", "3", "7", "12", "0.999", "-0.04", "1e12", "1e-9", "", "x", "<b>"]
+
+
+class RandomUser(Teacher):
+    def __init__(self, seed):
+        super().__init__()
+        self.rng, self.first_world = random.Random(seed), self.world
+        self.document.replaced.connect(self._remember)
+
+    def _remember(self):
+        self.first_world = self.world
+
+    def _work(self, dialog):
+        """Change a thing or two in a dialog and take it, but write no files."""
+        if isinstance(dialog, Examples):
+            dialog.list.setCurrentRow(self.rng.randrange(dialog.list.count()))
+        if isinstance(dialog, Dialog) and "Export" not in dialog.windowTitle():
+            for _ in range(3):
+                self.rng.choice([self._type, self._choose])(dialog)
+            QTest.mouseClick(dialog.ok, LEFT)
+        elif hasattr(dialog, "buttons"):
+            self.said.append(dialog.text())
+            next((button for button in dialog.buttons() if "Don't" in button.text()), dialog.buttons()[-1]).click()
+        if dialog.isVisible():
+            dialog.reject()
+
+    def act(self):
+        acts = {self._stroke: 25, self._key: 30, self._click: 14, self._type: 8, self._choose: 6, self._slide: 5}
+        acts |= {self._switch_tab: 5, self._wheel: 2, self._point_in_panel: 4, self._resize: 0.3}
+        self.rng.choices(list(acts), list(acts.values()))[0](self.window)
+        QApplication.processEvents()
+        if self.rng.random() < 0.2:
+            QTest.qWait(self.rng.choice([2, 5, 20]))
+        if not QApplication.activeWindow() or self.rng.random() < 0.3:
+            self.window.activateWindow()
+
+    def check_at_rest(self):
+        """What is on screen equals a fresh solve."""
+        self.tabs.setCurrentIndex(0)
+        for lane in self.tabs.findChildren(Lane):
+            lane.cancel()
+        if self.lab.live.trouble:
+            self.lab.live.solve()
+        self.settle()
+        wait_until(lambda: not QApplication.activeModalWidget())
+        self.settle()
+        try:
+            fresh = solve(self.world, self.world.policy)
+        except LabError:
+            assert self.stage.scene.figures is None
+            return
+        scene = self.stage.scene
+        assert scene.world is self.world and not scene.faded
+        np.testing.assert_array_equal(scene.figures.values, fresh.result.values)
+        np.testing.assert_array_equal(scene.figures.table, fresh.result.table)
+        assert self.window.parameters.gamma.value == self.world.gamma or self.window.parameters.gamma.isModified()
+
+    def check_undo(self):
+        """Undoing everything gives the first world, and redoing it the last."""
+        history, last = self.document.history, self.world
+        index = history.index()
+        history.setIndex(0)
+        assert self.world == self.first_world
+        history.setIndex(index)
+        assert self.world == last
+
+    def _any(self, kind, within):
+        usable = [widget for widget in within.findChildren(kind) if widget.isVisible() and widget.isEnabled()]
+        return self.rng.choice(usable) if usable else None
+
+    def _somewhere(self, widget):
+        return QPoint(self.rng.randrange(max(widget.width(), 1)), self.rng.randrange(max(widget.height(), 1)))
+
+    def _stroke(self, window):
+        view = self.canvas if self.canvas.isVisible() else window.centre.graph
+        button, modifiers = self.rng.choice([LEFT] * 6 + [RIGHT, MIDDLE]), self.rng.choice([PLAIN] * 5 + [SHIFT])
+        view.setFocus()
+        QTest.mousePress(view, button, modifiers, at := self._somewhere(view))
+        for _ in range(self.rng.randrange(4)):
+            at += QPoint(self.rng.randint(-120, 120), self.rng.randint(-120, 120))
+            self.move(view, at, button, modifiers)
+            if self.rng.random() < 0.05:
+                self._key(window)  # with the button still down
+            QApplication.processEvents()
+        QTest.mouseRelease(view, button, modifiers, at)
+
+    def _key(self, window):
+        keys = QKeySequence(self.rng.choice(RARE_KEYS if self.rng.random() < 0.03 else KEYS))[0]
+        QTest.keyClick(QApplication.focusWidget() or window, keys.key(), keys.keyboardModifiers())
+
+    def _click(self, window):
+        if button := self._any(QAbstractButton, window):
+            QTest.mouseClick(button, LEFT)
+
+    def _type(self, window):
+        if field := self._any(QLineEdit, window):
+            field.setFocus()
+            field.selectAll()
+            QTest.keyClicks(field, self.rng.choice(TEXTS))
+            QTest.keyClick(field, Qt.Key.Key_Tab)
+
+    def _choose(self, window):
+        if box := self._any(QComboBox, window):
+            QTest.keyClick(box, self.rng.choice([Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Home]))
+
+    def _slide(self, window):
+        if slider := self._any(QSlider, window):
+            share = (slider.value() - slider.minimum()) / max(slider.maximum() - slider.minimum(), 1)
+            QTest.mousePress(slider, LEFT, pos=QPoint(round(7 + share * (slider.width() - 14)), slider.height() // 2))
+            for _ in range(3):
+                self.move(slider, self._somewhere(slider), LEFT)
+                QApplication.processEvents()
+            QTest.mouseRelease(slider, LEFT)
+
+    def _switch_tab(self, window):
+        if bar := self._any(QTabBar, window):
+            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(self.rng.randrange(bar.count())).center())
+
+    def _wheel(self, window):
+        at, turn = QPointF(self._somewhere(self.canvas)), QPoint(0, self.rng.choice([-360, 120, 360]))
+        modifiers = self.rng.choice([PLAIN, Qt.KeyboardModifier.ControlModifier])
+        event = QWheelEvent(at, at, QPoint(), turn, Qt.MouseButton.NoButton, modifiers, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(self.canvas, event)
+
+    def _point_in_panel(self, window):
+        widget = self._any(self.rng.choice([QTableView, Chart]), window)
+        if widget := widget.view if isinstance(widget, Chart) else widget:
+            QTest.mouseClick(widget.viewport(), LEFT, pos=self._somewhere(widget.viewport()))
+            QTest.keyClick(widget, self.rng.choice([Qt.Key.Key_0, Qt.Key.Key_1, Qt.Key.Key_F2]))
+
+    def _resize(self, window):
+        window.resize(self.rng.randint(900, 1600), self.rng.randint(560, 900))
+
+
+def wander(user, events):
+    for done in range(1, events + 1):
+        user.act()
+        if done % 250 == 0 or done == events:
+            user.check_at_rest()
+            user.check_undo()
+
+
+def main(events, seed):
+    os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    prepare(QApplication([]))
+    faults, report = [], sys.excepthook
+    sys.excepthook = lambda *fault: (faults.append(fault[1]), report(*fault))
+    qInstallMessageHandler(lambda _, __, text: "does not support" in text or (faults.append(text), print(text)))
+    user = RandomUser(seed)
+    for done in range(1000, events + 1, 1000):
+        wander(user, 1000)
+        gc.collect()
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        print(f"{done} events, {len(faults)} faults, peak {peak} MB, {len(QApplication.allWidgets())} widgets", flush=True)
+    with contextlib.suppress(RuntimeError):
+        user.close()
+    os._exit(bool(faults))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 0)
