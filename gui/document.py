@@ -83,6 +83,8 @@ class Document(QObject):
     def edit(self, label: str, result: AnyWorld | Edited, gesture: object = None) -> None:
         """Make `result` the world. Edits with the same `gesture`, one after another, are one undo step."""
         world, notice = result if isinstance(result, Edited) else (result, "")
+        if notice:
+            self.noticed.emit(notice)
         if world == self.world:
             return
         last = self._last
@@ -93,8 +95,6 @@ class Document(QObject):
             self._seal()
             self._last = _Change(self.world, world, gesture)
             self.history.push(_Step(label, self, self._last))
-        if notice:
-            self.noticed.emit(notice)
 
     def set(self, label: str, gesture: object = None, **settings: Any) -> None:
         self.edit(label, self.world.replace(**settings), gesture)

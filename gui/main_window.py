@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QSplitter, QWidget
 
 from ..model.files.opening import Opened
 from .actions.editing import Editing
@@ -89,6 +89,7 @@ class MainWindow(QMainWindow):
         self._paints_area = Fitted(self.paints)
         self.left = holding(column(self._paints_area, self.transitions, self.notes, spacing=0))
         self.parameters_area = Fitted(self.parameters)
+        self.parameters_area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.right = _split(down, 1, self.parameters_area, self.inspector)
         self.parameters_area.wanted.connect(lambda height: self.right.setSizes([height, self.right.height() - height]))
         self.middle = _split(down, 0, self.centre, self.activities)
@@ -118,6 +119,7 @@ class MainWindow(QMainWindow):
             signal.connect(self.commands.refresh)
         document.history.indexChanged.connect(self._name_undo)
         document.replaced.connect(self._suit_world)
+        document.replaced.connect(self.centre.setFocus)
         self.activities.compare.pinned_changed.connect(self.centre.show_pinned)
         self.activities.height_wanted.connect(self.make_room)
         self.middle.splitterMoved.connect(

@@ -1,14 +1,16 @@
 """What is on show, as opposed to what is in the world: overlays, the focus, and what the tabs put on the canvas."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtGui import QKeyEvent
 
 from ..model.analysis.figures import Figures
 from ..model.analysis.study import Study
 from ..model.arrays import Bools, Floats
+from ..model.colours import Scale
 from ..model.world.geometry import Box
 from ..model.world.policies import StateKey
 from .canvas.scene import FILLS, Marks, Overlay, Playhead, Scene, Shading, shading_for
@@ -46,6 +48,7 @@ class Stage(QObject):
         self.picker: Callable[[StateKey | None], None] | None = None  # takes the next click, or `None` for Escape
         self.driver: Callable[[QKeyEvent], bool] | None = None  # is offered the canvas's keys first
         self._lit: tuple[Bools | None, object] = (None, None)
+        self._beside: Shading | None = None
         self._scene: Scene | None = None
         self._shading: tuple[tuple[object, ...], Shading | None] = ((), None)
         document.replaced.connect(self._start_over)
@@ -89,6 +92,12 @@ class Stage(QObject):
         """Point out some states of the live study. Only who lit them can put them out."""
         if states is not None or owner is self._lit[1]:
             self._lit = (states, None if states is None else owner)
+            self._redraw()
+
+    def share_scale(self, other: Shading | None) -> None:
+        """Widen the colour scale to that of another picture, so that one colour means one number in both."""
+        if other or self._beside:
+            self._beside = other
             self._redraw()
 
     def set_visits(self, visits: Floats | None) -> None:
@@ -172,9 +181,13 @@ class Stage(QObject):
         if self.preview and overlays & (Overlay.VISITS | Overlay.LOSS):  # those belong to the live policy
             overlays = overlays & ~FILLS | Overlay.VALUES
         marks = self.preview.marks if self.preview else Marks.of(study, overlays, self._lit_for(study))
-        inputs = (figures, overlays & FILLS, self.visits, loss)
+        inputs = (figures, overlays & FILLS, self.visits, loss, self._beside)
         if list(map(id, inputs)) != list(map(id, self._shading[0])):
-            self._shading = (inputs, shading_for(figures, overlays, self.visits, loss) if figures else None)
+            shading, other = shading_for(figures, overlays, self.visits, loss) if figures else None, self._beside
+            if shading and other and shading.title[0] == other.title[0]:
+                ends = np.array([shading.scale.low, shading.scale.high, other.scale.low, other.scale.high])
+                shading = replace(shading, scale=Scale.of(ends))
+            self._shading = (inputs, shading)
         return Scene(
             self.preview.figures.problem.world if self.preview else self._document.world,
             self._look.theme,

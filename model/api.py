@@ -1,15 +1,13 @@
 """The functions of `gridworld_lab.model` that only put others together for a notebook."""
 
-import json
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
 from .analysis.comparison import Comparison, compare_studies
 from .analysis.learning_tasks import task_for
 from .analysis.marking import Mark, Marker
+from .analysis.names import action_order
 from .analysis.study import study, study_of
 from .errors import InputError
 from .files.json_in import world_from_dict
@@ -20,8 +18,8 @@ from .mdp import build
 from .numbers import quoted
 from .progress import Progress, unwatched
 from .sampling import Batch, Episode, sample_batch, sample_episode
-from .solution import PolicyLike, Solution, policy_table, solve
-from .world import AnyWorld, Kind, Position, World, edits
+from .solution import PolicyLike, Solution, given_table, policy_table, solve, solve_problem
+from .world import AnyWorld, Kind, PolicyChoice, Position, World, edits
 
 
 def make(map: Sequence[str] | None = None, **keys: Any) -> AnyWorld:
@@ -44,9 +42,17 @@ def paint(world: World, cells: Iterable[Position], kind: str) -> World:
     return edits.paint(world, cells, Kind[kind.upper()]).world
 
 
-def evaluate(world: AnyWorld, policy: PolicyLike, *, progress: Progress = unwatched) -> Solution:
-    """The exact values of a policy: a name, a table, or a function from a state's number to action chances."""
-    return solve(world, policy, progress=progress)
+def evaluate(
+    world: AnyWorld, policy: PolicyLike, *, actions: Sequence[str] | None = None, progress: Progress = unwatched
+) -> Solution:
+    """The exact values of a policy: a name, a table, or a function from a state's number to action chances.
+
+    `actions` is the order that its numbers go by, if that is not up, right, down, left.
+    """
+    problem = build(world)
+    if not isinstance(policy, str | PolicyChoice):
+        policy = given_table(problem, policy, action_order(problem, actions))
+    return solve_problem(problem, policy, progress=progress)
 
 
 def sample(
@@ -99,8 +105,5 @@ def check(
 ) -> Mark:
     """Mark values, a Q table or a policy: an array, or a file's path. Of several in one file, the first wrong one."""
     marker = Marker(solve(world, policy), actions, tolerance, kind)
-    if isinstance(answer, str | PathLike):
-        marks = marker.mark_file(answer)
-    else:
-        marks = marker.mark("answer", json.dumps(answer, default=lambda array: np.asarray(array).tolist()))
+    marks = marker.mark_file(answer) if isinstance(answer, str | PathLike) else marker.mark("answer", answer)
     return min(marks, key=lambda mark: mark.passed)

@@ -10,14 +10,14 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from .analysis.answers import action_order
+from .analysis.names import action_order
 from .errors import InputError
 from .files.disk import PathLike
 from .files.json_in import world_from_dict
 from .files.opening import load
 from .mdp import build
 from .mdp.finite import ENDS
-from .picture import image_of
+from .picture import image_of, image_of_state
 from .sampling.episodes import check_can_start
 from .world import EXIT, AnyWorld, TableWorld, World
 
@@ -41,8 +41,8 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         self._problem = build(self.world)
         mdp = self._mdp = self._problem.mdp
         check_can_start(mdp, 0)
-        if render_mode not in (None, *self.metadata["render_modes"][: 1 + isinstance(self.world, World)]):
-            raise InputError(f"this world cannot be rendered as {render_mode}")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise InputError(f"render_mode is {render_mode}; it must be ansi or rgb_array")
         self.render_mode = render_mode
         self.actions = action_order(self._problem, actions)
         self._order = [mdp.actions.index(name) for name in self.actions]
@@ -108,7 +108,7 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         if self.render_mode is None:
             return None
         if isinstance(self.world, TableWorld) or isinstance(key, str):
-            return f"{key}\n"
+            return f"{key}\n" if self.render_mode == "ansi" else np.array(image_of_state(str(key)))
         if self.render_mode == "rgb_array":
             return np.array(image_of(self.world, agent=key, boxes=boxes))
         rows = [list(row) for row in self.world.map]

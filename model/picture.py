@@ -68,8 +68,10 @@ def image_of(
         for action, chance in zip(actions, () if table is None else table[at], strict=False):
             if chance and action in DIRECTIONS:
                 sketch.arrow(at, DIRECTIONS[action], (0.14 if side > 30 else 0.4) * (0.4 + 0.6 * chance))
+            elif chance and world.kind(at) not in TERMINAL:
+                sketch.text(at, 0.5, 0.82, action, 0.18)
     for at in world.targets:
-        sketch.frame(at, 0.2, PAPER.portal)
+        sketch.frame(at, 0.06, PAPER.portal)
     for at in world.boxes if boxes is None else boxes:
         sketch.frame(at, 0.14, PAPER.rock, PAPER.crate)
     if agent:
@@ -105,6 +107,15 @@ def _draw_cell(sketch: _Sketch, world: World, at: Position) -> None:
     reward = cell.teleport.reward if cell.teleport else cell.exit
     if reward := world.reward(at) if reward is None and (kind in TERMINAL or cell.reward) else reward:
         sketch.text(at, 0.77, 0.16, short(reward, 3, signed=True), 0.18, PAPER.gain if reward > 0 else PAPER.loss)
+
+
+def image_of_state(name: str) -> Image.Image:
+    """A table world has no map, so its picture is the state that the agent is in."""
+    image = Image.new("RGB", (256, 256), PAPER.canvas)
+    sketch = _Sketch(image, 256)
+    sketch.pen.ellipse(sketch.points((0, 0), 0.1, 0.1, 0.9, 0.9), PAPER.accent_soft, PAPER.accent, 4)
+    sketch.text((0, 0), 0.5, 0.5, " ".join(name.split())[:12], 0.12)
+    return image
 
 
 def png_of(

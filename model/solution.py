@@ -15,7 +15,7 @@ from .mdp import Problem, build
 from .numbers import quoted, short
 from .progress import Progress, part, unwatched
 from .solvers import Result, solve_mdp
-from .world import AnyWorld, PolicyChoice, PolicyKind, World
+from .world import EXIT, AnyWorld, PolicyChoice, PolicyKind, World
 
 # A built-in or own policy by name; a table of chances or of actions; or a function from state to either.
 PolicyLike = str | PolicyChoice | ArrayLike | Callable[[int], Any]
@@ -78,7 +78,9 @@ class Solution:
         for sign, verb, limit in ((1, "pays", "∞"), (-1, "costs", "−∞")):
             if loops := [loop for loop in self.result.loops if loop.rate * sign > 0]:
                 loop = max(loops, key=lambda loop: abs(loop.rate))
-                others = f" (one of {len(loops):,} such loops)" if len(loops) > 1 else ""
+                boxes = self.problem.states.boxes_text(int(loop.states[0]))
+                others = f" with boxes at {boxes}" if boxes else ""
+                others += f" (one of {len(loops):,} such loops)" if len(loops) > 1 else ""
                 remarks.append(
                     f"The loop through {self.problem.states.name(int(loop.states[0]))}{others} {verb} "
                     f"{short(abs(loop.rate))} a step for ever, so at γ = 1 its value is {limit}."
@@ -136,7 +138,7 @@ def policy_table(
     mdp = problem.mdp
     policy = PolicyChoice.parse(policy) if isinstance(policy, str) else policy
     if not isinstance(policy, PolicyChoice):
-        return policies.checked_table(problem, _given_table(problem, policy))
+        return policies.checked_table(problem, given_table(problem, policy, mdp.actions))
     if policy.kind in policies.NEEDS_OPTIMUM:
         return policies.from_optimum(mdp, policy, optimum or solve_mdp(mdp, progress=progress))
     if policy.kind is PolicyKind.UNIFORM:
@@ -147,29 +149,34 @@ def policy_table(
     raise InputError(f"there is no policy {quoted(policy.name)}; choose from {names}")
 
 
-def _given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any]) -> Floats:
-    mdp = problem.mdp
-    count = len(mdp.actions)
+def given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any], actions: Sequence[str]) -> Floats:
+    """States × the MDP's actions, from numbers that go by `actions`. Chances may leave out a last `exit`."""
+    mdp, layout, count = problem.mdp, problem.states.layout(), len(actions)
+    widths, rows = {count, count - (actions[-1] == EXIT)}, np.zeros((mdp.size, count))
     if callable(policy):
-        table = np.zeros((mdp.size, count))
         for state in np.flatnonzero(mdp.acting).tolist():
-            table[state] = _row(mdp.actions, policy(state), problem.states.name(state))
-        return table
-    given, layout = np.asarray(policy), problem.states.layout()
-    if given.dtype.kind not in "OU" and given.shape in ((*layout.shape, count), (mdp.size, count)):
-        rows = given.reshape(-1, count).astype(np.float64)
-    elif given.shape in (layout.shape, (mdp.size,)):
-        names = {name: index for index, name in enumerate(mdp.actions)}
-        actions = np.array([names.get(action, action) for action in given.ravel().tolist()], object)
-        rows = (actions[:, None] == np.arange(count)).astype(np.float64)
+            chances = _row(actions, widths, policy(state), problem.states.name(state))
+            rows[state, : len(chances)] = chances
     else:
-        raise InputError(
-            f"a policy for this world is {layout.shape} actions, or {mdp.size, count} chances; not {given.shape}"
-        )
-    return rows[problem.states.places()] if given.shape[: layout.ndim] == layout.shape else rows
+        given = np.asarray(policy)
+        # A table's terminal states come last, and may be left out.
+        shapes = (layout.shape, (mdp.size,), (int(np.flatnonzero(mdp.acting).max(initial=-1)) + 1,))
+        if given.dtype.kind not in "OU" and given.ndim > 1 and given.shape[-1] in widths and given.shape[:-1] in shapes:
+            listed = given.reshape(-1, given.shape[-1])
+        elif given.shape in shapes:
+            names = {name: index for index, name in enumerate(actions)}
+            taken = np.array([names.get(action, action) for action in given.ravel().tolist()], object)
+            listed = taken[:, None] == np.arange(count)
+        else:
+            raise InputError(
+                f"a policy for this world is {layout.shape} actions, or {mdp.size, count} chances; not {given.shape}"
+            )
+        listed = listed[problem.states.places()] if given.shape[: layout.ndim] == layout.shape else listed
+        rows[: len(listed), : listed.shape[1]] = listed
+    return rows[:, [actions.index(name) for name in mdp.actions]]
 
 
-def _row(actions: Sequence[str], answer: Any, state_name: str) -> Floats:
+def _row(actions: Sequence[str], widths: set[int], answer: Any, state_name: str) -> Floats:
     """What a policy function returned for one state: an action's name or index, or each action's chance."""
     if isinstance(answer, dict) and answer.keys() <= set(actions):
         answer = [answer.get(action, 0.0) for action in actions]
@@ -178,8 +185,8 @@ def _row(actions: Sequence[str], answer: Any, state_name: str) -> Floats:
     row = np.squeeze(answer.tolist() if hasattr(answer, "tolist") else answer)  # a tensor, gradient and all
     if row.dtype.kind in "iu" and row.ndim == 0 and 0 <= row < len(actions):
         return np.asarray(np.eye(len(actions))[row])
-    if row.dtype.kind in "iufb" and row.size == len(actions):
-        return np.asarray(row, np.float64)
+    if row.dtype.kind in "iufb" and row.size in widths:
+        return np.asarray(row, np.float64).ravel()
     raise InputError(
         f"the policy at {state_name} gave {quoted(answer)}; it must give one of {', '.join(actions)}, "
         f"its index, or {len(actions)} chances"

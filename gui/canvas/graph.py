@@ -138,7 +138,9 @@ class GraphPainter:
         if state == marks.current or (marks.lit is not None and marks.lit[state]):
             ring = theme.lit
         pens.stroke(painter, ring, 1.5 if ring == theme.muted else 3.5)
-        painter.setBrush(pens.colour(shade_name(theme, shading.shades[state]) if shading else theme.floor))
+        painter.setBrush(
+            pens.colour(shade_name(theme, shading.shades[state]) if shading and mdp.acting[state] else theme.floor)
+        )
         painter.drawEllipse(at, radius, radius)
         if not mdp.acting[state]:
             painter.drawEllipse(at, radius - 4, radius - 4)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
@@ -13,6 +14,10 @@ from .pens import unit
 
 MOST_STATES, MOST_ACTIONS = 12, 8
 _FULLY_DRAWN = 24  # action nodes; past this, only the focused state's are labelled
+
+
+def _apart(one: QPointF, other: QPointF) -> float:
+    return math.hypot(one.x() - other.x(), one.y() - other.y())
 
 
 def _sideways(vector: QPointF) -> QPointF:
@@ -36,7 +41,7 @@ class GraphLayout:
         centre, spread = self.area.center(), 0.2 if len(shown) == 2 else 0.3
         turns = (math.tau * (0.5 + index / len(shown)) for index in range(len(shown)))
         ring = (
-            QPointF(math.cos(t) * self.area.width() * spread, math.sin(t) * self.area.height() * 0.29) for t in turns
+            QPointF(math.cos(t) * self.area.width() * spread, math.sin(t) * self.area.height() * 0.27) for t in turns
         )
         return {state: centre + offset * (len(shown) > 1) for state, offset in zip(shown, ring, strict=True)}
 
@@ -77,19 +82,44 @@ class GraphLayout:
                         )
                         offset = way * 0.42 + _sideways(unit(way)) * self.radius * lift
                     placed[state, action] = here + offset
-        return placed
+        return self._spread(placed)
+
+    def _spread(self, placed: dict[tuple[int, int], QPointF]) -> dict[tuple[int, int], QPointF]:
+        """Push actions away from each other and from states, and keep them in the picture."""
+        if not placed:
+            return placed
+        points = np.array([at.toTuple() for at in (*placed.values(), *self.states.values())])
+        count, inner = len(placed), self.area.adjusted(44, 34, -44, -34)
+        points[:count] += np.arange(count)[:, None] * 0.01  # so that no two coincide
+        room = np.where(np.arange(len(points)) < count, 2.1, 2.3) * self.radius
+        for _ in range(30):
+            apart = points[:count, None] - points
+            distance = np.hypot(*np.moveaxis(apart, -1, 0)) + 1e-9
+            points[:count] += 0.25 * (apart * (np.maximum(room - distance, 0) / distance)[..., None]).sum(axis=1)
+            points[:count] = points[:count].clip(inner.topLeft().toTuple(), inner.bottomRight().toTuple())
+        return {pair: QPointF(*point) for pair, point in zip(placed, points.tolist(), strict=False)}
 
     def edge(self, state: int, action: int, target: int, twin: int = 0) -> QPainterPath:
         """From an action to a state's rim. `twin` counts the earlier edges between the same two."""
         begin, centre = self.actions[state, action], self.states[target]
-        away = _sideways(centre - begin) * ((-0.42 if target == state else 0.14) + 0.3 * twin)
-        bend = (begin + centre) / 2 + away
-        path = QPainterPath(begin)
-        path.quadTo(bend, centre + unit(bend - centre) * (self.radius + 2))
-        return path
+        others = [at for other, at in self.states.items() if other != target]
+
+        def curve(bow: float) -> QPainterPath:
+            bend, path = (begin + centre) / 2 + _sideways(centre - begin) * bow, QPainterPath(begin)
+            path.quadTo(bend, centre + unit(bend - centre) * (self.radius + 2))
+            return path
+
+        def clear(path: QPainterPath) -> bool:
+            points = [path.pointAtPercent(share / 6) for share in range(1, 6)]
+            return all(
+                self.area.contains(p) and not any(_apart(p, at) < 1.25 * self.radius for at in others) for p in points
+            )
+
+        usual = (-0.42 if target == state else 0.14) + 0.3 * twin
+        return next(filter(clear, (curve(usual + more) for more in (0, 0.25, -0.35, 0.5, -0.6))), curve(usual))
 
     def state_at(self, point: QPointF) -> int | None:
-        near = (s for s, at in self.states.items() if math.dist(at.toTuple(), point.toTuple()) <= self.radius)
+        near = (s for s, at in self.states.items() if _apart(at, point) <= self.radius)
         return next(near, None)
 
     def _neighbourhood(self) -> list[int]:

@@ -46,7 +46,7 @@ class Shortcuts(QDialog):
         columns: list[list[str]] = [[], [], []]
         for title, keys in sections.items():
             rows = [
-                f"<tr><td style='white-space:pre'><b>{escape(key)}</b></td><td>{escape(deed)}</td></tr>"
+                f"<tr><td style='white-space:pre'><b>{escape(key)}</b>  </td><td>{escape(deed)}</td></tr>"
                 for key, deed in keys.items()
             ]
             min(columns, key=len).extend(

@@ -16,7 +16,7 @@ from .pages import to_bytes, to_image
 
 _TYPE = 14.0
 _CAPTION = 34.0
-_GRAPH = QSizeF(860, 520)
+_GRAPH = QSizeF(700, 520)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ...model.errors import InputError
 from ...model.numbers import short
 from ...model.world import World
 from ..canvas import pens
+from ..canvas.graph_layout import MOST_STATES
 from ..canvas.scene import Marks, Overlay, Scene
 from .pages import to_bytes
 from .pictures import Picture
@@ -25,15 +26,20 @@ def worksheet_pdf(study: Study, answers: bool) -> bytes:
     world = study.world
     if isinstance(world, World) and max(world.shape) > _MOST_CELLS:
         raise InputError(f"a worksheet has room for up to {_MOST_CELLS} × {_MOST_CELLS} cells")
+    if not isinstance(world, World) and len(world.states) > MOST_STATES:
+        raise InputError(f"a worksheet has room for up to {MOST_STATES} states")
     optimal, place = study.loss is None, "cell" if isinstance(world, World) else "state"
     policy = "the optimal policy" if optimal else f"the {study.solution.policy_name} policy"
     value = study.solution.start_value
+    scene = replace(Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY), marks=Marks.of(study, Overlay.LOSS))
+    decimals = max(scene.shading.decimals if scene.shading else 0, 2)
+    drawn = ", with the boxes as drawn" if study.problem.states.boxes(None) else ""
     tasks = [
-        f"1. Write in each {place} its value under {policy}, to two decimals.",
+        f"1. Write in each {place} its value under {policy}, to {decimals} decimals{drawn}.",
         f"2. Mark an optimal action in each {place}."
         if optimal
         else f"2. In which {place}s could that policy do better?",
-        "3. What is the expected return of an episode?  "
+        "3. What is the expected discounted return from the start?  "
         + (short(value, 5) if answers and value is not None else "_" * 12),
     ]
     key = [
@@ -42,12 +48,19 @@ def worksheet_pdf(study: Study, answers: bool) -> bytes:
         else "Those have a marked corner."
     ]
     rules = "\n".join(rules_in_words(world))
+    if not isinstance(world, World) and optimal:
+        key = [
+            "; ".join(
+                f"{state}: {' or '.join(best)}"
+                for state, best in zip(world.states, study.solution.best_actions, strict=True)
+                if best
+            )
+        ]
     questions = "\n".join(tasks[:2] + [f"     {line}" for line in key * answers] + tasks[2:])
-    scene = replace(Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY), marks=Marks.of(study, Overlay.LOSS))
     if not answers:  # a policy that is to be evaluated is part of the question
         scene = replace(scene, overlays=Overlay(0) if optimal else Overlay.POLICY, shading=None, marks=Marks())
     elif scene.shading:
-        scene = replace(scene, shading=replace(scene.shading, decimals=max(scene.shading.decimals, 2)))
+        scene = replace(scene, shading=replace(scene.shading, decimals=decimals))
     title = " ".join(world.name.split()) or "Gridworld"
     width = _PAGE.width() - 2 * _MARGIN
     if _height(rules, width) > _MOST_TEXT * _PAGE.height():

@@ -43,6 +43,8 @@ class Activities(QTabWidget):
             self.check,
         ]
         self.current: Activity = self.rollout
+        # At the bottom, the tabs stay under the pointer while their pages ask for different heights.
+        self.setTabPosition(QTabWidget.TabPosition.South)
         self.tabBar().setDrawBase(False)
         describe(self.tabBar(), "Activities")
         self.tabBar().setToolTip("")

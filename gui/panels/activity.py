@@ -11,7 +11,7 @@ from ..widgets.basics import Button, Line, set_role
 from ..widgets.job_bar import JobBar
 from ..widgets.number_field import commit_typing
 
-MARGINS = (10, 6, 10, 8)
+MARGINS = (10, 8, 10, 2)
 
 
 class Activity(QWidget):

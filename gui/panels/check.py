@@ -130,7 +130,7 @@ class CheckPanel(Experiment):
         index = self.table.currentIndex().row()
         mark = self.marks[index] if 0 <= index < len(self.marks) else None
         self.export.setEnabled(bool(self.marks))
-        prompt = "Choose, drop or paste answers. Values and Q are marked against the chosen policy, and a policy against the optimum."
-        lit = " The wrong states are lit." if mark and mark.mistakes else ""
-        self.remark.setText((mark.remark or "All right.") + lit if mark else prompt)
-        self.lab.stage.light(mark.wrong if mark and self.current and not self.outdated else None, self)
+        prompt = "Choose, drop or paste answers. They are marked against the policy that is chosen in the toolbar."
+        lit = " The wrong states are lit." if mark is not None and mark.mistakes else ""
+        self.remark.setText(prompt if mark is None else (mark.remark or "All right.") + lit)
+        self.lab.stage.light(mark.wrong if mark is not None and self.current and not self.outdated else None, self)

@@ -1,5 +1,7 @@
 """The Compare tab: design A, pinned, beside design B, which is being edited."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import Signal, Slot
 
@@ -16,7 +18,7 @@ from ..widgets.tables import Table
 from .activity import MARGINS, Activity
 from .shaping import ShapingControl
 
-_HEADERS = ("", "start value", "goal", "hole", "exit", "never ends", "touches water", "steps")
+_HEADERS = ("", "start value", "goal", "hole", "exit", "never ends", "water", "steps")
 
 
 class ComparePanel(Activity):
@@ -85,12 +87,15 @@ class ComparePanel(Activity):
     def _show_pinned(self) -> None:
         stage, pinned = self.lab.stage, self.pinned if self.current else None
         lit = self.comparison.differing if self.comparison else None
-        shown = (pinned, stage.overlays, self.lab.look.theme, stage.revealed, self.comparison)
+        shown = (pinned, stage.overlays, self.lab.look.theme, stage.revealed, self.comparison, pinned and stage.figures)
         if shown != self._shown:
             self._shown = shown
-            self.pinned_changed.emit(
-                pinned and Scene.of(pinned, self.lab.look.theme, stage.overlays, lit, stage.revealed)
-            )
+            scene = Scene.of(pinned, self.lab.look.theme, stage.overlays, lit, stage.revealed) if pinned else None
+            stage.share_scale(scene.shading if scene else None)
+            own, shared = scene.shading if scene else None, stage.scene.shading
+            if scene and own and shared and own.title[0] == shared.title[0]:
+                scene = replace(scene, shading=replace(own, scale=shared.scale))
+            self.pinned_changed.emit(scene)
 
     def _show(self) -> None:
         found = self.comparison

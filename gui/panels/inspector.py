@@ -168,6 +168,8 @@ class Inspector(QWidget):
         if state is None or not figures.problem.mdp.exists[state]:
             return title, "The agent cannot be here with the boxes as they stand." if state is None else ""
         self._state = state
+        if figures.problem.mdp.acting[state] and np.isnan(figures.q[state]).all():
+            return title, "This learner keeps no Q. Its own update is written out in the Learn tab."
         return title, state_hint(live.study, state) if live.study and not stage.preview else ""
 
     def _explain(self, figures: Figures, state: int, decimals: int) -> None:

@@ -26,7 +26,7 @@ from .activity import MARGINS, Experiment
 from .chart import Chart, Guide, Plot, Series
 
 _FIELDS = {  # each setting's label, meaning, bounds and width
-    "alpha": ("α", "The step size", (0, 1), 4),
+    "alpha": ("α", "The step size. Left empty, it is 0.1, or for REINFORCE one that suits the returns.", (0, 1), 4),
     "epsilon": ("ε", "The chance of acting at random", (0, 1), 4),
     "decay": ("decay", "What ε is multiplied by after each episode", (0, 1), 5),
     "initial": ("Q₀", "The starting Q, or value", (-1e12, 1e12), 3),
@@ -68,10 +68,12 @@ class LearnPanel(Experiment):
                 bounds=bounds,
                 whole=isinstance(value, int),
                 digits=digits,
+                cleared=self._change_settings if value is None else None,
             )
             self.fields[name] = field
             settings.addLayout(row(4, label(text, "muted"), field, spacing=3))
         settings.addStretch(1)
+        self.fields["alpha"].setPlaceholderText("auto")
         self.again = Button("Unlearn", "Start watching again from the beginning (Ctrl+R)", self.restart).with_icon(
             lab.look, "restart"
         )
@@ -98,6 +100,7 @@ class LearnPanel(Experiment):
             name: field.count if isinstance(getattr(Settings(), name), int) else field.value
             for name, field in self.fields.items()
         }
+        values = {name: value for name, value in values.items() if self.fields[name].text()}
         return Settings(self.algorithm.value, **values)  # type: ignore[arg-type]
 
     def still_holds(self, then: AnyWorld, now: AnyWorld) -> bool:
@@ -237,9 +240,9 @@ class LearnPanel(Experiment):
         exact = "Q" if all(other.settings.algorithm.learns_q for other in self.trainings) else "Q or v"
         self.errors.show_plot(Plot("episode", f"RMS error in {exact}", errors))
         last = training.mean_returns[-max(settings.episodes // 5, 1) :]
-        self.say(
-            f"{settings.algorithm.label} earned {short(float(last.mean()), 3)} an episode over the last {len(last):,}."
-        )
+        stuck = training.steps > 0.5 * settings.runs * settings.episodes * study.problem.mdp.max_steps
+        earned = f"At α = {settings.alpha:g} the last {len(last):,} earned {short(float(last.mean()), 3)} each"
+        self.say(f"{earned}; most episodes were cut off." if stuck and study.reach.hopeful.any() else f"{earned}.")
         if study.world.same_dynamics(self.lab.document.world):
             self._show_estimates(study, settings, training.learned, "after its first run", Marks())
 

@@ -75,8 +75,8 @@ def draw(view: Any, plot: Plot, theme: Theme, pixels: int) -> Any:
             pen = pg.mkPen(pens.colour(theme.text, 0.3 if guide.faint else 0.9), width=1.2, style=Qt.PenStyle.DashLine)
             options = {
                 "color": theme.text,
-                "position": 0.02,
-                "anchors": [(0, 1), (0, 1)],
+                "position": 0.98,
+                "anchors": [(1, 1), (1, 1)],
                 "fill": pens.colour(theme.window, 0.6),
             }
             line = pg.InfiniteLine(guide.at, 90 * guide.vertical, pen, label=guide.name or None, labelOpts=options)

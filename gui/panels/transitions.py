@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from ...model.numbers import MINUS, exact_text, parse_number
+from ...model.numbers import parse_number, short
 from ...model.world import TableWorld, table_edits
 from ...model.world.chances import as_typed
 from ..lab import Lab
@@ -31,9 +31,9 @@ class Transitions(QWidget):
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.table.rows.tips = list(_COLUMNS.values())
         self.table.rows.fill(list(_COLUMNS), 0, lambda _: ())
-        for section, widest in ((3, "0.00"), (4, "reward"), (5, "start")):
+        for section, widest in ((3, "0.00"), (4, "reward"), (5, "0.000")):
             self.table.fix_width(section, widest)
-        self.add = Button("Add row", "Add a transition under the current one", self._add)
+        self.add = Button("Add row", "Add a transition at the end", self._add)
         self.remove = Button("Remove row", "Remove the current transition", self._remove)
         heading = row(label("Transitions", "heading"), STRETCH, self.add, self.remove, spacing=4)
         self.setLayout(column(heading, self.table, margins=(10, 8, 10, 4)))
@@ -53,9 +53,7 @@ class Transitions(QWidget):
         def texts(line: int) -> list[str]:
             entry = entries[line]
             numbers = (entry.p, entry.reward, start.get(entry.source, ""))
-            shown = (
-                number if isinstance(number, str) else exact_text(number).replace("-", MINUS) for number in numbers
-            )
+            shown = (number if isinstance(number, str) else short(number, 6) for number in numbers)
             return [entry.source, entry.action, entry.to, *shown]
 
         self.table.rows.fill(list(_COLUMNS), len(entries), texts)
@@ -68,7 +66,10 @@ class Transitions(QWidget):
             number = parse_number(text.strip() or "0")
             if place == 3:
                 spared, self._typed = self._typed, (*self._typed[-8:], line)
-                return table_edits.set_chance(world, line, as_typed(number), spared)
+                changed = table_edits.set_chance(world, line, as_typed(number), spared)
+                if len(changed.transitions) > len(world.transitions):
+                    self._lab.notify("A new row has the rest of this action's chance: say where that leads.")
+                return changed
             if place == 4:
                 return table_edits.change_entry(world, line, reward=float(number))
             return table_edits.set_start_weight(world, world.transitions[line].source, float(number))
@@ -76,13 +77,13 @@ class Transitions(QWidget):
         self._edit("edit transition", typed)
 
     def _add(self) -> None:
-        line = self._line
-        self._edit("add transition", lambda world: table_edits.add_entry(world, line))
-        self.table.setCurrentIndex(self.table.rows.index(line + 1, 2))
+        self._edit("add transition", table_edits.add_entry)
+        self.table.setCurrentIndex(self.table.rows.index(self.table.rows.rowCount() - 1, 0))
+        self._lab.notify("Type along the new row, with Tab between its cells.")
         self.table.setFocus()
 
     def _remove(self) -> None:
-        line = self._line
+        line, self._typed = self._line, ()
         self._edit("remove transition", lambda world: table_edits.remove_entry(world, line))
 
     def _edit(self, name: str, change: Callable[[TableWorld], TableWorld]) -> None:

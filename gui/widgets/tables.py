@@ -128,6 +128,12 @@ class Table(QTableView):
                 return True
         return super().event(event)
 
+    def moveCursor(self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab stops at the last cell: wrapping round would type over the first row."""
+        index = super().moveCursor(action, modifiers)
+        wrapped = action == QAbstractItemView.CursorAction.MoveNext and index < self.currentIndex()
+        return QModelIndex() if wrapped else index
+
     def fix_width(self, section: int, widest: str) -> None:
         self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)
         self.setColumnWidth(section, self.fontMetrics().horizontalAdvance(widest) + 12)

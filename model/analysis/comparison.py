@@ -1,6 +1,6 @@
 """Two designs, side by side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from .study import Study
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    study: Study
+    study: Study = field(repr=False)
     fates: Fates
 
 

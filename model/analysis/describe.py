@@ -4,6 +4,8 @@ from ..mdp.movement import SLIP_WORDS
 from ..numbers import MINUS, exact_text
 from ..world import AnyWorld, Cell, Kind, Position, Slip, World
 from ..world.chances import Chance
+from ..world.edits import mask_of
+from ..world.kinds import WALKABLE, among
 
 _SHAPING = {
     "closer": "Each move that lowers the distance to the nearest goal pays {bonus} more.",
@@ -45,10 +47,11 @@ def rules_in_words(world: AnyWorld) -> list[str]:
         lines.append(f"Stopping on a cliff (rocks) pays only {pays['cliff']}, and leads back to a start.")
     if world.boxes:
         lines.append(
-            f"Walking into a box pushes it, if there is room. The move that fills the last target pays {pays['goal']}, and ends it."
+            f"Walking into a box pushes it, if there is room. The move that fills the last target (corner marks) pays {pays['goal']}, and ends it."
         )
     if world.shaping.kind in _SHAPING:
         lines.append(_SHAPING[world.shaping.kind].format(bonus=_text(world.shaping.bonus)))
+        lines.append("Distance is the fewest moves that it would take with no walls and no slip.")
     special: dict[str, list[Position]] = {}
     for at, cell in sorted(world.cells.items()):
         for rule in _cell_rules(world, cell):
@@ -77,7 +80,14 @@ def _cell_rules(world: World, cell: Cell) -> list[str]:
 
 
 def _places(world: World, places: list[Position]) -> str:
-    return ", ".join(" ".join(world.label(at).split()) for at in places)
+    """Whole columns by their numbers, and the rest one by one."""
+    rows, columns = world.shape
+    able = among(world.grid, WALKABLE)
+    listed = mask_of(world, places)
+    whole = [c for c in range(columns) if rows > 2 and listed[:, c].sum() > 2 and (listed[:, c] >= able[:, c]).all()]
+    named = [f"column {world.labels.column(column)}" for column in whole]
+    text = ", ".join(named + [" ".join(world.label(at).split()) for at in places if at[1] not in whole])
+    return text[0].upper() + text[1:] if named else text
 
 
 def _slip(slip: Slip) -> str:

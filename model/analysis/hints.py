@@ -31,7 +31,7 @@ def _puzzle_hints(study: Study) -> list[str]:
     if not isinstance(world, World) or not (world.boxes or world.targets):
         return []
     if not 0 < len(world.targets) <= len(world.boxes):
-        return [f"The puzzle needs a target, and a box for each: it has {len(world.targets)} and {len(world.boxes)}."]
+        return [f"Paint {'another box: each target needs one' if world.targets else 'a target for the box to go to'}."]
     if not study.reach.hopeful[mdp.starts].any() and mdp.acting[mdp.starts].any():
         return [f"This puzzle cannot be solved: all its {mdp.size:,} states are dead ends."]
     dead = np.count_nonzero(mdp.acting & ~study.reach.hopeful)

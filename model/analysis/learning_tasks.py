@@ -24,13 +24,14 @@ def task_for(study: Study, algorithm: Algorithm) -> Task:
 def equation(problem: Problem, settings: Settings, update: Update) -> tuple[str, str]:
     """The update in symbols, and in its own numbers."""
     algorithm, state, action = settings.algorithm, problem.states.name(update.state), problem.mdp.actions[update.action]
+    rate = settings.alpha or 0
     reward, old, onward, new = (short(number) for number in update[-4:])
-    alpha, gamma, t = short(settings.alpha), short(problem.mdp.gamma, 12), subscript(update.step)
+    alpha, gamma, t = short(rate), short(problem.mdp.gamma, 12), subscript(update.step)
     minus_old, onward = f"− {factor(old)}", factor(onward)
     if algorithm is Algorithm.MONTE_CARLO:
         return f"V(s) ← V(s) + α [G{t} − V(s)]", f"V{_of(state)} ← {old} + {alpha} [{reward} {minus_old}] = {new}"
     if not (algorithm.learns_q or algorithm.predicts):
-        stride = short(settings.alpha * problem.mdp.gamma**update.step * update.reward)
+        stride = short(rate * problem.mdp.gamma**update.step * update.reward)
         factors = f"{alpha} · {short(problem.mdp.gamma**update.step)} · {factor(reward)}"
         return (
             f"θ ← θ + α γᵗ G{t} ∇ ln π(a | s)",

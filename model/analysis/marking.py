@@ -4,27 +4,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Bools, Floats
 from ..errors import InputError, LabError
 from ..files.disk import PathLike, read_bytes
-from ..files.sheets import read_sheets
+from ..files.sheet import Sheet
+from ..files.sheets import sheets_of
 from ..numbers import short
 from ..progress import Progress, unwatched
 from ..solution import Solution, solve
-from ..solvers import Result, solve_mdp
+from ..solvers import solve_mdp
 from ..world import World
-from .answers import Answer, action_order, by_state, fit, in_action_order, policy_weights
+from .answers import Answer, by_state, fit, in_action_order, policy_weights, read_answers
+from .names import action_order, actions_in
 
 KINDS = ("values", "q", "policy")
-_ITERATION_SLACK = 1e-4  # of the largest value: what a sensible stopping rule leaves
+# What a sensible stopping rule leaves: this share of the spread of the values, and a little of their size.
+_ITERATION_SLACK, _LEAST_SLACK = 1e-3, 1e-6
 _MOST_ROUNDING = 0.1  # of the largest value: past this, few decimals would excuse anything
 _MOST_BACKUPS = 20_000_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Mark:
     name: str
     kind: str = ""  # one of `KINDS`; empty if the answer could not be read
@@ -44,9 +48,15 @@ class Mark:
     def passed(self) -> bool:
         return self.verdict == "right"
 
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return f"<Mark: {self.kind} {self.verdict}. {self.remark}>"
+
 
 class Marker:
-    """Marks against a solution. A policy is always marked against the optimum."""
+    """Marks against a solution. A policy can only be marked against the optimal one."""
 
     def __init__(
         self,
@@ -58,9 +68,14 @@ class Marker:
     ) -> None:
         if tolerance is not None and not tolerance >= 0:
             raise InputError(f"tolerance is {tolerance:g}; it must be 0 or more")
+        if kind not in (None, *KINDS):
+            raise InputError(f"kind is {kind}; it must be one of {', '.join(KINDS)}")
         self._solution, self._problem, self._tolerance, self._kind = solution, solution.problem, tolerance, kind
         self._mdp, self._order, self._progress = solution.problem.mdp, action_order(solution.problem, actions), progress
-        layout = self._problem.states.layout()
+        layout, values = self._problem.states.layout(), solution.result.values
+        finite = values[np.isfinite(values) & (self._mdp.offered.sum(axis=1) > isinstance(solution.world, World))]
+        self._scale = float(np.abs(values[np.isfinite(values)]).max(initial=0.0)) or 1.0
+        self._slack = _ITERATION_SLACK * float(np.ptp(finite) if len(finite) else 0) + _LEAST_SLACK * self._scale
         self._asked = np.isin(np.arange(self._mdp.size), layout) & self._mdp.acting
 
     def mark_file(self, path: PathLike) -> list[Mark]:
@@ -69,17 +84,24 @@ class Marker:
         except InputError as error:
             return [Mark(str(path), remark=str(error))]
 
-    def mark(self, name: str, data: bytes | str) -> list[Mark]:
-        """One mark for each answer in the file. One that cannot be read is a mark too."""
+    def mark(self, name: str, data: Any) -> list[Mark]:
+        """One mark for each answer in the content of a file, or in arrays and dictionaries. One that cannot be read is a mark too."""
         try:
-            answers = [fit(self._problem, readings, self._order) for readings in read_sheets(data)]
+            if isinstance(data, bytes | str):
+                answers = read_answers(self._problem, data, self._order)
+            else:
+                sheets = [Sheet.of_array(data)] if isinstance(data, np.ndarray) else sheets_of(_plain(data))
+                answers = [answer for sheet in sheets for answer in fit(self._problem, [sheet], self._order)]
             return [replace(self._mark(answer), name=name) for answer in answers]
         except LabError as error:
             return [Mark(name, remark=str(error))]
 
     def _mark(self, answer: Answer) -> Mark:
         # Small whole numbers may be values or actions, and rows that sum to 1 may be Q or chances.
-        marks = [self._judge(answer, kind) for kind in self._kinds(answer)]
+        kinds = self._kinds(answer)
+        if self._solution.result.given is not None and not (kinds := [kind for kind in kinds if kind != "policy"]):
+            raise InputError(f"it is a policy, but the values of the {self._solution.policy_name} policy are asked for")
+        marks = [self._judge(answer, kind) for kind in kinds]
         if (right := next((mark for mark in marks if mark.passed), None)) and not answer.transposed:
             return right
         for mark in marks:
@@ -97,8 +119,11 @@ class Marker:
         if table:
             chances = (known >= 0).all() and np.allclose(np.nansum(numbers, axis=1), 1, atol=0.021)
             return ["policy", "q"] if chances else ["q"]
+        words = by_state(self._problem, answer.sheet.words)[self._asked][np.isnan(numbers)]
         if len(known) < len(numbers) / 2:
-            return ["policy"]
+            return ["policy" if any(actions_in(self._problem, word) for word in set(words)) or len(known) else "values"]
+        if not known.any():
+            return ["values", "policy"]
         return ["policy", "values"] if np.isin(known, range(len(answer.actions))).all() else ["values"]
 
     def _judge(self, answer: Answer, kind: str, against: Solution | None = None) -> Mark:
@@ -123,7 +148,8 @@ class Marker:
             state, column = np.unravel_index(np.argmax(off * (off > allowed).clip(1e-300)), off.shape)
             place = self._problem.states.name(int(state)) + (f", {self._mdp.actions[column]}," if kind == "q" else "")
             found = "no number" if np.isnan(given[state, column]) else short(given[state, column], 6)
-            remark = f"The worst is at {place} with {found} for {short(exact[state, column], 6)}."
+            remark = f"The worst is at {place} with {found} for {short(exact[state, column], 6)}"
+            remark += f", where {short(allowed[state, column], 2)} off is allowed."
         return Mark("", kind, wrong, int(asked.any(axis=1).sum()), remark)
 
     def _figures(self, answer: Answer) -> tuple[Floats, Floats]:
@@ -132,14 +158,12 @@ class Marker:
         if given.ndim == 2:
             given, rounding = (in_action_order(self._problem, answer, part, np.nan) for part in (given, rounding))
         given, rounding = (by_state(self._problem, part.reshape(len(part), -1)) for part in (given, rounding))
-        exact = self._solution.result.values
-        scale = float(np.abs(exact[np.isfinite(exact)]).max(initial=0.0)) or 1.0
         if self._tolerance is not None:
-            return given, np.full(given.shape, self._tolerance + 1e-9 * scale)
-        return given, np.minimum(np.nan_to_num(rounding), _MOST_ROUNDING * scale) + _ITERATION_SLACK * scale
+            return given, np.full(given.shape, self._tolerance + 1e-9 * self._scale)
+        return given, np.minimum(np.nan_to_num(rounding), _MOST_ROUNDING * self._scale) + self._slack
 
     def _judge_policy(self, answer: Answer) -> Mark:
-        mdp, optimum, name = self._mdp, self._optimum, self._problem.states.name
+        mdp, optimum, name = self._mdp, self._solution.result, self._problem.states.name
         weights = by_state(self._problem, policy_weights(self._problem, answer)).clip(0)
         choosing = self._asked & (mdp.offered.sum(axis=1) > 1)
         slack = (
@@ -156,11 +180,10 @@ class Marker:
         table = optimum.table.copy()
         table[choosing] = weights[choosing] / weights[choosing].sum(axis=1, keepdims=True)
         earned = solve_mdp(mdp, table, progress=self._progress).values
-        scale = float(np.abs(optimum.values[np.isfinite(optimum.values)]).max(initial=1e-300))
-        wrong = choosing & (earned < optimum.values - max(self._tolerance or 0, _ITERATION_SLACK * scale))
+        wrong = choosing & (earned < optimum.values - max(self._tolerance or 0, self._slack))
         if (blamed := wrong & (table != optimum.table).any(axis=1)).any():
             state = int(blamed.argmax())
-            remark = f"Each action ties with the best, but together they never finish: from {name(state)} they earn "
+            remark = f"Each action is as good as the best for one step, but not together: from {name(state)} they earn "
             return Mark(
                 "",
                 "policy",
@@ -169,11 +192,6 @@ class Marker:
                 f"{remark}{short(earned[state])}, not {short(optimum.values[state])}.",
             )
         return Mark("", "policy", blamed, int(choosing.sum()))
-
-    @cached_property
-    def _optimum(self) -> Result:
-        result = self._solution.result
-        return result if result.given is None else solve_mdp(self._mdp, progress=self._progress)
 
     def _causes(self, answer: Answer, kind: str) -> Iterator[str]:
         """The well-known mistakes that would make this answer right."""
@@ -240,3 +258,15 @@ class Marker:
                     break
                 if (np.abs(values[asked] - aim) <= allowed).all() and values.any():
                     yield f"It stopped too early: these are the values after {sweep} sweeps{' in place' * in_place}."
+
+
+def _plain(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _plain(part) for key, part in data.items()}
+    return (
+        [_plain(part) for part in data]
+        if isinstance(data, list | tuple)
+        else data.tolist()
+        if hasattr(data, "tolist")
+        else data
+    )

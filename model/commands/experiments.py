@@ -40,14 +40,18 @@ def _declare_learn(parser: ArgumentParser) -> None:
     for name, kind, meaning in (
         ("episodes", int, "in each run"),
         ("runs", int, "to average over"),
-        ("alpha", number, "the step size"),
+        ("alpha", number, "the step size (default 0.1; for REINFORCE, one that suits the returns)"),
         ("epsilon", number, "the chance of acting at random"),
         ("decay", number, "what ε is multiplied by after each episode"),
         ("initial", number, "the starting Q, or value"),
     ):
         default = getattr(Settings(), name)
         parser.add_argument(
-            f"--{name}", type=kind, default=default, metavar=name[0].upper(), help=f"{meaning} (default {default:g})"
+            f"--{name}",
+            type=kind,
+            default=default,
+            metavar=name[0].upper(),
+            help=meaning if default is None else f"{meaning} (default {default:g})",
         )
     declare_seed(parser)
     declare_policy(parser)

@@ -36,7 +36,7 @@ def decode(data: bytes) -> str:
 
 def without_fences(text: str) -> str:
     """Text that was copied from a chat or a README. The fences become empty lines, so line numbers hold."""
-    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text) if "```" in text else text
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:

@@ -14,7 +14,9 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def world_to_json(world: AnyWorld) -> bytes:
-    data = (_block(world_to_dict(world), "") + "\n").encode()
+    data = (_block(world_to_dict(world), "") + "\n").encode(
+        errors="backslashreplace"
+    )  # JSON's own way to write half a character
     check_file_size(data)
     return data
 

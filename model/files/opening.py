@@ -16,6 +16,8 @@ from .json_out import world_to_json
 from .maps import Legend, import_map
 from .sokoban import find_levels, import_level
 
+_MOST_TEXT, _MOST_LINES = 20_000_000, 200_000  # of an import; a collection of box puzzles has many lines
+
 
 class Opened(NamedTuple):
     world: AnyWorld
@@ -61,6 +63,8 @@ def open_content(data: bytes | str, legend: Legend | None = None, level: int | N
     if isinstance(content, dict):
         return Opened(world_from_dict(content))
     text = _as_text(data)
+    if len(text) > _MOST_TEXT or text.count("\n") > _MOST_LINES:
+        raise InputError("it is far too large for a map, whose limit is 1000 × 1000")
     if levels := find_levels(text):
         world, notice = import_level(levels, level)
         return Opened(world, notice=notice, levels=tuple(found.title for found in levels))

@@ -27,7 +27,7 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     writer.writerow(map(_entry, header))
     writer.writerows(map(_entry, row) for row in rows)
     text = file.getvalue()
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel reads UTF-8 only with its mark
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")  # Excel reads UTF-8 only with its mark
 
 
 def _entry(item: object) -> object:

@@ -1,6 +1,6 @@
 """One run of one learner, which can be advanced by any number of updates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -9,9 +9,11 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..errors import InputError
 from ..mdp import MDP
-from ..sampling.episodes import check_can_start, check_episodes, sampling_arrays
+from ..sampling.episodes import check_can_start, check_episodes, sample_batch, sampling_arrays
 
 MAX_EPISODES, MAX_RUNS = 1_000_000, 10_000
+USUAL_ALPHA = 0.1
+_FIRST_STRIDE = {False: 0.3, True: 0.05}  # features are shared, so their updates add up faster
 MAX_LENGTH = 1_000_000  # where an episode is cut off, if the world's own limit is higher
 
 
@@ -42,7 +44,7 @@ class Settings:
     algorithm: Algorithm = Algorithm.Q_LEARNING
     episodes: int = 500
     runs: int = 1
-    alpha: float = 0.1
+    alpha: float | None = None  # `None` leaves it to `for_task`
     epsilon: float = 0.1
     decay: float = 1.0  # ε is multiplied by this after each episode
     initial: float = 0.0  # the starting Q, or value
@@ -55,8 +57,19 @@ class Settings:
         if not 1 <= self.runs <= MAX_RUNS:
             raise InputError(f"runs is {self.runs}; it must be from 1 to {MAX_RUNS:,}")
         for name in ("alpha", "epsilon", "decay"):
-            if not 0 <= getattr(self, name) <= 1:
+            if not 0 <= (getattr(self, name) or 0) <= 1:
                 raise InputError(f"{name} is {getattr(self, name):g}; it must be from 0 to 1")
+
+    def for_task(self, task: "Task") -> "Settings":
+        """With a step size. That of REINFORCE must suit the returns, or one early episode settles the policy."""
+        if self.alpha is not None or self.algorithm.learns_q or self.algorithm.predicts:
+            return replace(self, alpha=USUAL_ALPHA if self.alpha is None else self.alpha)
+        mdp = replace(task.mdp, max_steps=min(task.mdp.max_steps, 2000))
+        at_random = sample_batch(mdp, mdp.offered / np.maximum(mdp.offered.sum(axis=1, keepdims=True), 1), 200, 0)
+        horizon = np.minimum(at_random.lengths, 1 / max(1 - mdp.gamma**2, 1e-9))
+        stride = float(np.sqrt(np.mean(at_random.returns**2 * horizon)))  # of an episode's updates, at α = 1
+        aim = _FIRST_STRIDE[self.algorithm is Algorithm.REINFORCE_LINEAR]
+        return replace(self, alpha=float(f"{min(aim / (stride or 1), USUAL_ALPHA):.0e}"))
 
 
 class Task(NamedTuple):
@@ -95,7 +108,7 @@ class Learner:
 
         mdp, algorithm = task.mdp, settings.algorithm
         check_can_start(mdp, settings.seed)
-        self.settings, self._task, self._run = settings, task, run
+        self.settings, self._task, self._run = settings.for_task(task), task, run
         self._rules, self._length = sampling_arrays(mdp), min(mdp.max_steps, MAX_LENGTH)
         self._policy = task.policy.ravel() if algorithm.predicts else np.zeros(0)
         unused = -np.inf if algorithm.learns_q else 0.0
@@ -140,7 +153,7 @@ class Learner:
         from .kernels import temporal_difference, whole_episodes
 
         settings, mdp = self.settings, self._task.mdp
-        alpha, luck = float(settings.alpha), (settings.seed, self._run)
+        alpha, luck = float(settings.alpha or 0), (settings.seed, self._run)
         learned, records = (self._estimates, self._truth), (self.totals, self._squares, self._at, self._sums)
         arguments: list[Any] = [self._rules, mdp.gamma]
         if settings.algorithm.learns_q or settings.algorithm is Algorithm.TD:

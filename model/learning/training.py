@@ -11,7 +11,7 @@ from .learner import Estimates, Learner, Settings, Task
 _UPDATES_A_CHUNK = 500_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Training:
     """The curves have one entry an episode, over all runs. `learned` is what the first run ended with."""
 
@@ -23,8 +23,12 @@ class Training:
     steps: int
     learned: Estimates
 
+    def __repr__(self) -> str:
+        return f"<Training with {self.settings}: {self.steps:,} steps, last mean return {self.mean_returns[-1]:.6g}>"
+
 
 def train(task: Task, settings: Settings, progress: Progress) -> Training:
+    settings = settings.for_task(task)
     # Welford's running mean and sum of squares, so that memory does not grow with the runs.
     mean, squares, steps = np.zeros((2, settings.episodes)), np.zeros((2, settings.episodes)), 0
     for run in range(settings.runs):

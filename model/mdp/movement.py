@@ -62,8 +62,14 @@ def narrate(problem: Problem, action: int, outcome: Outcome) -> str:
     else:
         slip = slip_of(tags)
         way = _GLYPH_OF[veered(DIRECTIONS[name], slip)]
-        went = f"went {way}" if slip == "forward" else f"slid {way} ({SLIP_WORDS[slip]}, chance {chance})"
+        went = (
+            ""
+            if slip == "forward" and tags & Tag.BUMP
+            else f"went {way}"
+            if slip == "forward"
+            else f"slid {way} ({SLIP_WORDS[slip]}, chance {chance})"
+        )
     events = [words for tag, words in _EVENTS.items() if tag & tags]
     if tags & Tag.PUSH and tags & Tag.GOAL:
         events[-1] = "solved the puzzle"
-    return ", ".join([f"tried {GLYPHS[name]}", went, *events])
+    return ", ".join(filter(None, [f"tried {GLYPHS[name]}", went, *events]))

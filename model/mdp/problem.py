@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..errors import InputError
+from ..numbers import quoted
 from ..progress import Progress, unwatched
 from ..world import AnyWorld, TableWorld
 from .finite import MDP
@@ -31,6 +33,8 @@ class Problem:
 
 def build(world: AnyWorld, progress: Progress = unwatched) -> Problem:
     """Work out a world's dynamics."""
+    if not isinstance(world, AnyWorld):
+        raise InputError(f"{quoted(world)} is not a world; get one from `load` or `make`")
     progress(0.0)
     if isinstance(world, TableWorld):
         return Problem(world, table_mdp(world), TableStates(world))

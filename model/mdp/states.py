@@ -50,6 +50,10 @@ class States(ABC):
         """Where the boxes stand in a state, or at the start."""
         return ()
 
+    def boxes_text(self, state: int) -> str:
+        world = self.world
+        return ", ".join(map(world.label, self.boxes(state))) if isinstance(world, World) else ""
+
     def renamed(self, world: AnyWorld) -> Self:
         """The same states under the names that a world with the same dynamics gives them."""
         states = copy(self)

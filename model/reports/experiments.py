@@ -53,9 +53,7 @@ def learn_report(problem: Problem, training: Training) -> Report:
             figures = (training.mean_returns[block].mean(), training.mean_errors[block[-1]])
             rows.append((f"{block[0] + 1:,} to {block[-1] + 1:,}", *(short(float(figure)) for figure in figures)))  # type: ignore[arg-type]
         runs = counted(settings.runs, "run")
-        return (
-            f"{heading(problem.world, settings.algorithm.label, runs, f'{training.steps:,} steps')}\n\n{aligned(rows)}"
-        )
+        return f"{heading(problem.world, settings.algorithm.label, f'α = {settings.alpha:g}', runs, f'{training.steps:,} steps')}\n\n{aligned(rows)}"
 
     return Report(
         text,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -22,7 +22,7 @@ TRUNCATED = "truncated"
 _STEPS_A_CHUNK = 1_000_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Batch:
     """One entry an episode, but for `visits`."""
 
@@ -52,6 +52,9 @@ class Batch:
         ended = {name: self.count(tag) for name, tag in ENDING_TAGS.items()}
         return ended | {TRUNCATED: len(self.met) - self.count(ENDS)}
 
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self.returns):,} episodes: mean return {self.mean_return:.6g}, {self.outcomes}>"
+
     def count(self, tags: Tag) -> int:
         """The number of episodes that met any of these tags."""
         return int(np.count_nonzero(self.met & tags.value))
@@ -61,7 +64,7 @@ class Batch:
 class Episode:
     """Step t goes from `states[t]` by `actions[t]` to `states[t + 1]`, which after an exit is `mdp.end`."""
 
-    mdp: MDP
+    mdp: MDP = field(repr=False)
     states: Ints
     actions: Ints
     outcomes: Ints  # indices into the MDP's arrays

@@ -34,7 +34,7 @@ class ChainValue:
 
     @property
     def finite(self) -> Bools:
-        return net_gain(self.gain.high, self.gain_size) == 0  # type: ignore[no-any-return]
+        return np.asarray(self.gain.high == 0)
 
     def loops(self) -> tuple[Loop, ...]:
         """The closed sets that pay or cost for ever. `restart` is no state of the MDP, and is left out."""
@@ -85,8 +85,10 @@ def chain_value(chain: System, order: Ints, progress: Progress) -> ChainValue:
         doomed = Backlinks(chain, chain.offered).reaching(at_roots(rates) != 0)
         if (gain_size[doomed] < 1e-300).any():
             raise AccuracyError(TOO_RARE)
+    gain = eliminated.precise_total(at_roots(rates))
+    left_over = net_gain(gain.high, gain_size) != 0  # rounding must not pass for a gain worth having
     return ChainValue(
-        gain=eliminated.precise_total(at_roots(rates)),
+        gain=Precise(gain.high * left_over, gain.low * left_over),
         gain_size=gain_size,
         bias=eliminated.precise_total(at_roots(offsets, payments)),
         bias_size=eliminated.total(at_roots(root_sizes, sizes)),

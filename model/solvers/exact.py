@@ -114,7 +114,9 @@ def _hopeful(system: System, answer: _Values) -> Bools:
 def _iterate(system: System, swept: Swept, progress: Progress, waits: bool) -> Optimum:
     gap = system.gaps(system.reward, swept.values, np.zeros(system.size))[0]
     greedy = gap >= (system.highest(gap) - 1e-14 * np.abs(swept.values))[system.owner]
-    return improve(system, nearest_first(system, greedy & system.offered)[0], elimination_order(system), progress, waits)
+    return improve(
+        system, nearest_first(system, greedy & system.offered)[0], elimination_order(system), progress, waits
+    )
 
 
 def _by_iteration(mdp: MDP, system: System, swept: Swept | None, progress: Progress) -> tuple[_Values, Ints]:
@@ -182,9 +184,7 @@ def _from_chain(mdp: MDP, system: System, value: ChainValue, errors: Floats) -> 
     backup = back_up(system, bias, value.bias_size, 1e-14, 0.0)
     if not value.gain_size.any():
         return _Values(bias, backup, error)
-    return _Values(
-        bias, _with_gains(system, backup, value), error, net_gain(value.gain.high, value.gain_size), value.loops()
-    )
+    return _Values(bias, _with_gains(system, backup, value), error, value.gain.high, value.loops())
 
 
 def _with_gains(system: System, backup: Backup, value: ChainValue) -> Backup:

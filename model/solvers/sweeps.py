@@ -74,7 +74,16 @@ def sweep(system: System, precision: float, progress: Progress, budget: int, cei
         bold = 2 * work < budget * count and 2 * late_passes < budget
         chunk = min(BACKUPS_A_CHUNK, budget * count // 4)
         low, high, backups, passes = _sweep(
-            *model, swept, dirty, blocks, precision, bold and not patient, low, high if bold else blocks, chunk, budget // 4
+            *model,
+            swept,
+            dirty,
+            blocks,
+            precision,
+            bold and not patient,
+            low,
+            high if bold else blocks,
+            chunk,
+            budget // 4,
         )
         work, late_passes = work + backups, late_passes + passes
     values[order] = np.where(np.abs(swept) > 1e10 * _NEGLIGIBLE, swept, 0.0)[:-1]  # all that is left of `start`

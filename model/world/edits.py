@@ -99,7 +99,8 @@ def set_pieces(world: World, region: Region, key: str, present: bool = True) -> 
     mask = mask_of(world, region) & among(world.grid, STANDS_ON[key]) if present else mask_of(world, region)
     old = getattr(world, key)
     fresh = [at for at in positions(np.argwhere(mask)[: 2 * MAX_BOXES + 1]) if at not in old] if present else []
-    return Edited(world.replace(**{key: (*(at for at in old if present or not mask[at]), *fresh)}))
+    notice = f"{key.capitalize()} stand only on floor and water." if present and not mask.any() else ""
+    return Edited(world.replace(**{key: (*(at for at in old if present or not mask[at]), *fresh)}), notice)
 
 
 def shared_settings(world: World, box: Box) -> tuple[set[Kind], Cell, set[str]]:

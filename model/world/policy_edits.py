@@ -73,7 +73,7 @@ def rebalanced(row: Row, action: str, chance: Chance, keep: Collection[str] = ()
     """Set one chance and scale the others to fit, sparing those in `keep` if that can be done."""
     room = 1 - exact(chance)
     if room < 0 or (room and len(row) == 1):
-        raise InputError(f"the chances of a state must sum to 1, so {action} cannot have {chance}")
+        raise InputError(f"the chances must sum to 1, so this one cannot be {chance}")
     others = {name: exact(value) for name, value in row.items() if name != action}
     kept = {name: others[name] for name in keep if name in others}
     if sum(kept.values()) > room or (len(kept) == len(others) and sum(kept.values()) != room):

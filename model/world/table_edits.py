@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
 from typing import Any
 
 from .chances import Chance, as_typed, exact
@@ -17,27 +18,36 @@ def starter() -> TableWorld:
 
 
 def set_chance(world: TableWorld, index: int, chance: Chance, keep: tuple[int, ...] = ()) -> TableWorld:
-    """The other outcomes of the same action make room, sparing those in `keep` if they can."""
+    """The action's other outcomes make room, sparing those in `keep`. If none can, a new row takes what is left."""
     entries = list(world.transitions)
     group = {str(i): entry.p for i, entry in enumerate(entries) if _pair(entry) == _pair(entries[index])}
-    for key, p in rebalanced(group, str(index), chance, [str(i) for i in keep]).items():
-        entries[int(key)] = replace(entries[int(key)], p=p)
+    spared = [key for key in map(str, keep) if key in group and key != str(index)]
+    left = 1 - exact(chance) - sum(exact(group[key]) for key in set(spared))
+    if left > 0 and len(set(spared)) == len(group) - 1:
+        rest = replace(entries[index], to=entries[index].source, p=as_typed(left), reward=0)
+        entries[index] = replace(entries[index], p=chance)
+        entries.insert(max(map(int, group)) + 1, rest)
+    else:
+        for key, p in rebalanced(group, str(index), chance, spared).items():
+            entries[int(key)] = replace(entries[int(key)], p=p)
     return world.replace(transitions=tuple(entries))
 
 
 def change_entry(world: TableWorld, index: int, **changes: Any) -> TableWorld:
-    entries = list(world.transitions)
-    entries[index] = replace(entries[index], **changes)
-    if _pair(entries[index]) == _pair(world.transitions[index]):
+    """An entry that joins another action's outcomes has no chance there as yet."""
+    entries, old = list(world.transitions), world.transitions[index]
+    new = entries[index] = replace(old, **changes)
+    if _pair(new) == _pair(old):
         return _rebuilt(world, entries)
-    return _rebuilt(world, entries, _pair(entries[index]), _pair(world.transitions[index]))
+    entries[index] = replace(new, p=0 if _pair(new) in map(_pair, world.transitions) else 1)
+    return _rebuilt(world, entries, _pair(old))
 
 
-def add_entry(world: TableWorld, after: int) -> TableWorld:
-    """Another outcome of the same action, with no chance as yet."""
-    entries = list(world.transitions)
-    entries.insert(after + 1, replace(entries[after], p=0))
-    return _rebuilt(world, entries)
+def add_entry(world: TableWorld) -> TableWorld:
+    """A last row, with an action of its own."""
+    state = world.transitions[-1].source
+    action = next(name for number in count(1) if (name := f"new {number}") not in world.actions)
+    return _rebuilt(world, [*world.transitions, Transition(state, action, state)])
 
 
 def remove_entry(world: TableWorld, index: int) -> TableWorld:

@@ -7,13 +7,12 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QApplication
-
 from gridworld_lab import model as lab
 from gridworld_lab.gui.export.worksheet import worksheet_pdf
 from gridworld_lab.model.files.tables import SOLUTION_TABLES, mdp_npz
 from gridworld_lab.model.world.edits import flood
 from gridworld_lab.model.world.generators import GENERATORS
+from PySide6.QtWidgets import QApplication
 
 from ..support.processes import MAIN
 from .measure import best_of, line, ms, table
@@ -35,7 +34,9 @@ class Case:
         self.side, self.user, self.folder = side, user, Path(tempfile.mkdtemp())
         self.world, self.boxes = family("rooms", side, 0.95), puzzle(side)
         self.solution = lab.solve(self.world)
-        self.file, self.map, self.answer, self.level = (self.folder / name for name in ("w.json", "m.csv", "a.csv", "b.json"))
+        self.file, self.map, self.answer, self.level = (
+            self.folder / name for name in ("w.json", "m.csv", "a.csv", "b.json")
+        )
         lab.save(self.world, self.file)
         lab.save(self.boxes, self.level)
         self.map.write_text("\n".join(",".join(row) for row in self.world.map))
@@ -64,19 +65,41 @@ class Case:
         narrow = ["--parameter", "gamma", "--from", 0.9499, "--to", 0.95]
         return {
             "open and solve": (lambda: lab.solve(lab.load(file)), ["solve", file, "--json"], lambda: user.drop(file)),
-            "import and solve": (lambda: lab.solve(lab.load(self.map)), ["solve", self.map], lambda: user.drop(self.map)),
+            "import and solve": (
+                lambda: lab.solve(lab.load(self.map)),
+                ["solve", self.map],
+                lambda: user.drop(self.map),
+            ),
             "save": (lambda: lab.save(world, file), *export(".json", "World as JSON")),
             "values as CSV": (lambda: SOLUTION_TABLES["values"](self.solution), *export(".csv", "Values as CSV")),
             "arrays": (lambda: mdp_npz(self.solution.problem), *export(".npz", "MDP as NumPy Arrays")),
-            **{ending[1:].upper(): (None, *export(ending, "Picture", "Export…")) for ending in (".png", ".svg", ".pdf")},
+            **{
+                ending[1:].upper(): (None, *export(ending, "Picture", "Export…")) for ending in (".png", ".svg", ".pdf")
+            },
             "GIF of a rollout": (None, *export(".gif", "Animation of the Rollout", "Export…")),
             "worksheet": (self.side <= 20 and (lambda: worksheet_pdf(user.lab.live.study, True)), None, None),
-            "fill": (lambda: flood(world, (0, 1)), None, lambda: (user.press("6", "F"), user.drag((0, 1)), user.press("Ctrl+Z"))),
+            "fill": (
+                lambda: flood(world, (0, 1)),
+                None,
+                lambda: (user.press("6", "F"), user.drag((0, 1)), user.press("Ctrl+Z")),
+            ),
             "generate a maze": (lambda: GENERATORS["Maze"](self.side, self.side, 1), None, None),
-            "10,000 episodes": (lambda: lab.sample(world, episodes=10_000), ["rollout", file, "--episodes", 10_000], lambda: tabs.open(tabs.episodes).toggle()),
-            "sweep γ from 0.9499 to 0.95": (lambda: lab.sweep(world, "gamma", 0.9499, 0.95), ["sweep", file, *narrow], sweep_in_window),
+            "10,000 episodes": (
+                lambda: lab.sample(world, episodes=10_000),
+                ["rollout", file, "--episodes", 10_000],
+                lambda: tabs.open(tabs.episodes).toggle(),
+            ),
+            "sweep γ from 0.9499 to 0.95": (
+                lambda: lab.sweep(world, "gamma", 0.9499, 0.95),
+                ["sweep", file, *narrow],
+                sweep_in_window,
+            ),
             "compare": (lambda: lab.compare(world, world), None, pin_and_compare),
-            "check": (lambda: lab.check(world, self.answer), ["check", file, self.answer], lambda: tabs.open(tabs.check).mark_files([self.answer])),
+            "check": (
+                lambda: lab.check(world, self.answer),
+                ["check", file, self.answer],
+                lambda: tabs.open(tabs.check).mark_files([self.answer]),
+            ),
             "box puzzle": (lambda: lab.solve(self.boxes), ["solve", self.level], lambda: user.drop(self.level)),
         }
 
@@ -91,9 +114,15 @@ class Case:
             return time.perf_counter() - began
 
         def command():
-            subprocess.run([*MAIN, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+            subprocess.run(
+                [*MAIN, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True
+            )
 
-        times = (function and best_of(function, 3, 1)[0], arguments and best_of(command, 1)[0], through_window and min(in_window(), in_window()))
+        times = (
+            function and best_of(function, 3, 1)[0],
+            arguments and best_of(command, 1)[0],
+            through_window and min(in_window(), in_window()),
+        )
         return [ms(seconds) if seconds else "" for seconds in times]
 
 

@@ -32,7 +32,9 @@ def storm(matrices):
     ending = csr_array((np.full(4 * count, 1 - gamma), (np.arange(4 * count), np.full(4 * count, count))))
     entries = (gamma * matrices.chances + ending).tocoo()
     builder, last = stormpy.datastructures.SparseMatrixBuilder(0, 0, 0, False, True, 0), -1
-    for row, column, chance in zip([*entries.row.tolist(), 4 * count], [*entries.col.tolist(), count], [*entries.data.tolist(), 1.0], strict=True):
+    for row, column, chance in zip(
+        [*entries.row.tolist(), 4 * count], [*entries.col.tolist(), count], [*entries.data.tolist(), 1.0], strict=True
+    ):
         if row != last and row % 4 == 0:
             builder.new_row_group(row)
         builder.add_next_value(last := row, column, chance)
@@ -40,10 +42,16 @@ def storm(matrices):
     for label, state in (("init", 0), ("end", count)):
         labels.add_label(label)
         labels.add_label_to_state(label, state)
-    rewards = {"": stormpy.models.SparseRewardModel(optional_state_action_reward_vector=[*matrices.rewards.tolist(), 0.0])}
-    parts = stormpy.models.SparseModelComponents(transition_matrix=builder.build(), state_labeling=labels, reward_models=rewards)
+    rewards = {
+        "": stormpy.models.SparseRewardModel(optional_state_action_reward_vector=[*matrices.rewards.tolist(), 0.0])
+    }
+    parts = stormpy.models.SparseModelComponents(
+        transition_matrix=builder.build(), state_labeling=labels, reward_models=rewards
+    )
     model, question = stormpy.models.SparseMdp(parts), stormpy.parse_properties('Rmax=? [F "end"]')[0]
-    return lambda: stormpy.model_checking(model, question), lambda result: np.array(result.get_finite_value_vector())[:count]
+    return lambda: stormpy.model_checking(model, question), lambda result: np.array(result.get_finite_value_vector())[
+        :count
+    ]
 
 
 def quantecon(matrices):

@@ -4,7 +4,6 @@ import random
 
 import gymnasium
 import numpy as np
-
 from gridworld_lab.model import learn, load, sample
 from gridworld_lab.model.gym_env import GridWorldEnv
 

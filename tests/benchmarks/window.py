@@ -9,14 +9,13 @@ import time
 from itertools import cycle
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
-
 from gridworld_lab.gui.app import prepare
 from gridworld_lab.gui.canvas.view import GridView
 from gridworld_lab.gui.warm_up import warm_up
 from gridworld_lab.model.progress import unwatched
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from ..support.teacher import LEFT, MIDDLE, Teacher
 from .measure import line, ms, table
@@ -78,11 +77,17 @@ class Stopwatch(Teacher):
     def stroke(self, measure, count):
         """Water along the middle row, a cell at a time."""
         rows, columns = self.world.shape
-        dry = [(rows // 2, column) for column in range(0, columns, max(columns // 60, 1)) if self.world.map[rows // 2][column] == "."]
+        dry = [
+            (rows // 2, column)
+            for column in range(0, columns, max(columns // 60, 1))
+            if self.world.map[rows // 2][column] == "."
+        ]
         self.press("6")
         QTest.mousePress(self.canvas, LEFT, pos=self.point(dry[0]))
         self.settle()
-        times = [measure(lambda cell=cell: self.move(self.canvas, self.point(cell), LEFT)) for cell in dry[1 : count + 1]]
+        times = [
+            measure(lambda cell=cell: self.move(self.canvas, self.point(cell), LEFT)) for cell in dry[1 : count + 1]
+        ]
         QTest.mouseRelease(self.canvas, LEFT)
         return np.median(times)
 
@@ -121,7 +126,9 @@ def main():
     for name, side in [(name, side) for side in (8, 30, 100) for name in ("rooms", "lake")]:
         user.load(family(name, side))
         keys, slider = cycle((Qt.Key.Key_Left, Qt.Key.Key_Right)), user.find("Discount slider")
-        slides = [user.until_values(lambda keys=keys, slider=slider: QTest.keyClick(slider, next(keys))) for _ in range(14)]
+        slides = [
+            user.until_values(lambda keys=keys, slider=slider: QTest.keyClick(slider, next(keys))) for _ in range(14)
+        ]
         user.canvas.setFocus()
         line(f"{name} {side}", ms(user.stroke(user.until_values, 15)), ms(np.median(slides)))
 
@@ -130,7 +137,11 @@ def main():
         user.load(family("rooms", side))
         user.longest, canvas, history = 0.0, user.canvas, user.document.history
         paint = user.stroke(user.turn, 20)
-        undoing, zooms, offsets = cycle((history.undo, history.redo)), cycle((1.1,) * 10 + (1 / 1.1,) * 10), cycle(range(0, 60, 3))
+        undoing, zooms, offsets = (
+            cycle((history.undo, history.redo)),
+            cycle((1.1,) * 10 + (1 / 1.1,) * 10),
+            cycle(range(0, 60, 3)),
+        )
         undo = user.frames(lambda undoing=undoing: next(undoing)())
         while not user.lab.live.current or user.player.lane.busy:
             user.pause(0.02)

@@ -1,7 +1,6 @@
 """Seeded families of worlds. The solver was tuned on lake, rooms and maze with other random layouts."""
 
 import numpy as np
-
 from gridworld_lab.model import change, make
 from gridworld_lab.model.world.generators import maze
 
@@ -12,7 +11,9 @@ FAMILIES = ("lake", "rooms", "maze")
 
 
 def scattered(side, shares, seed=7):
-    letters = np.random.default_rng(seed).choice([*shares, "."], (side, side), p=[*shares.values(), 1 - sum(shares.values())])
+    letters = np.random.default_rng(seed).choice(
+        [*shares, "."], (side, side), p=[*shares.values(), 1 - sum(shares.values())]
+    )
     letters[-2:, -2:], letters[0, 0] = ".", "S"
     letters[-1, -1] = "G"
     return ["".join(row) for row in letters]
@@ -28,7 +29,9 @@ def family(name, side, gamma=0.99):
 def odd_shapes(side):
     """Worlds of about side × side cells that nothing was tuned on."""
     field = make(scattered(side, {}), gamma=0.99, slip=SIDEWAYS, rewards=COSTS)
-    snake = [["." * side, "#" * (side - 1) + ".", "." * side, "." + "#" * (side - 1)][row % 4] for row in range(side | 1)]
+    snake = [
+        ["." * side, "#" * (side - 1) + ".", "." * side, "." + "#" * (side - 1)][row % 4] for row in range(side | 1)
+    ]
     gusts = [{"at": [row, column], "wind": [-1, 0]} for row in range(side) for column in range(3, side - 3, 4)]
     return {
         "open field": field,

@@ -6,14 +6,13 @@ import time
 import tracemalloc
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar, QWidget
-
 from gridworld_lab.gui import live
 from gridworld_lab.gui.app import guard
 from gridworld_lab.model import Kind, load, save
 from gridworld_lab.model.world.edits import paint
+from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar, QWidget
 
 from ..support.processes import run
 from ..support.random_user import RandomUser, wander

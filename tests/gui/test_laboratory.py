@@ -188,6 +188,7 @@ def test_presenting_with_a_clicker(teacher):
     assert not teacher.document.modified
     teacher.press("P")
     assert window.parameters.isVisible() and not window.inspector.isVisible()
+    assert teacher.canvas.height() > window.height() / 2
     teacher.press("I", "C")
     assert window.inspector.isVisible() and teacher.tabs.episodes.bars.view.isVisible()
     teacher.press("C", "Escape")
@@ -205,4 +206,4 @@ def test_help_is_built_in_and_nothing_uses_the_network(teacher, monkeypatch):
         teacher.click("Done" if len(titles) == 6 else "Next")
     assert titles[:2] == ["The world", "Paint"] and len(titles) == 6
     teacher.menu("Shortcuts")
-    assert "Ctrl+S\nSave" in teacher.window.findChild(Shortcuts).page.toPlainText()
+    assert "Ctrl+S  \nSave" in teacher.window.findChild(Shortcuts).page.toPlainText()

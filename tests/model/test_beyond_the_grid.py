@@ -5,7 +5,7 @@ import random
 import gymnasium
 import numpy as np
 import pytest
-from gridworld_lab.model import InputError, from_gymnasium, learn, load, make, paint, sample, save, solve
+from gridworld_lab.model import InputError, check, from_gymnasium, learn, load, make, paint, sample, save, solve
 from gridworld_lab.model.files.opening import open_content
 from gridworld_lab.model.mdp import from_puzzle
 from gridworld_lab.model.world import table_edits
@@ -158,6 +158,12 @@ def test_table_edits_keep_the_chances_whole():
     assert [entry.p for entry in table_edits.change_entry(robot, 0, action="rest").transitions[:2]] == [1, 1]
 
 
+def test_chances_can_be_typed_top_to_bottom():
+    table = table_edits.add_entry(load("recycling-robot"))
+    table = table_edits.set_chance(table_edits.set_chance(table, 7, 0.2), 8, 0.3, keep=(7,))
+    assert [entry.p for entry in table.transitions[7:]] == [0.2, 0.3, 0.5]
+
+
 def test_taxi():
     env = gymnasium.make(next(name for name in gymnasium.registry if name.startswith("Taxi-")))
     table, values = env.unwrapped.P, np.zeros(500)
@@ -169,5 +175,5 @@ def test_taxi():
             ]
         )
     solution = solve(from_gymnasium(env, gamma=1))
-    assert solution.values[:500] == pytest.approx(values)
+    assert solution.values[:500] == pytest.approx(values) and check(solution.world, values)
     assert solution.start_value == pytest.approx(env.unwrapped.initial_state_distrib @ values) == pytest.approx(7.93)

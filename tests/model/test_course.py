@@ -51,7 +51,7 @@ def test_worlds_and_solutions_show_in_jupyter():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    "name", ["pond", "cliff-walking", "book-grid", "discount-quiz", "windy-kings-moves", "one-box"]
+    "name", ["pond", "cliff-walking", "book-grid", "discount-quiz", "windy-kings-moves", "one-box", "recycling-robot"]
 )
 def test_the_environment_passes_gymnasiums_checker(name):
     check_env(gymnasium.make("GridworldLab-v0", world=name).unwrapped)
@@ -119,6 +119,12 @@ RIGHT = {
     "print-out": "V = [[ 0.812  0.868  0.918  1.   ]\n [ 0.762  0.     0.66  -1.   ]\n [ 0.705  0.655  0.611  0.388]]",
     "repr": "array([8.12e-01, 8.68e-01, 9.18e-01, 1.00e+00, 7.62e-01, nan, 6.60e-01,\n -1.00e+00, 7.05e-01, 6.55e-01, 6.11e-01, 3.88e-01], dtype=float32)",
     "json": '{"values": [[0.81, 0.87, 0.92, 1], [0.76, null, 0.66, -1], [0.71, 0.66, 0.61, 0.39]]}',
+    "labelled lines": "V(1,3) = .812\nV(2,3) = .868\nV(3,3) = .918\nV(1,2) = .762\nV(3,2) = .66\n"
+    "V(1,1) = .705\nV(2,1) = .655\nV(3,1) = .611\nV(4,1) = .388",
+    "x and y": "value,x,y\n.812,1,3\n.868,2,3\n.918,3,3\n.762,1,2\n.66,3,2\n.705,1,1\n.655,2,1\n.611,3,1\n.388,4,1",
+    "python dict": "{0: .812, 1: .868, 2: .918, 4: np.float64(0.762), 6: .66, 8: .705, 9: .655, 10: .611, 11: .388}",
+    "backwards": "11,.388\n10,.611\n9,.655\n8,.705\n6,.66\n4,.762\n2,.918\n1,.868\n0,.812",
+    "a gap for the wall": "0.81 0.87 0.92 1\n0.76      0.66 -1\n0.71 0.66 0.61 0.39",
     "arrows": "→→→G\n↑#↑H\n↑←←←",
     "ascii arrows": "> > > .\n^ # ^ .\n^ < < <",
     "words": "Right,Right,Right,\nUp,,Up,\nUp,Left,Left,Left",
@@ -148,10 +154,54 @@ def test_wrong_cells_are_found_and_the_tolerance_follows_the_decimals(tmp_path):
     assert marked(tmp_path, RIGHT["arrows"].replace("↑←←←", "↑←↑←")).wrong.nonzero()[0].tolist() == [10]
 
 
+@pytest.mark.parametrize(
+    "form", ["{},{}\n{},{}", "{}: {}\n{}: {}", "V({}) = {}\nV({}) = {}", '{{"{}": "{}", "{}": "{}"}}']
+)
+@pytest.mark.parametrize(("high", "low"), [(6.13, 5.52), ("search", "recharge")])
+def test_labels_decide_which_state_a_row_is_for(tmp_path, form, high, low):
+    robot = load("recycling-robot")
+    assert marked(tmp_path, form.format("Low", low, "High", high), robot)
+    assert marked(tmp_path, form.format("low", high, "high", low), robot).verdict == "wrong"
+    assert marked(tmp_path, form.format("full", high, "flat", low), robot).verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "state,value,action\n0,0.5,left\n1,1,right",
+        "state,action,V\n0,right,99\n1,right,99",
+        "state,V,left,down,right,up\n0,0.5,9,9,9,9\n1,1,9,9,9,9",
+        '{"values": [0.5, 1, 0], "optimal_policy": [3, 3, 3]}',
+        "Values:\n[[0.5 1.  0. ]]\nPolicy:\n[[3 3 3]]",
+    ],
+)
+def test_every_part_of_an_answer_is_marked(tmp_path, command, text):
+    save(make(["S.G"], gamma=0.5), tmp_path / "w.json")
+    (tmp_path / "a.txt").write_text(text)
+    marks = command("check", tmp_path / "w.json", tmp_path / "a.txt", "--json").json["marks"]
+    assert sorted(mark["verdict"] for mark in marks) == ["right", "wrong"]
+
+
+def test_a_row_for_each_state_and_action(tmp_path):
+    rows = "state,action,q\nhigh,search,6.13\nhigh,wait,5.62\nlow,search,4.59\nlow,wait,5.07\nlow,recharge,5.52"
+    assert marked(tmp_path, rows, load("recycling-robot")).kind == "q"
+    assert marked(tmp_path, rows, load("recycling-robot"))
+
+
+def test_large_rewards_do_not_excuse_small_mistakes():
+    costly = make(["S...G"], gamma=1, rewards={"goal": 1000, "step": -0.01})
+    assert check(costly, [999.97, 999.98, 999.99, 1000, 0]) and not check(costly, [1000.01, 1000, 1000, 1000, 0])
+
+
+def test_a_policy_in_frozen_lakes_order_is_evaluated_as_such():
+    policy = [0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0]  # as in every FrozenLake tutorial
+    assert evaluate(load("frozen-lake-4x4"), policy, actions=LAKE_ORDER).start_value == pytest.approx(0.54202593)
+
+
 def test_ties_are_right_only_if_the_whole_policy_finishes(tmp_path):
     corridor = make(["S.", ".G"], gamma=1)
     assert marked(tmp_path, "↓ ←\n→ G", corridor).passed
-    assert "never finish" in marked(tmp_path, "↓ ←\n↑ G", corridor).remark
+    assert "not together" in marked(tmp_path, "↓ ←\n↑ G", corridor).remark
 
 
 def test_well_known_mistakes_are_named():

@@ -8,9 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
 from gridworld_lab.model import InputError, load, solve
 from gridworld_lab.model.analysis.marking import Marker
 from gridworld_lab.model.errors import LabError
@@ -19,14 +16,47 @@ from gridworld_lab.model.files.json_out import world_to_json
 from gridworld_lab.model.files.maps import parse_legend
 from gridworld_lab.model.files.opening import open_content
 from gridworld_lab.model.numbers import parse_number
+from hypothesis import given
+from hypothesis import strategies as st
 
 from .test_beyond_the_grid import LEVELS
 from .test_course import RIGHT
 from .test_imports import FORMS
 
 FIXTURES = [path.read_text("utf-8") for path in sorted((Path(__file__).parents[1] / "data").glob("version-1-*.json"))]
-SPLINTERS = [*"[]{}\"',;:|#@$*.-+/\n\t\r 019eESGHFW→\x00é²", "1e999", "9" * 30, "null", "NaN", "true", "[]", "{}", "\\ud800", "```"]
-ODD_VALUES = [None, True, -1, 0, 2, 1.5, 1e300, 10**40, "", "1/3", "S", "uniform", "softmax:x", [], [0, 0], [[]], {}, ["S"], {"a": 1}]
+SPLINTERS = [
+    *"[]{}\"',;:|#@$*.-+/\n\t\r 019eESGHFW→\x00é²",
+    "1e999",
+    "9" * 30,
+    "null",
+    "NaN",
+    "true",
+    "[]",
+    "{}",
+    "\\ud800",
+    "```",
+]
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    2,
+    1.5,
+    1e300,
+    10**40,
+    "",
+    "1/3",
+    "S",
+    "uniform",
+    "softmax:x",
+    [],
+    [0, 0],
+    [[]],
+    {},
+    ["S"],
+    {"a": 1},
+]
 
 
 def damaged(text, rng):
@@ -58,7 +88,9 @@ def exercise(data):
 
 
 def fuzz_worlds(rng, count):
-    texts = [damaged(rng.choice([*FIXTURES, *FORMS.values(), LEVELS, LEVELS, "_ 1\n# -2,5"]), rng) for _ in range(count)]
+    texts = [
+        damaged(rng.choice([*FIXTURES, *FORMS.values(), LEVELS, LEVELS, "_ 1\n# -2,5"]), rng) for _ in range(count)
+    ]
     texts += [json.dumps(with_an_odd_value(json.loads(rng.choice(FIXTURES)), rng)) for _ in range(count)]
     return sum(exercise(text.encode()) for text in texts)
 
@@ -66,7 +98,12 @@ def fuzz_worlds(rng, count):
 def fuzz_answers(rng, count):
     file, verdicts = io.BytesIO(), set()
     np.save(file, np.zeros((12, 4)))
-    tables = ['{"q": {"up": [[1, 2]], "down": [[3, 4]]}}', '{"high": {"search": 1, "wait": 2}, "low": {"wait": 0}}', "state,up,right,down,left\n0,1,2,3,4", "state,action\nhigh,search\nlow,wait"]
+    tables = [
+        '{"q": {"up": [[1, 2]], "down": [[3, 4]]}}',
+        '{"high": {"search": 1, "wait": 2}, "low": {"wait": 0}}',
+        "state,up,right,down,left\n0,1,2,3,4",
+        "state,action\nhigh,search\nlow,wait",
+    ]
     for name in ("four-by-three-3rd", "recycling-robot", "one-box"):
         marker = Marker(solve(load(name)))
         for _ in range(count):
@@ -100,7 +137,16 @@ def test_any_typed_number_or_legend(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["[" * 10**6, "#@" + "9999#" * 10**4, "#@$." + "#" * 10**6, ".\n" * 10**6, "S," * 10**6, "[['S'" + ",'.'" * 10**6, "#" * 10**6, " " * 10**6],
+    [
+        "[" * 10**6,
+        "#@" + "9999#" * 10**4,
+        "#@$." + "#" * 10**6,
+        ".\n" * 10**6,
+        "S," * 10**6,
+        "[['S'" + ",'.'" * 10**6,
+        "#" * 10**6,
+        " " * 10**6,
+    ],
     ids=range(8),
 )
 def test_enormous_input_is_refused(text):

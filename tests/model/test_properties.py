@@ -13,6 +13,8 @@ from ..support import oracle
 from ..support.worlds import random_file
 
 SEEDS = range(250)
+# Worlds with loops that cancel, or ties at exactly 0, where rounding could decide the policy.
+DELICATE = (2006, 3486, 4799, 8969, 11699, 14462, 26693, 28927, 39773, 41348, 101561)
 
 
 def assert_matches(solution, file, table, exact_values):
@@ -68,6 +70,12 @@ def check_given_policy(file, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_optimum_is_exact_and_its_policy_earns_it(seed):
     check_optimum(random_file(seed))
+
+
+@pytest.mark.parametrize("seed", DELICATE)
+def test_delicate_optima(seed):
+    file = random_file(seed, 4 + seed % 3)
+    check_optimum(file | {"gamma": 1} if seed % 2 else file)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

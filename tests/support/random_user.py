@@ -12,11 +12,6 @@ import sys
 import tempfile
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
-from PySide6.QtGui import QKeySequence, QWheelEvent
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QTableView
-
 from gridworld_lab.gui.app import prepare
 from gridworld_lab.gui.dialogs.base import Dialog
 from gridworld_lab.gui.dialogs.examples import Examples
@@ -24,6 +19,10 @@ from gridworld_lab.gui.jobs import Lane
 from gridworld_lab.gui.panels.chart import Chart
 from gridworld_lab.model import solve
 from gridworld_lab.model.errors import LabError
+from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QTableView
 
 from .teacher import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Teacher, wait_until
 
@@ -155,7 +154,9 @@ class RandomUser(Teacher):
     def _wheel(self, window):
         at, turn = QPointF(self._somewhere(self.canvas)), QPoint(0, self.rng.choice([-360, 120, 360]))
         modifiers = self.rng.choice([PLAIN, Qt.KeyboardModifier.ControlModifier])
-        event = QWheelEvent(at, at, QPoint(), turn, Qt.MouseButton.NoButton, modifiers, Qt.ScrollPhase.NoScrollPhase, False)
+        event = QWheelEvent(
+            at, at, QPoint(), turn, Qt.MouseButton.NoButton, modifiers, Qt.ScrollPhase.NoScrollPhase, False
+        )
         QApplication.sendEvent(self.canvas, event)
 
     def _point_in_panel(self, window):
@@ -188,7 +189,9 @@ def main(events, seed):
         wander(user, 1000)
         gc.collect()
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-        print(f"{done} events, {len(faults)} faults, peak {peak} MB, {len(QApplication.allWidgets())} widgets", flush=True)
+        print(
+            f"{done} events, {len(faults)} faults, peak {peak} MB, {len(QApplication.allWidgets())} widgets", flush=True
+        )
     with contextlib.suppress(RuntimeError):
         user.close()
     os._exit(bool(faults))

@@ -25,7 +25,7 @@ def paint(surface: Surface) -> None:
     if marks.lit is not None:
         _ring(surface, (surface.states >= 0) & marks.lit[surface.states], theme.lit, 5)
     if marks.loop is not None:
-        _ring(surface, np.isin(surface.states, marks.loop), theme.lit, 4, dashed=True)
+        _ring(surface, np.isin(surface.states, marks.loop), theme.slip, 4, dashed=True)
         _paint_loop(surface, marks.loop)
     if marks.current is not None:
         layout = figures.problem.states.layout(surface.scene.near)[surface.box.slices]
@@ -46,9 +46,9 @@ def _paint_loop(surface: Surface, loop: Ints) -> None:
             arc = QPainterPath(begin + along * 0.15 + side * 0.22)
             bend, tip = (begin + end) / 2 + side * 0.5, end - along * 0.15 + side * 0.22
             arc.quadTo(bend, tip)
-            pens.stroke(painter, surface.theme.lit, width)
+            pens.stroke(painter, surface.theme.slip, width)
             painter.drawPath(arc)
-            pens.fill(painter, surface.theme.lit)
+            pens.fill(painter, surface.theme.slip)
             pens.arrow_head(painter, tip + unit(tip - bend) * width, tip - bend, 3.5 * width)
 
 
