@@ -15,7 +15,7 @@ from .world import Kind
 # A shade is an index into `Theme.shades`: the value scale first, and then the kinds of cell.
 LEVELS = 100
 ZERO = LEVELS
-KIND_SHADES = np.zeros(128, np.uint8)
+KIND_SHADES = np.zeros(256, np.uint8)
 KIND_SHADES[list(Kind)] = 2 * LEVELS + 1 + np.arange(len(Kind))
 
 

@@ -30,3 +30,8 @@ def kernel(function: Function) -> Function:
 def fused_kernel(function: Function) -> Function:
     """A `kernel` that meets no NaN, and may multiply and add in one instruction."""
     return _compile(function, fastmath={"contract", "nnan", "nsz"})
+
+
+def inlined_kernel(function: Function) -> Function:
+    """A `kernel` that is written into its callers, which spares the counting of references to its arrays."""
+    return _compile(function, inline="always")

@@ -16,17 +16,20 @@ def show_tour(window: "MainWindow") -> None:
         (
             window.centre,
             "The world",
-            "Each number is exact: the discounted return to expect from that cell. Arrows show the policy. Both follow every change at once.",
+            "Each number is exact: the discounted return to expect from that cell. Arrows show the policy. "
+            "Both follow every change at once.",
         ),
         (
             window.paints,
             "Paint",
-            "Choose a kind of cell, or press 1 to 6, and drag on the grid. The right button erases, and Ctrl+Z takes back anything.",
+            "Choose a kind of cell, or press 1 to 6, and drag on the grid. "
+            "The right button erases, and Ctrl+Z takes back anything.",
         ),
         (
             window.parameters_area,
             "Tune",
-            "Set how moves slip, what each cell pays, and how much the future counts. Fields take fractions such as 1/3.",
+            "Set how moves slip, what each cell pays, and how much the future counts. "
+            "Fields take fractions such as 1/3.",
         ),
         (
             window.inspector,
@@ -36,12 +39,14 @@ def show_tour(window: "MainWindow") -> None:
         (
             window.activities,
             "Watch it happen",
-            "Play an episode, or sample a million. Step an algorithm, sweep a parameter, compare two designs, train a learner, or mark homework.",
+            "Play an episode, or sample a million. "
+            "Step an algorithm, sweep a parameter, compare two designs, train a learner, or mark homework.",
         ),
         (
             window.tools,
             "And more",
-            "The first button opens the examples. Here too are the overlays, and the policy that everything follows. F5 is for the projector.",
+            "The first button opens the examples. "
+            "Here too are the overlays, and the policy that everything follows. F5 is for the projector.",
         ),
     ]
     Tour(window.lab, stops)

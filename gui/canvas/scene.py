@@ -148,13 +148,16 @@ class Scene:
 
     @cached_property
     def layout(self) -> Ints:
-        """The state at each place whose figures may be shown, or −1."""
-        assert self.figures
-        states = self.figures.problem.states
-        layout = states.layout(self.near)
-        if self.revealed is None:
-            return layout
-        shown = np.full(layout.shape, -1)
-        places = [place for key in self.revealed if (place := states.place(key)) >= 0]
-        shown.flat[places] = layout.flat[places]
-        return shown
+        assert self.problem
+        return shown_states(self.problem, self.near, self.revealed)
+
+
+def shown_states(problem: Problem, near: int | None, revealed: frozenset[StateKey] | None) -> Ints:
+    """The state at each place whose figures may be shown, or −1."""
+    layout = problem.states.layout(near)
+    if revealed is None:
+        return layout
+    shown = np.full(layout.shape, -1)
+    places = [place for key in revealed if (place := problem.states.place(key)) >= 0]
+    shown.flat[places] = layout.flat[places]
+    return shown

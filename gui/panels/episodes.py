@@ -144,7 +144,8 @@ class EpisodesPanel(Experiment):
         if cut or exact.unfinished > 1e-4:
             unlimited = f"; with none, {short(value)}" if discounted else ""
             self.say(
-                f"{cut:,} were cut off at {mdp.max_steps:,} steps. The exact value for that limit is {short(expected)}{unlimited}."
+                f"{cut:,} were cut off at {mdp.max_steps:,} steps. "
+                f"The exact value for that limit is {short(expected)}{unlimited}."
             )
         else:
             self.say("Click a bar to replay one of its episodes.")

@@ -170,7 +170,8 @@ class SweepPanel(Experiment):
             optimum = solve_mdp(problem.mdp, progress=progress)
             figures = Figures.exact(problem, optimum)
             lit = differing(Figures.exact(present.problem, present.optimum), figures)
-            caption = f"At {title_of(result.parameter)} = {short(x, 6)} the start is worth {short(optimum.start_value or 0.0)}."
+            worth = short(optimum.start_value or 0.0)
+            caption = f"At {title_of(result.parameter)} = {short(x, 6)} the start is worth {worth}."
             return Preview(
                 figures, f"{caption} Lit states act otherwise than in your world, which is unchanged.", Marks(lit=lit)
             )

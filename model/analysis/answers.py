@@ -52,7 +52,7 @@ def fit(problem: Problem, readings: list[Sheet], order: tuple[str, ...]) -> list
     best = min(fits, key=lambda answers: sum(2 * len(_nonsense(problem, a)) + a.transposed for a in answers))
     for answer in best:
         # One odd entry is a mistake. Many are a table that has been misread.
-        if len(odd := _nonsense(problem, answer)) >= max(2, 0.3 * _needed(problem, answer).numbers.size):
+        if len(odd := _nonsense(problem, answer)) > 0.3 * _needed(problem, answer).numbers.size:
             raise InputError(f"{quoted(odd[0])} is not a number, nor one of this world's states or actions")
     return best
 

@@ -9,7 +9,7 @@ from ..world.kinds import WALKABLE, among
 
 _SHAPING = {
     "closer": "Each move that lowers the distance to the nearest goal pays {bonus} more.",
-    "potential": "Each move also pays γΦ(s′) − Φ(s), where Φ is −{bonus} × the distance to the nearest goal, or 0 at the end.",
+    "potential": "Each move also pays γΦ(s′) − Φ(s), where Φ is −{bonus} × the distance to a goal, or 0 at the end.",
 }
 _KINDS = {
     Kind.GOAL: "a goal (flag) {goal}, and it ends the episode",
@@ -47,7 +47,8 @@ def rules_in_words(world: AnyWorld) -> list[str]:
         lines.append(f"Stopping on a cliff (rocks) pays only {pays['cliff']}, and leads back to a start.")
     if world.boxes:
         lines.append(
-            f"Walking into a box pushes it, if there is room. The move that fills the last target (corner marks) pays {pays['goal']}, and ends it."
+            f"Walking into a box pushes it, if there is room. "
+            f"The move that fills the last target (corner marks) pays {pays['goal']}, and ends it."
         )
     if world.shaping.kind in _SHAPING:
         lines.append(_SHAPING[world.shaping.kind].format(bonus=_text(world.shaping.bonus)))

@@ -85,7 +85,7 @@ class Marker:
             return [Mark(str(path), remark=str(error))]
 
     def mark(self, name: str, data: Any) -> list[Mark]:
-        """One mark for each answer in the content of a file, or in arrays and dictionaries. One that cannot be read is a mark too."""
+        """One mark for each answer in a file's content, or in arrays and dictionaries, even one that is unreadable."""
         try:
             if isinstance(data, bytes | str):
                 answers = read_answers(self._problem, data, self._order)

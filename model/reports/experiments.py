@@ -53,7 +53,8 @@ def learn_report(problem: Problem, training: Training) -> Report:
             figures = (training.mean_returns[block].mean(), training.mean_errors[block[-1]])
             rows.append((f"{block[0] + 1:,} to {block[-1] + 1:,}", *(short(float(figure)) for figure in figures)))  # type: ignore[arg-type]
         runs = counted(settings.runs, "run")
-        return f"{heading(problem.world, settings.algorithm.label, f'α = {settings.alpha:g}', runs, f'{training.steps:,} steps')}\n\n{aligned(rows)}"
+        facts = (settings.algorithm.label, f"α = {settings.alpha:g}", runs, f"{training.steps:,} steps")
+        return f"{heading(problem.world, *facts)}\n\n{aligned(rows)}"
 
     return Report(
         text,

@@ -9,7 +9,7 @@ Kernels in other files call these. Their caches do not notice an edit here: dele
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..jit import kernel
+from ..jit import inlined_kernel, kernel
 
 START, ACTION, OUTCOME, TIE = range(4)  # what a draw is for
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
@@ -34,17 +34,20 @@ def draw(source: np.uint64, step: int, purpose: int) -> float:
     return float(np.int64(bits >> np.uint64(11))) / 2.0**53
 
 
-@kernel
+@inlined_kernel
 def pick(chances: Floats, begin: int, end: int, luck: float) -> int:
     """An index from `begin` up to `end`, by its chance."""
-    picked = begin
-    for index in range(begin, end):
-        picked = index if luck >= 0 and chances[index] > 0 else picked
-        luck -= chances[index]
-    return picked
+    # Counting has no branch to mispredict, and unsigned indices need no test for negative ones.
+    picked, total = np.uint64(begin), 0.0
+    for index in range(np.uint64(begin), np.uint64(end - 1)):
+        total += chances[index]
+        picked += np.uint64(total <= luck)
+    while chances[picked] == 0:  # rounding has carried it past the last that can happen
+        picked -= np.uint64(1)
+    return np.int64(picked)  # type: ignore[return-value]
 
 
-@kernel
+@inlined_kernel
 def pick_start(starts: Ints, cumulative: Floats, luck: float) -> int:
     low, high = 0, len(starts) - 1
     while low < high:

@@ -21,6 +21,7 @@ from .backups import TIE, Backup, back_up
 from .chain import ROUNDING, ChainValue, chain_value, net_gain
 from .elimination import Precise
 from .free_loops import can_pay_for_ever, merge_free_loops
+from .graph import Backlinks, end_components
 from .improvement import Optimum, improve, rank
 from .ordering import elimination_order
 from .result import Loop, Result
@@ -114,8 +115,15 @@ def _hopeful(system: System, answer: _Values) -> Bools:
 def _iterate(system: System, swept: Swept, progress: Progress, waits: bool) -> Optimum:
     gap = system.gaps(system.reward, swept.values, np.zeros(system.size))[0]
     greedy = gap >= (system.highest(gap) - 1e-14 * np.abs(swept.values))[system.owner]
+    greedy, staying = greedy & system.offered, None
+    if not waits and (endless := ~Backlinks(system, system.offered).reaching(~system.acting)).any():
+        # Where nothing can end, sweeps have no advice. Head for the loops of the least cost there is.
+        lost = endless[system.owner] & system.offered
+        cheapest = end_components(system, lost & (system.reward >= system.reward[lost].max() * (1 + 1e-14)))[1]
+        staying = np.bincount(system.owner[cheapest], minlength=system.size) > 0
+        greedy = np.where(staying[system.owner], cheapest, greedy | lost)
     return improve(
-        system, nearest_first(system, greedy & system.offered)[0], elimination_order(system), progress, waits
+        system, nearest_first(system, greedy, staying)[0], elimination_order(system), progress, waits, not waits
     )
 
 

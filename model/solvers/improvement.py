@@ -61,7 +61,9 @@ def _rank(system: System, reward: Floats, values: Precise, unseen: Floats, allow
     return Ranking(shortfall, real * (terms + terms[best]) + unseen[system.owner])
 
 
-def improve(system: System, choice: Ints, order: Ints, progress: Progress, waits: bool = True) -> Optimum:
+def improve(
+    system: System, choice: Ints, order: Ints, progress: Progress, waits: bool = True, settled_by_gain: bool = False
+) -> Optimum:
     """Improve `choice` until it is optimal. With `waits` false, only its gain is sure to be."""
     seen: set[int] = set()
     least_rise, idle_rounds = _PATIENCE[system.size <= SMALL]
@@ -85,12 +87,20 @@ def improve(system: System, choice: Ints, order: Ints, progress: Progress, waits
             beaten = np.isinf(shortfall)
         elif idle >= idle_rounds or _near_enough(system, value, shortfall):
             beaten[:] = False
+        elif settled_by_gain and system.size > SMALL:
+            # With no paying loop, a cost for ever that no other loop could lower is all that counts of a state.
+            beaten &= value.finite | (value.gain.high < _highest_rate(system, value) * (1 + 1e-12))
         if beaten.any():
             choice = np.where(beaten, system.best_pairs(-ranking.shortfall), choice)
         elif waits and (waiting := _waiting(system, choice, value, ranking, order, this_round)) is not None:
             choice = waiting
         else:
             return Optimum(choice, value, _error(system, choice, value, shortfall))
+
+
+def _highest_rate(system: System, value: ChainValue) -> float:
+    """No loop among the states of infinite value can do better than its best step."""
+    return float(system.reward[system.offered & ~value.finite[system.owner]].max(initial=-np.inf))
 
 
 def _rose(before: ChainValue, after: ChainValue, least: float) -> bool:

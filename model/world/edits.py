@@ -134,7 +134,9 @@ def teleports_removed(world: World, sources: list[Position]) -> str:
 
 
 def _filled(world: World, mask: Bools, kind: Kind) -> Letters:
-    return np.where(mask, np.uint8(kind), world.grid)
+    grid = world.grid.copy()
+    np.copyto(grid, kind.value, where=mask)
+    return grid
 
 
 def _entries(world: World, mask: Bools) -> list[Position]:

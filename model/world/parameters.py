@@ -38,7 +38,8 @@ class Slip:
         """Set one chance, and rebalance the others.
 
         A sideways chance trades with `forward` while that lasts, so that chances typed one after another
-        stay as typed. Otherwise, and always `in_proportion`, the others scale in proportion, or share left and right if all are 0.
+        stay as typed. Otherwise, and always `in_proportion`, the others scale in proportion, or share
+        left and right if all are 0.
         """
         left_over = 1 - exact(chance)
         if left_over < 0:

@@ -1,4 +1,4 @@
-"""Every other feature on a usual input and on one ten times as wide, through Python, the command line and the window."""
+"""Every other feature on a usual input and on one ten times as wide: in Python, as a command, and in the window."""
 
 import subprocess
 import sys
@@ -23,7 +23,7 @@ SIDES = (10, 100)
 
 
 def puzzle(side):
-    """An open room with two boxes: about 10,000 states, and about 760,000."""
+    """An open room with two boxes: thousands of states, and hundreds of thousands."""
     side = 5 if side == SIDES[0] else 10
     rows = ["S" + "." * (side - 1)] + ["." * side] * (side - 1 - (side > 5))
     return lab.make(rows, boxes=[[1, 1], [2, 2]], targets=[[3, 3], [3, 1]], gamma=1, rewards={"step": -1, "goal": -1})

@@ -124,6 +124,13 @@ def test_an_optimum_that_takes_1e16_steps_to_finish():
     check_optimum({"version": 1, "map": grid, "gamma": 1, "slip": ANY_WAY, "rewards": {"step": 0.01}})
 
 
+def test_a_large_world_with_no_ending_costs_its_cheapest_loop():
+    letters = np.random.default_rng(7).choice([".", "#", "W"], (300, 300), p=[0.8, 0.1, 0.1])
+    solution = solve(world(["".join(row) for row in letters], gamma=1, slip=SIDEWAYS, rewards={"step": -0.04}))
+    assert np.nanmax(solution.values) == -INF
+    assert max(loop.rate for loop in solution.result.loops) == pytest.approx(-0.04)
+
+
 def test_what_cannot_be_vouched_for_is_refused():
     with pytest.raises(AccuracyError, match="γ"):
         solve(world(["G" + "." * 500], gamma=1, slip=ANY_WAY, rewards={"step": -1}), lambda state: "right")

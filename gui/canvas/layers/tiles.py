@@ -7,11 +7,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QTransform
 
 from ....model.arrays import Letters
-from ....model.colours import KIND_SHADES, Theme
+from ....model.colours import KIND_SHADES, ZERO, Theme
+from ....model.mdp import Problem
 from ....model.world import Kind, World
 from ....model.world.kinds import TERMINAL
+from ....model.world.policies import StateKey
 from .. import art, pens
-from ..scene import Scene
+from ..scene import Scene, Shading, shown_states
 from ..surface import SHAPES_FROM, Surface, picture
 
 _MOST_BEACONS = 30
@@ -63,13 +65,21 @@ def shade_name(theme: Theme, shade: int) -> str:
 def _fills(scene: Scene) -> tuple[Letters, QImage]:
     assert isinstance(scene.world, World)
     grid = scene.world.grid
-    shades = KIND_SHADES.take(grid)
+    shades = np.frombuffer(bytearray(grid.data).translate(KIND_SHADES.tobytes()), np.uint8).reshape(grid.shape)
     if scene.shading:
-        open_ground = ((grid == Kind.FLOOR.value) | (grid == Kind.START.value)) & (scene.layout >= 0)
-        np.copyto(shades, scene.shading.shades.take(scene.layout), where=open_ground)
+        assert scene.problem
+        by_value = _value_shades(scene.shading, scene.problem, scene.near, scene.revealed)
+        shades += ((grid == Kind.FLOOR.value) | (grid == Kind.START.value)) * (by_value - shades)
     image = QImage(shades.data, grid.shape[1], grid.shape[0], grid.shape[1], QImage.Format.Format_Indexed8)
     image.setColorTable((scene.theme.shades @ (1 << 16, 1 << 8, 1) + (255 << 24)).tolist())
     return shades, image.convertToFormat(QImage.Format.Format_RGB32)
+
+
+@lru_cache(maxsize=2)  # a brush stroke repaints many times over the same values
+def _value_shades(
+    shading: Shading, problem: Problem, near: int | None, revealed: frozenset[StateKey] | None
+) -> Letters:
+    return np.append(shading.shades, np.uint8(ZERO)).take(shown_states(problem, near, revealed))
 
 
 def _grout(painter: QPainter, theme: Theme, faint: bool) -> None:
