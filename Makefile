@@ -29,7 +29,7 @@ bench: .venv/bench.ready
 
 pictures: .venv/dev.ready
 	@$(call need,$(TEST_PACKAGES))
-	$(BIN)/python -m tests.pictures
+	xvfb-run -a -s "-screen 0 1600x1000x24" $(BIN)/python -m tests.pictures
 
 clean:
 	rm -rf .venv .check build *.egg-info

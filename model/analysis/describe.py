@@ -9,7 +9,7 @@ from ..world.kinds import WALKABLE, among
 
 _SHAPING = {
     "closer": "Each move that lowers the distance to the nearest goal pays {bonus} more.",
-    "potential": "Each move also pays γΦ(s′) − Φ(s), where Φ is −{bonus} × the distance to a goal, or 0 at the end.",
+    "potential": "Each move also pays γΦ(s′) − Φ(s), where Φ is −{bonus} × the goal's distance, or 0 at the end.",
 }
 _KINDS = {
     Kind.GOAL: "a goal (flag) {goal}, and it ends the episode",

@@ -47,7 +47,7 @@ def nearest_first(system: System, allowed: Bools, staying: Bools | None = None) 
 
 
 def _fewest_steps(system: System, allowed: Bools, moving: Bools, choice: Ints, progress: Progress) -> Ints:
-    """The pairs with the fewest expected steps to an ending, or `choice` if sweeps cannot find them."""
+    """The pairs with the fewest expected steps to an ending, and `choice` where sweeps cannot find them."""
     if (system.chance == 1).all():
         return choice
     kept = np.flatnonzero(allowed & moving[system.owner])
@@ -55,15 +55,16 @@ def _fewest_steps(system: System, allowed: Bools, moving: Bools, choice: Ints, p
     # Getting stuck is worse than a detour.
     steps = 1 + 1000 * walk.expected((system.acting & ~moving) * 1.0)
     walk = replace(walk, reward=-steps, gamma=1.0)
-    precision, budget = (1e-12, 4000) if walk.size <= SMALL else (1e-5, 1200)
+    precision, budget = (1e-12, 4000) if walk.size <= SMALL else (1e-4, 1200)
     values = sweep(walk, precision, progress, budget).values
     gap = walk.gaps(walk.reward, values, np.zeros(walk.size))[0]
     best = walk.highest(gap)
-    # With every gap below a step, the greedy pairs lower the estimate on average, and so must end.
-    if not walk.acting.any() or np.abs(best[walk.acting]).max() > 0.5:
+    if not walk.acting.any():
         return choice
     first_best = walk.best_pairs(np.where(gap >= best[walk.owner] - 1e-7, 0.0, -np.inf))
-    return np.where(walk.acting, kept[first_best], choice)
+    # Sweeps that stop short can leave a pocket whose greedy pairs go round for ever.
+    ending = Backlinks(walk, walk.chosen(first_best)).reaching(~walk.acting)
+    return np.where(walk.acting & ending, kept[first_best], choice)
 
 
 @kernel

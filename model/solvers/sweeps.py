@@ -17,7 +17,7 @@ from .graph import UNREACHED, Backlinks, unreached
 from .system import Indices, System
 
 BLOCK = 32  # states that are swept or skipped together
-WINDOW, ADVANCE = 40, 3  # the window's width and top speed, in layers of the breadth-first order
+ADVANCE = 3  # the window's top speed, in layers of the breadth-first order
 BACKUPS_A_CHUNK = 4_000_000  # between chances to cancel
 
 # Most grid states have at most four actions and four neighbours, and get a fixed table that is quick to
@@ -38,6 +38,11 @@ class Swept(NamedTuple):
 def sweep_budget(system: System) -> int:
     """The number of full sweeps that cost about as much as solving by elimination."""
     return 400 + 4 * math.isqrt(system.size)
+
+
+def _window(count: int) -> int:
+    """The window's width in layers. In one too narrow for the grid, news from ahead keeps waking settled states."""
+    return 25 + math.isqrt(count) // 8
 
 
 def sweep(system: System, precision: float, progress: Progress, budget: int, ceiling: float = 0.0) -> Swept:
@@ -82,6 +87,7 @@ def sweep(system: System, precision: float, progress: Progress, budget: int, cei
             bold and not patient,
             low,
             high if bold else blocks,
+            _window(count),
             chunk,
             budget // 4,
         )
@@ -181,6 +187,7 @@ def _sweep(
     relaxing: bool,
     low: int,
     high: int,
+    window: int,
     most_backups: int,
     most_late_passes: int,
 ) -> tuple[int, int, int, int]:
@@ -189,7 +196,7 @@ def _sweep(
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
         layer = max(1, readers[edge, 1] - edge)
-        high = min(blocks, max(high + 1, min(high + ADVANCE * layer, low + WINDOW * layer)))
+        high = min(blocks, max(high + 1, min(high + ADVANCE * layer, low + window * layer)))
         late_passes += high == blocks
         next_low = high
         for block in range(low, high):

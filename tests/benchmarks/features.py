@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 from gridworld_lab import model as lab
 from gridworld_lab.gui.export.worksheet import worksheet_pdf
+from gridworld_lab.model.analysis.study import study
 from gridworld_lab.model.files.tables import SOLUTION_TABLES, mdp_npz
+from gridworld_lab.model.progress import unwatched
 from gridworld_lab.model.world.edits import flood
 from gridworld_lab.model.world.generators import GENERATORS
 from PySide6.QtWidgets import QApplication
@@ -77,7 +79,7 @@ class Case:
                 ending[1:].upper(): (None, *export(ending, "Picture", "Export…")) for ending in (".png", ".svg", ".pdf")
             },
             "GIF of a rollout": (None, *export(".gif", "Animation of the Rollout", "Export…")),
-            "worksheet": (self.side <= 20 and (lambda: worksheet_pdf(user.lab.live.study, True)), None, None),
+            "worksheet": (self.side <= 20 and (lambda: worksheet_pdf(study(world, unwatched), True)), None, None),
             "fill": (
                 lambda: flood(world, (0, 1)),
                 None,

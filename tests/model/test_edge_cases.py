@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 import pytest
-from gridworld_lab.model import AccuracyError, solve
+from gridworld_lab.model import AccuracyError, sample, solve
 from gridworld_lab.model.progress import Cancelled
 
+from ..benchmarks.worlds import family
 from ..support import oracle
 from ..support.worlds import world
 from .test_properties import check_optimum
@@ -156,3 +157,9 @@ def test_symmetry_ties_survive_on_a_large_world(gamma):
     field = world(["." * 70] * 69 + ["." * 69 + "G"], gamma=gamma, slip=SIDEWAYS, rewards={"step": -0.04})
     best = solve(field).best_actions
     assert all({"right", "down"} <= set(actions) for actions in np.diagonal(best)[:-1])
+
+
+def test_on_a_large_lake_with_no_discount_the_arrows_still_lead_to_the_goal():
+    """Loitering is free there, so most actions tie, and only the choice among them gets the agent anywhere."""
+    lake = family("lake", 150, 1).replace(max_steps=100_000)
+    assert sample(lake, episodes=20).outcomes["truncated"] == 0
