@@ -118,6 +118,8 @@ class Presentation(QObject):
     def _bring_in_chart(self) -> None:
         """Each tab that has a chart in turn, and then the rollout again. With none, sample some episodes."""
         tabs = self._window.activities
+        for panel in (self._window.parameters_area, self._window.inspector, self._window.right):
+            panel.hide()
         charted = [panel for panel in tabs.panels if any(chart.plot for chart in panel.findChildren(Chart))]
         later = [panel for panel in charted if tabs.indexOf(panel) > tabs.currentIndex()]
         if tabs.current is tabs.rollout and (not charted or tabs.episodes.outdated):

@@ -10,6 +10,7 @@ from .arrays import Floats
 from .errors import InputError
 
 MINUS = "−"
+_MOST_DECIMALS = 14  # any more would show rounding, where rewards cancel
 # The exponent is kept short because Fraction would write 1e999999999 out in full.
 _DECIMAL = r"[+-]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,3})?"
 _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?", re.IGNORECASE)
@@ -43,7 +44,8 @@ def quoted(text: object) -> str:
 
 def exact_text(number: float) -> str:
     """The shortest text that reads back as this very number."""
-    return repr(float(number) + 0.0).removesuffix(".0")
+    plain, scientific = repr(float(number) + 0.0).removesuffix(".0"), np.format_float_scientific(number, trim="-")
+    return scientific.replace("+0", "").replace("+", "") if len(scientific) + 1 < len(plain) else plain
 
 
 def short(number: float, digits: int = 4, *, signed: bool = False) -> str:
@@ -56,11 +58,13 @@ def short(number: float, digits: int = 4, *, signed: bool = False) -> str:
 
 
 def fixed(number: float, decimals: int) -> str:
-    """A number to so many decimals, never "-0.00"; very large ones in scientific notation."""
+    """A number to so many decimals, never "-0.00"; very large and very small ones in scientific notation."""
     if math.isnan(number):
         return ""
     if abs(number) >= 1e7:
         return short(number, 3)
+    if decimals > 7:
+        return short(round(number, decimals), 15)
     return _typeset(f"{number:z.{decimals}f}")
 
 
@@ -70,7 +74,7 @@ def shared_decimals(values: Floats, digits: int = 3) -> int:
     if largest == 0:
         return digits - 1
     # 0.9995 is shown as 1.00, and so counts as 1.
-    return min(max(digits - 1 - math.floor(math.log10(largest) + 3e-4), 0), digits + 3)
+    return min(max(digits - 1 - math.floor(math.log10(largest) + 3e-4), 0), _MOST_DECIMALS)
 
 
 def counted(count: int, noun: str) -> str:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 
 from ...model.analysis.fates import LimitedFates, fates_within_limit
 from ...model.analysis.statistics import Band, Histogram, histogram, running_mean
@@ -71,7 +72,6 @@ class EpisodesPanel(Experiment):
         self.bars.nudged.connect(lambda side: self._replay(side * 1e30))
         self.mean = Chart(lab, "Running mean")
         self.table = Table("Sampled and exact figures")
-        self.table.setFixedWidth(19 * self.fontInfo().pixelSize() + 20)
         self.table.hide()
         controls = row(self.run, self.count, label("episodes, seed", "muted"), self.seed, self.kind, self.job, STRETCH)
         self.setLayout(
@@ -90,6 +90,11 @@ class EpisodesPanel(Experiment):
             return _Results(study, seed, batch, exact, summaries)
 
         self.lane.submit(work, self._take)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The type is larger on a projector."""
+        self.table.setFixedWidth(19 * self.table.fontInfo().pixelSize() + 20)
+        super().resizeEvent(event)
 
     def clear(self) -> None:
         self.results = None

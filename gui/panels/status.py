@@ -3,7 +3,7 @@
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QStatusBar
 
-from ...model.numbers import short
+from ...model.numbers import counted, short
 from ...model.world import World
 from ..lab import Lab
 from ..widgets.basics import Line, label
@@ -31,7 +31,7 @@ class Status(QStatusBar):
         live, world = self._lab.live, self._lab.document.world
         study = live.study
         size = ["{} × {}".format(*world.shape)] if isinstance(world, World) else []
-        states = [f"{int(study.problem.mdp.exists.sum()):,} states"] if study else []
+        states = [counted(int(study.problem.mdp.exists.sum()), "state")] if study else []
         self.size_label.setText(", ".join(size + states))
         value = study.solution.start_value if study else None
         text = "" if value is None else f"Value of the start {short(value, 6)}"

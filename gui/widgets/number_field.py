@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QToolTip
 
 from ...model.errors import InputError
@@ -85,6 +85,16 @@ class NumberField(QLineEdit):
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A number that is cut short must not pass for another."""
+        super().paintEvent(event)
+        metrics = self.fontMetrics()
+        if not self.hasFocus() and metrics.horizontalAdvance(self.text()) > self.width() - 12:
+            end = self.rect().adjusted(self.width() - metrics.horizontalAdvance("…") - 6, 3, -3, -3)
+            with QPainter(self) as painter:
+                painter.fillRect(end, self.palette().base())
+                painter.drawText(end, Qt.AlignmentFlag.AlignCenter.value, "…")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

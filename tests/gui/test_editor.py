@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from gridworld_lab.gui import live
-from gridworld_lab.model import Slip, load
+from gridworld_lab.model import Slip, load, make
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
@@ -225,3 +225,9 @@ def test_a_long_solve_says_so_and_can_be_cancelled(teacher, monkeypatch):
     assert teacher.drawn() == {} and "cancelled" in teacher.banner
     teacher.menu("Solve Again")
     assert teacher.numbers()[0][0] == 3.15
+
+
+def test_very_large_and_very_small_numbers_stay_readable(teacher):
+    teacher.load(make(["S.G"], gamma=0.5, rewards={"goal": 2e-12, "hole": -1e12}))
+    assert teacher.numbers() == [[1e-12, 2e-12, None]]
+    assert teacher.find("Hole reward").text() == "−1e12"
