@@ -2,7 +2,7 @@
 
 Importing numba takes longer than showing the window, so a module that uses `kernel` is imported only
 inside the functions that call it. Numba's cache misses an edit to a kernel that is called from another
-file, so kernels that call each other share one.
+file, so kernels that call each other share one; only those of `sampling.draws` are called from outside.
 """
 
 from collections.abc import Callable

@@ -23,6 +23,7 @@ from ..world import EXIT, Labels, World
 from .names import action_named, action_order, actions_in, places_named
 
 _LABEL_HEADERS = {"state", "s", "index", "cell", "label", "name", "row", "column", "col", "x", "y"}
+_ASIDES = {"note", "notes", "remark", "remarks", "comment", "comments"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +188,7 @@ def _by_headers(problem: Problem, sheet: Sheet, headers: list[str]) -> Iterator[
         keys, labels = columns["x"] + "," + columns["y"], world.labels
     else:
         keys, labels = columns[next(name for name in headers if name in _LABEL_HEADERS)], None
-    kept = [index for index, name in enumerate(headers) if name and name not in _LABEL_HEADERS]
+    kept = [index for index, name in enumerate(headers) if name and name not in _LABEL_HEADERS | _ASIDES]
     body = replace(sheet[:, kept], columns=tuple((sheet.columns or ())[index] for index in kept))
     if len(set(keys)) < len(keys) and "action" in columns and len(kept) == 2:  # a row for each state and action
         figure = next(index for index in kept if headers[index] != "action")
