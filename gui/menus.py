@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
@@ -132,6 +132,7 @@ def _world(window: "MainWindow") -> Menu:
         [
             Item("&Resize…", window.editing.resize, "Ctrl+Shift+R", enabled=lambda: document.grid),
             Item("&Cell Settings", window.show_cell_settings, "C", enabled=lambda: document.grid),
+            Item("&Discount", lambda: window.parameters.gamma.setFocus(Qt.FocusReason.TabFocusReason), "G"),
             Item("Name and &Notes", window.notes.name.setFocus, "F2"),
             Menu("Cell &Labels", [labels_item(labels) for labels in Labels]),
         ],

@@ -37,7 +37,7 @@ def change(world: AnyWorld, **keys: Any) -> AnyWorld:
 
 def paint(world: World, cells: Iterable[Position], kind: str) -> World:
     """A world with these cells made "floor", "start", "goal", "hole", "wall", "water" or "cliff"."""
-    if kind.upper() not in Kind.__members__:
+    if str(kind).upper() not in Kind.__members__:
         raise InputError(f"there is no kind {quoted(kind)}; choose from {', '.join(known.noun for known in Kind)}")
     return edits.paint(world, cells, Kind[kind.upper()]).world
 
@@ -85,6 +85,8 @@ def learn(
     """Train a learner, with any of `Settings`. `policy` is the one that "td0" and "monte-carlo" predict."""
     if algorithm not in tuple(Algorithm):
         raise InputError(f"there is no algorithm {quoted(algorithm)}; choose from {', '.join(Algorithm)}")
+    if unknown := settings.keys() - (known := vars(Settings()).keys()):
+        raise InputError(f"there is no setting {quoted(min(unknown))}; choose from {', '.join(list(known)[1:])}")
     chosen = Settings(Algorithm(algorithm), **settings)
     return train(task_for(study_of(build(world), policy, unwatched), chosen.algorithm), chosen, progress)
 

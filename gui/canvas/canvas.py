@@ -47,7 +47,9 @@ class Canvas(GridView):
         pointer = self._pointer if self._pointer and self._pointer.inside else None
         pointer = pointer if pointer and surface.world.contains(pointer.cell) else None
         paint_focus(surface, self.lab, pointer.cell if pointer else None)
-        if pointer and not (self._active or self.locked or self.lab.stage.picker or self.lab.stage.hides(pointer.cell)):
+        stage = self.lab.stage
+        busy = self._active or self.locked or stage.picker or (stage.playhead and stage.playhead.choosing)
+        if pointer and not (busy or stage.hides(pointer.cell)):
             self._toolbox.tool.preview(surface, pointer)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...model.analysis.explain import merged_outcomes
 from ...model.analysis.figures import Figures
+from ...model.arrays import Floats
 from ...model.numbers import short
 from ...model.world import GLYPHS
 from ..canvas import pens
@@ -37,17 +38,17 @@ def backup_tree(figures: Figures, state: int, chosen: int, levels: int, decimals
     """One level has every action. A second follows the chosen action, and then the policy."""
     problem, mdp = figures.problem, figures.problem.mdp
 
-    def state_node(target: int, edge: str, actions: list[int], deeper: bool) -> Node:
+    def state_node(target: int, edge: str, actions: list[int], deeper: bool, read: Floats | None = None) -> Node:
         name = problem.target_name(target)[:12]
-        if not actions and figures.onward is not None:
-            name += f"  {precise(figures.onward[target], decimals)}"
+        if not actions and read is not None:
+            name += f"  {precise(read[target], decimals)}"
         return Node(name, edge, children=[action_node(target, action, deeper) for action in actions[:_MOST_BRANCHES]])
 
     def action_node(source: int, action: int, deeper: bool) -> Node:
-        children = []
+        children, read = [], figures.read_by(source)
         for chance, target, reward, _ in merged_outcomes(mdp, source, action)[:_MOST_BRANCHES]:
             followed = np.flatnonzero(figures.table[target]).tolist() if deeper and target < mdp.size else []
-            children.append(state_node(target, f"{short(chance, 2)}, {short(reward, 3)}", followed, False))
+            children.append(state_node(target, f"{short(chance, 2)}, {short(reward, 3)}", followed, False, read))
         name = mdp.actions[action]
         edge = GLYPHS.get(name, name[:10]) if name != "exit" else name
         edge += "" if figures.maximises else f" {short(figures.table[source, action], 2)}"

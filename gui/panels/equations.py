@@ -39,10 +39,11 @@ class Writer:
 
     def _q(self) -> str:
         figures, gamma = self._figures, short(self._mdp.gamma, 12)
-        assert figures.onward is not None
+        read = figures.read_by(self._state)
+        assert read is not None
         lines: list[tuple[str, str]] = []
         for chance, target, reward, _ in self._outcomes[:_MOST_LINES]:
-            term = f"{short(chance, 3)} · ({short(reward)} + {gamma} · {factor(self._number(figures.onward[target]))})"
+            term = f"{short(chance, 3)} · ({short(reward)} + {gamma} · {factor(self._number(read[target]))})"
             lines.append((f"{'+' if lines else '='} {term}", self._name(target)))
         if len(self._outcomes) > _MOST_LINES:
             lines.append(("+ …", ""))
@@ -54,8 +55,11 @@ class Writer:
         figures, offered = self._figures, np.flatnonzero(self._mdp.offered[self._state])[:_MOST_LINES]
         qs, chances = figures.q[self._state], figures.table[self._state]
         v, q = _symbol("v", figures.subscript), _symbol("q", figures.subscript)
+        terms = ", ".join(self._number(qs[action]) for action in offered)
+        if figures.improving:
+            best = " or ".join(escape(self._mdp.actions[a][:16]) for a in offered if figures.best[self._state, a])
+            return self._sum(f"π′(s) = argmax<sub>a</sub> {q}(s, a)", [(f"= argmax({terms})", "")], best)
         if figures.maximises:
-            terms = ", ".join(self._number(qs[action]) for action in offered)
             return self._sum(f"{v}(s) = max<sub>a</sub> {q}(s, a)", [(f"= max({terms})", "")], float(np.nanmax(qs)))
         taken = [action for action in offered if chances[action]]
         lines = [
@@ -69,12 +73,13 @@ class Writer:
         value = float(chances[taken] @ qs[taken]) if finite else figures.values[self._state]
         return self._sum(f"{v}(s) = Σ π(a | s) · {q}(s, a)", lines, value)
 
-    def _sum(self, head: str, lines: list[tuple[str, str]], result: float) -> str:
+    def _sum(self, head: str, lines: list[tuple[str, str]], result: float | str) -> str:
+        result = result if isinstance(result, str) else self._number(result)
         body = "".join(
             f"<tr><td style='white-space:pre'>{term}</td><td align='right' {self._muted}>{note}</td></tr>"
             if note
             else f"<tr><td colspan='2'>{term}</td></tr>"
-            for term, note in [*lines, (f"<b>= {self._number(result)}</b>", "")]
+            for term, note in [*lines, (f"<b>= {result}</b>", "")]
         )
         return _TABLE.format(f"<tr><td colspan='2' {self._muted}>{head}</td></tr>{body}")
 

@@ -32,6 +32,7 @@ class IteratePanel(Activity):
         self.frame: Frame | None = None
         self._study: Study | None = None
         self._stepper: Stepper | None = None
+        self._other_order: Series | None = None  # its errors stay on the chart, to compare with
         self._position = (0, 1)  # a pass, and the backups that are done in it
         self.lane = Lane(self, patience=1)
         self.lane.failed.connect(self._fail)
@@ -45,7 +46,7 @@ class IteratePanel(Activity):
             [("Synchronous", False), ("In place", True)],
             "Synchronous backups read the last sweep's values. In place, each reads the newest.",
         )
-        self.order.on_choice(lambda _: self._rebuild())
+        self.order.on_choice(lambda _: self._change_order())
         self.unit = Choice("Step size", [("By sweep", False), ("By cell", True)], "How far each step goes")
         self.unit.on_choice(lambda _: self._show())
         self.greedy = Button("Greedy", "Draw the policy that is greedy for these values", self._show).checkable()
@@ -161,7 +162,12 @@ class IteratePanel(Activity):
         else:
             self._rebuild()
 
-    def _rebuild(self) -> None:
+    def _change_order(self) -> None:
+        self._rebuild(self.chart.plot.series[0] if self.chart.plot and self.frame and self.frame.number else None)
+
+    def _rebuild(self, other_order: Series | None = None) -> None:
+        self._other_order = other_order
+        self.chart.show_plot(None)
         self._study = study = self.lab.live.current
         if study is None:
             return
@@ -222,12 +228,15 @@ class IteratePanel(Activity):
             button.setEnabled(frame.number > 0)
         errors = np.array(frame.errors)
         if self.chart.plot is None or not np.array_equal(self.chart.plot.series[0].y, errors):
-            series = Series("largest error", np.arange(len(errors), dtype=np.float64), errors, dots=len(errors) < 40)
+            passes = np.arange(len(errors), dtype=np.float64)
+            series = [Series(self.order.currentText(), passes, errors, int(self.order.value), dots=len(errors) < 40)]
+            series += [self._other_order] if self._other_order else []
             improved = [Guide("", n, True, True) for n in range(len(errors)) if stepper.kind(n) is Pass.IMPROVE]
             axis = "pass; the policy improves at each line" if method is Method.POLICY_ITERATION else "sweep"
+            errors, last = np.concatenate([curve.y for curve in series]), max(curve.x[-1] for curve in series)
             log = bool(errors.min() > 0 and errors.max() > 30 * errors.min())
             self.chart.show_plot(
-                Plot(axis, "largest error", [series], improved[:50], log_y=log, x_range=(0, max(len(errors) - 1, 5)))
+                Plot(axis, "largest error", series, improved[:50], log_y=log, x_range=(0, max(last, 5)))
             )
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..arrays import Bools, Floats
 from ..mdp import Problem
 from ..numbers import subscript
@@ -20,8 +22,16 @@ class Figures:
     table: Floats  # the policy
     subscript: str  # "*", "π", or a sweep's number
     maximises: bool  # whether a value is its state's highest Q, and not the policy's mean of them
-    onward: Floats | None  # the values of targets that `q` was worked out from; `None` if it was learned
+    onward: Floats | None  # the values of targets that `q` was worked out from; `None` if there were none
     onward_subscript: str = ""  # theirs
+    swept: Floats | None = None  # see `Frame.swept`
+    improving: bool = False  # `table` is becoming greedy for `q`, so `values` are not its own
+
+    def read_by(self, state: int) -> Floats | None:
+        """The values of targets that this state's Q was worked out from."""
+        if self.swept is None or self.onward is None:
+            return self.onward
+        return self.problem.mdp.extended(np.append(self.swept[:state], self.onward[state : len(self.swept)]))
 
     @property
     def mark(self) -> str:
@@ -34,7 +44,8 @@ class Figures:
         sweep = frame.number % (SWEEPS_A_ROUND + 2) if method is Method.POLICY_ITERATION else frame.number
         now, before = (str(sweep), str(max(sweep - 1, 0))) if frame.kind is Pass.SWEEP else ("π", "π")
         shown = (frame.values, frame.q, frame.best, frame.table)
-        return cls(problem, *shown, now, maximises, frame.onward, "" if frame.in_place else before)
+        read = (frame.onward, before if frame.swept is None else "", frame.swept)
+        return cls(problem, *shown, now, maximises, *read, frame.kind is Pass.IMPROVE)
 
     @classmethod
     def exact(cls, problem: Problem, result: Result) -> "Figures":

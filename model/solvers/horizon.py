@@ -15,13 +15,18 @@ from .routes import nearest_first
 from .system import System
 
 
-def back_up_states(mdp: MDP, table: Floats | None, states: Ints, source: Floats, values: Floats) -> None:
-    """Write the backups of `states`, in order, into `values`. With that as `source`, they are made in place."""
+def back_up_states(
+    mdp: MDP, table: Floats | None, states: Ints, source: Floats, values: Floats, q: Floats | None = None
+) -> None:
+    """Write the backups of `states`, in order, into `values`, and their Qs into `q`.
+
+    With `values` as `source`, they are made in place.
+    """
     restart = float(mdp.start[mdp.starts] @ source[mdp.starts])
     moving = mdp.start if source is values else np.zeros(0)
     policy = np.zeros(0) if table is None else table.ravel()
     rules = (mdp.first, mdp.target, mdp.chance, mdp.reward, mdp.gamma)
-    _back_up_states(*rules, policy, states, source, restart, moving, values)
+    _back_up_states(*rules, policy, states, source, restart, moving, values, np.zeros(0) if q is None else q.ravel())
 
 
 def q_from(mdp: MDP, onward: Floats) -> tuple[Floats, Bools]:
@@ -67,6 +72,7 @@ def _back_up_states(
     restart: float,
     start: Floats,  # empty unless the value of a restart follows the backups
     values: Floats,
+    kept: Floats,  # for the Qs; empty if they are not wanted
 ) -> None:
     size = len(values)
     actions = (len(first) - 1) // size
@@ -81,6 +87,8 @@ def _back_up_states(
                 q += chance[outcome] * (reward[outcome] + gamma * onward)
             if first[pair] < first[pair + 1]:
                 value = value + policy[pair] * q if len(policy) else max(value, q)
+                if len(kept):
+                    kept[pair] = q
         if len(start):
             restart += start[state] * (value - values[state])
         values[state] = value

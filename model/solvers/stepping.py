@@ -36,14 +36,14 @@ class Frame:
     kind: Pass
     state: int | None  # the one that was just backed up
     values: Floats
-    onward: Floats  # the values of targets that its backup read
-    q: Floats  # from `onward`
+    onward: Floats | None  # the values of targets before this pass; `None` at the beginning
+    swept: Floats | None  # in place, the values after it, which a backup reads of the states before its own
+    q: Floats  # as each state's backup in this pass finds it
     best: Bools
     table: Floats
     greedy: Floats  # the policy that is greedy for `values`, with ties shared
     errors: tuple[float, ...]  # the largest error of a finite value, after each whole pass from 0
     finished: bool
-    in_place: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +101,7 @@ class Stepper:
                 del self._starts[dropped]
 
     def _run(self, number: int, start: _Start, cells: int, progress: Progress) -> tuple[_Start, Floats]:
-        """Part of a pass; also the values that its last backup read."""
+        """Part of a pass; also the values that it began with."""
         from .horizon import back_up_states
 
         done = self.states[:cells]
@@ -116,18 +116,23 @@ class Stepper:
             return replace(start, table=table), start.values
         before = np.where(np.isinf(start.values), 0.0, start.values)
         values = before.copy()
-        back_up_states(self.mdp, start.table, done[:-1], values if self.in_place else before, values)
-        read = values.copy() if self.in_place else before
-        back_up_states(self.mdp, start.table, done[-1:], read, values)
-        return _Start(values, start.table), read
+        back_up_states(self.mdp, start.table, done, values if self.in_place else before, values)
+        return _Start(values, start.table), before
 
     def _frame(self, number: int, cells: int, start: _Start, after: _Start, read: Floats) -> Frame:
-        from .horizon import q_from
+        from .backups import TIE
+        from .horizon import back_up_states, q_from
 
         mdp, kind, whole = self.mdp, self.kind(number), cells == self.length(number)
+        q, best, onward, swept = np.where(mdp.offered, 0.0, np.nan), mdp.offered, None, None
         if exact := after.evaluated:
             q, best, onward = exact.q, exact.best, mdp.extended(read, exact.start_value or 0.0)
-        else:
+        elif number and self.in_place:
+            onward, swept = mdp.extended(read), read.copy()
+            back_up_states(mdp, start.table, self.states, swept, swept, q)
+            top = np.max(q, axis=1, keepdims=True, where=mdp.offered, initial=-np.inf)
+            best = q >= top - TIE * np.abs(top)
+        elif number:
             onward = mdp.extended(read)
             q, best = q_from(mdp, onward)
         if self.method is Method.POLICY_ITERATION:
@@ -145,13 +150,13 @@ class Stepper:
             int(self.states[cells - 1]) if stepped else None,
             after.values,
             onward,
+            swept,
             q,
             best,
             greedy if after.table is None else after.table,
             greedy,
             tuple(self._errors[: number + whole]),
             bool(whole and finished),
-            self.in_place and kind is Pass.SWEEP,
         )
 
     def _error(self, values: Floats) -> float:

@@ -231,3 +231,9 @@ def test_very_large_and_very_small_numbers_stay_readable(teacher):
     teacher.load(make(["S.G"], gamma=0.5, rewards={"goal": 2e-12, "hole": -1e12}))
     assert teacher.numbers() == [[1e-12, 2e-12, None]]
     assert teacher.find("Hole reward").text() == "−1e12"
+
+
+def test_one_key_leads_to_the_discount(teacher):
+    teacher.canvas.setFocus()
+    teacher.press("G", "0", ".", "5", "Return")
+    assert teacher.world.gamma == 0.5

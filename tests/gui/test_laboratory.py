@@ -189,8 +189,10 @@ def test_presenting_with_a_clicker(teacher):
     teacher.press("P")
     assert window.parameters.isVisible() and not window.inspector.isVisible()
     assert teacher.canvas.height() > window.height() / 2
-    teacher.press("I", "C")
-    assert window.inspector.isVisible() and teacher.tabs.episodes.bars.view.isVisible()
+    teacher.press("I")
+    assert window.inspector.isVisible() and not window.parameters.isVisible()
+    teacher.press("C")
+    assert teacher.tabs.episodes.bars.view.isVisible() and not window.inspector.isVisible()
     teacher.press("C", "Escape")
     assert not window.isFullScreen() and window.left.isVisible() and window.parameters.isVisible()
     teacher.press("X")

@@ -1,5 +1,7 @@
 """Rollouts, episodes, the inspector, policies and stepped algorithms, checked by the numbers on screen."""
 
+import re
+
 import numpy as np
 import pytest
 from gridworld_lab.model import load, save
@@ -251,3 +253,33 @@ def test_policy_iteration_plays_to_the_optimum(teacher):
     wait_until(lambda: not teacher.tabs.iterate.playing)
     assert teacher.tabs.iterate.detail.text() == "No action changed, so the policy is optimal."
     assert teacher.numbers()[2] == [0.71, 0.66, 0.61, 0.39]
+
+
+@pytest.mark.parametrize("order", ["Synchronous", "In place"])
+@pytest.mark.parametrize("method", ["Value iteration", "Policy evaluation", "Policy iteration"])
+def test_at_every_pass_each_equation_adds_up_to_the_value_in_its_cell(teacher, method, order):
+    teacher.load(world(["S.C", ".SG"], gamma=0.9, slip={"forward": 0.8, "left": 0.2}, rewards={"step": -1}))
+    teacher.tab("Iterate")
+    teacher.choose("Algorithm", method)
+    teacher.choose("Order of backups", order)
+    inspector = teacher.window.inspector
+    for _ in range(7):
+        for cell in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            teacher.hover(cell)
+            text = inspector.equation.toPlainText().replace("−", "-")
+            results = re.findall(r"^= (-?[\d.]+)$", text, re.MULTILINE)
+            if terms := re.findall(r"([\d.]+) · \((\S+) \+ 0.9 · \(?([-\d.]+)", text):
+                q = sum(float(p) * (float(r) + 0.9 * float(v)) for p, r, v in terms)
+                assert float(results[0]) == pytest.approx(q, abs=0.1)
+            if "argmax" not in text:
+                assert float(results[-1]) == pytest.approx(number(inspector.value.text().split("= ")[1]), abs=0.011)
+        teacher.press(".")
+
+
+def test_the_chart_keeps_the_other_order_to_compare_with(teacher):
+    teacher.load(world(["G..S"], gamma=0.5))
+    teacher.tab("Iterate")
+    teacher.press(".", ".")
+    teacher.choose("Order of backups", "In place")
+    teacher.press(".")
+    assert [curve.y.tolist() for curve in teacher.tabs.iterate.chart.plot.series] == [[1, 0], [1, 0.5, 0.25]]

@@ -194,7 +194,7 @@ class Teacher:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+            QApplication.sendEvent(self.window, kind(QPoint(600, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
         self._done()
 
     # The canvas
