@@ -280,8 +280,8 @@ def test_other_exports(teacher, tmp_path):
         teacher.expect(tmp_path / name)
         teacher.click("Export Error by sweep")
     assert (tmp_path / "error.csv").read_text().splitlines()[1:] == [
-        "largest error,0.0,1.0,,",
-        "largest error,1.0,0.5,,",
+        "Synchronous,0.0,1.0,,",
+        "Synchronous,1.0,0.5,,",
     ]
     assert "sweep " in {node.text for node in ElementTree.parse(tmp_path / "error.svg").iter()}
 
