@@ -1,6 +1,7 @@
 """The only threading. Work takes immutable inputs, and its result comes back on the GUI thread."""
 
 import gc
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -42,6 +43,7 @@ class Lane(QObject):
         self._open: list[_Job] = []  # asked for, and not yet heard of; only the GUI thread touches this
         self._thread: threading.Thread | None = None
         self._closed = False
+        self._last_took = math.inf
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -64,6 +66,11 @@ class Lane(QObject):
                 self._thread.start()
         if not was_busy:
             self.busy_changed.emit(True)
+
+    def wait_if_quick(self, seconds: float) -> None:
+        """If the last job was done in this time, wait for this one, for twice as long at most."""
+        if self._last_took < seconds and (thread := self._thread):
+            thread.join(2 * seconds)
 
     @Slot()
     def cancel(self) -> None:
@@ -91,10 +98,12 @@ class Lane(QObject):
                     self._thread = None
                     return
             outcome = error = None
+            began = time.perf_counter()
             try:
                 outcome = job.work(self._progress_of(job))
             except Exception as raised:
                 error = raised
+            self._last_took = time.perf_counter() - began
             with self._lock:
                 if not self._closed:
                     self._finished.emit(job, outcome, error)

@@ -59,6 +59,8 @@ class Live(QObject):
             return _Solved(found, world_hints(found))
 
         self.lane.submit(work, self._take)
+        # A small world is solved in less time than it takes to paint it once more with its old values.
+        self.lane.wait_if_quick(0.007)
         if not self._patience.isActive() and not self.overdue:
             self._patience.start()
         if self.trouble:

@@ -32,15 +32,17 @@ def paint_labels(painter: QPainter, scene: Scene, board: Board, inner: QRectF, t
     below = world.labels is Labels.XY_BOTTOM
     y = grid.bottom() + type_size * 0.9 if below else grid.top() - type_size * 0.85
     every = _spacing(type_size * (0.7 * len(str(world.shape[1])) + 1.4) / board.cell)
-    for column in range(box.left, box.right + 1):
+    for column in range(box.left + -world.labels.column(box.left) % every, box.right + 1, every):
         number, x = world.labels.column(column), board.point((0, column)).x()
-        if number % every == 0 and grid.left() <= x <= grid.right():
+        if grid.left() <= x <= grid.right():
             text = f"+{number}" if world.labels.numbers_states else str(number)
             pens.write(painter, QPointF(x, y), text, type_size, colour)
     every = _spacing(type_size * 1.5 / board.cell)
-    for row in range(box.top, box.bottom + 1):
+    counted = (lambda row: row) if world.labels.numbers_states else (lambda row: world.labels.row(row, world.shape))
+    first = next((row for row in range(box.top, box.top + every) if counted(row) % every == 0), box.top)
+    for row in range(first, box.bottom + 1, every):
         number, y = world.labels.row(row, world.shape), board.point((row, 0)).y()
-        if (row if world.labels.numbers_states else number) % every == 0 and grid.top() <= y <= grid.bottom():
+        if grid.top() <= y <= grid.bottom():
             pens.write(painter, QPointF(grid.left() - type_size * 0.6, y), str(number), type_size, colour, align=1)
 
 

@@ -73,7 +73,7 @@ class Surface:
 
     def cells(self, where: Bools) -> list[Position]:
         """The positions of a mask over the cells in sight."""
-        return positions(np.argwhere(where) + self.box.corner)
+        return positions(np.column_stack(np.divmod(np.flatnonzero(where), where.shape[1])) + self.box.corner)
 
     def entries(self, setting: str) -> list[Position]:
         """The cells in sight that have this setting."""
