@@ -61,7 +61,7 @@ class System:
     def end(self) -> int:
         return self.size - 2
 
-    @property
+    @cached_property
     def leak(self) -> float:
         """1 − γ, for γ as it was typed: near 1, the float's own rounding would be a large part of that."""
         return float(1 - Fraction(exact_text(self.gamma)))
