@@ -22,7 +22,7 @@ def gallery_report() -> Report:
 
 
 def heading(world: AnyWorld, *details: str) -> str:
-    size = f"{len(world.states)} states" if isinstance(world, TableWorld) else "{} × {}".format(*world.shape)
+    size = counted(len(world.states), "state") if isinstance(world, TableWorld) else "{} × {}".format(*world.shape)
     # A name from a file must not steer the terminal.
     name = "".join(letter if letter.isprintable() else " " for letter in world.name)
     return (f"{name}: " if name else "") + ", ".join([size, f"γ = {exact_text(world.gamma)}", *details])

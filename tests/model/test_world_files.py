@@ -3,6 +3,7 @@
 import json
 import os
 import stat
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,12 @@ def cell(**keys):
     return file(cells=[{"at": [0, 0]} | keys])
 
 
+# From 3.13 on, Python names this cause itself.
+TRAILING_COMMA = (
+    "line 2, column 14: not valid JSON (Illegal trailing comma"
+    if sys.version_info >= (3, 13)
+    else "line 3, column 1: JSON allows no comma before a closing bracket"
+)
 REFUSALS = [
     (file(gama=0.5), 'unknown key "gama"; did you mean "gamma"?'),
     (file(version=2), "version is 2"),
@@ -59,7 +66,7 @@ REFUSALS = [
     (file(cells=[{"at": [0, 0]}] * 2), "cells[1]: [0, 0] already has an entry"),
     (file(cells=[{}] * 250_001), "past the limit of 250,000"),
     ('{"version": 1, "map": ["S"], "map": ["G"]}', 'the key "map" is given twice'),
-    ('{"version": 1,\n "map": ["S"],\n}', "line 3, column 1: JSON allows no comma before a closing bracket"),
+    ('{"version": 1,\n "map": ["S"],\n}', TRAILING_COMMA),
     ('{"version": 1, "slip": {"forward": 1/3}}', 'a fraction needs quotes, like "1/3"'),
     ("{'version': 1}", "straight double quotes"),
     ('{"map": ' + "[" * 100_000, "nested too deeply"),
