@@ -236,7 +236,15 @@ class IteratePanel(Activity):
             errors, last = np.concatenate([curve.y for curve in series]), max(curve.x[-1] for curve in series)
             log = bool(errors.min() > 0 and errors.max() > 30 * errors.min())
             self.chart.show_plot(
-                Plot(axis, "largest error", series, improved[:50], log_y=log, x_range=(0, max(last, 5)))
+                Plot(
+                    axis,
+                    "largest error",
+                    series,
+                    improved[:50],
+                    log_y=log,
+                    x_range=(0, max(last, 5)),
+                    legend=len(series) > 1,
+                )
             )
 
 
