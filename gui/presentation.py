@@ -106,20 +106,22 @@ class Presentation(QObject):
         event.accept()
         return True
 
+    def _show_alone(self, panel: QWidget | None) -> None:
+        """In large type there is room for one side panel at a time."""
+        for other in (self._window.parameters_area, self._window.inspector):
+            other.setVisible(other is panel)
+        self._window.right.setVisible(panel is not None)
+
     def _bring_in(self, panel: QWidget) -> None:
-        window, shown = self._window, panel.isHidden()
-        # In large type there is room for one at a time.
-        for other in (window.parameters_area, window.inspector):
-            other.setVisible(shown and other is panel)
-        window.right.setVisible(shown)
+        window = self._window
+        self._show_alone(panel if panel.isHidden() else None)
         width = round(25 * window.inspector.fontInfo().pixelSize())
         window.columns.setSizes([0, window.width() - width, width])
 
     def _bring_in_chart(self) -> None:
         """Each tab that has a chart in turn, and then the rollout again. With none, sample some episodes."""
         tabs = self._window.activities
-        for panel in (self._window.parameters_area, self._window.inspector, self._window.right):
-            panel.hide()
+        self._show_alone(None)
         charted = [panel for panel in tabs.panels if any(chart.plot for chart in panel.findChildren(Chart))]
         later = [panel for panel in charted if tabs.indexOf(panel) > tabs.currentIndex()]
         if tabs.current is tabs.rollout and (not charted or tabs.episodes.outdated):

@@ -1,4 +1,4 @@
-"""Short names for the array types in signatures."""
+"""Short names for the array types in signatures, and the one helper that every layer needs."""
 
 from typing import Any
 
@@ -9,3 +9,9 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Letters = NDArray[np.uint8]
+
+
+def normalised(weights: Floats | Bools) -> Floats:
+    """Each row scaled to sum to 1. A row of zeros stays one."""
+    sums = weights.sum(axis=1, keepdims=True)
+    return np.asarray(weights / np.where(sums > 0, sums, 1), np.float64)

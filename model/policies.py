@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Bools, Floats
+from .arrays import Bools, Floats, normalised
 from .errors import InputError
 from .mdp import MDP, Problem, Tag
 from .mdp.finite import ENDS, SLIPPED
@@ -28,7 +28,7 @@ def from_optimum(mdp: MDP, choice: PolicyChoice, optimum: Result) -> Floats:
 
 
 def uniform(mdp: MDP) -> Floats:
-    return _normalised(mdp.offered)
+    return normalised(mdp.offered)
 
 
 def softmax(mdp: MDP, optimum: Result, temperature: float) -> Floats:
@@ -37,7 +37,7 @@ def softmax(mdp: MDP, optimum: Result, temperature: float) -> Floats:
     top = q.max(axis=1, keepdims=True)
     with np.errstate(over="ignore"):
         weights = np.exp((q - np.where(np.isfinite(top), top, 0)) / temperature)
-    return _normalised(np.where(np.isfinite(top), weights, optimum.best))
+    return normalised(np.where(np.isfinite(top), weights, optimum.best))
 
 
 def best_neighbour(mdp: MDP, optimum: Result) -> Floats:
@@ -57,7 +57,7 @@ def best_neighbour(mdp: MDP, optimum: Result) -> Floats:
     top = score.max(axis=1, keepdims=True)
     highest = mdp.offered & np.isclose(score, top, rtol=1e-9, atol=0)
     action = (highest * (1 + optimum.table)).argmax(axis=1)
-    return _normalised(mdp.offered & (action[:, None] == np.arange(len(mdp.actions))))
+    return normalised(mdp.offered & (action[:, None] == np.arange(len(mdp.actions))))
 
 
 def own_table(problem: Problem, own: OwnPolicy) -> Floats:
@@ -71,7 +71,7 @@ def own_table(problem: Problem, own: OwnPolicy) -> Floats:
         scaled = scaled_to_one("policy", chances)
         weights[problem.states.place(key)] = [float(scaled.get(action, 0)) for action in mdp.actions]
     weights = weights[places] * mdp.offered
-    return _normalised(np.where(weights.any(axis=1, keepdims=True), weights, mdp.offered))
+    return normalised(np.where(weights.any(axis=1, keepdims=True), weights, mdp.offered))
 
 
 def checked_table(problem: Problem, table: Floats) -> Floats:
@@ -93,12 +93,7 @@ def checked_table(problem: Problem, table: Floats) -> Floats:
     refuse(mdp.acting & (sums == 0), "has no action")
     off = mdp.acting & (np.abs(sums - 1) > 0.002 + 1e-12)
     refuse(off, f"has chances that sum to {sums[off.argmax()]:.6g}, not 1")
-    return _normalised(table)
-
-
-def _normalised(weights: Floats | Bools) -> Floats:
-    sums = weights.sum(axis=1, keepdims=True)
-    return np.asarray(weights / np.where(sums > 0, sums, 1), np.float64)
+    return normalised(table)
 
 
 def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, normalised
 from ..errors import InputError, LabError
 from ..files.disk import PathLike, read_bytes
 from ..files.sheet import Sheet
@@ -178,7 +178,7 @@ class Marker:
             best = " or ".join(np.array(mdp.actions)[optimum.best[state]])
             return Mark("", "policy", wrong, int(choosing.sum()), f"At {name(state)} the best is {best}.")
         table = optimum.table.copy()
-        table[choosing] = weights[choosing] / weights[choosing].sum(axis=1, keepdims=True)
+        table[choosing] = normalised(weights[choosing])
         earned = solve_mdp(mdp, table, progress=self._progress).values
         wrong = choosing & (earned < optimum.values - max(self._tolerance or 0, self._slack))
         if (blamed := wrong & (table != optimum.table).any(axis=1)).any():

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, normalised
 from ..errors import InputError
 from ..mdp import MDP
 from ..sampling.episodes import check_can_start, check_episodes, sample_batch, sampling_arrays
@@ -65,7 +65,7 @@ class Settings:
         if self.alpha is not None or self.algorithm.learns_q or self.algorithm.predicts:
             return replace(self, alpha=USUAL_ALPHA if self.alpha is None else self.alpha)
         mdp = replace(task.mdp, max_steps=min(task.mdp.max_steps, 2000))
-        at_random = sample_batch(mdp, mdp.offered / np.maximum(mdp.offered.sum(axis=1, keepdims=True), 1), 200, 0)
+        at_random = sample_batch(mdp, normalised(mdp.offered), 200, 0)
         horizon = np.minimum(at_random.lengths, 1 / max(1 - mdp.gamma**2, 1e-9))
         stride = float(np.sqrt(np.mean(at_random.returns**2 * horizon)))  # of an episode's updates, at α = 1
         aim = _FIRST_STRIDE[self.algorithm is Algorithm.REINFORCE_LINEAR]
@@ -186,7 +186,7 @@ class Learner:
         if algorithm.learns_q:
             q = self._estimates.reshape(mdp.offered.shape)
             values, best = np.where(mdp.acting, q.max(axis=1), 0.0), mdp.offered & (q == q.max(axis=1, keepdims=True))
-            table = best / np.maximum(best.sum(axis=1, keepdims=True), 1)
+            table = normalised(best)
             return Estimates(np.where(mdp.exists, values, np.nan), np.where(mdp.offered, q, np.nan), best, table)
         table, no_q = self._task.policy if algorithm.predicts else self._softmax(), np.full(mdp.offered.shape, np.nan)
         return Estimates(np.where(mdp.exists, self._estimates, np.nan), no_q, np.zeros(no_q.shape, np.bool_), table)

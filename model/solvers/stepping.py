@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, normalised
 from ..mdp import MDP
 from ..progress import Progress
 from . import solve_mdp
@@ -112,7 +112,7 @@ class Stepper:
             assert start.table is not None and start.evaluated is not None
             table, best = start.table.copy(), start.evaluated.best
             beaten = done[((table[done] > 0) & ~best[done]).any(axis=1)]
-            table[beaten] = best[beaten] / best[beaten].sum(axis=1, keepdims=True)
+            table[beaten] = normalised(best[beaten])
             return replace(start, table=table), start.values
         before = np.where(np.isinf(start.values), 0.0, start.values)
         values = before.copy()
@@ -141,7 +141,7 @@ class Stepper:
             change = np.nanmax(np.abs(after.values - start.values), initial=0.0)
             finished = number > 0 and change <= 1e-10 * np.nanmax(np.abs(after.values), initial=0.0)
         ahead = q_from(mdp, mdp.extended(after.values))[1] if self.method is Method.POLICY_EVALUATION else best
-        greedy = ahead / np.maximum(ahead.sum(axis=1, keepdims=True), 1)
+        greedy = normalised(ahead)
         stepped = number > 0 and kind is not Pass.EXACT and len(self.states) > 0
         return Frame(
             number,
