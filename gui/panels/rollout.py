@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from ...model.mdp import Tag
 from ...model.mdp.finite import SLIPPED
 from ...model.mdp.movement import narrate
-from ...model.numbers import factor, fixed, shared_decimals, short, subscript
+from ...model.numbers import factor, shared_decimals, short, subscript
 from ...model.sampling import TRUNCATED, Episode
 from ...model.sampling.episodes import MAX_SEED
 from ...model.world import EXIT, GLYPHS, World
@@ -21,6 +21,7 @@ from ..widgets.basics import STRETCH, Button, Line, Slider, column, holding, lab
 from ..widgets.number_field import NumberField, commit_typing
 from ..widgets.tables import Table
 from .activity import MARGINS, Activity, PlayButton
+from .equations import precise
 from .player import Player
 
 SPEEDS = (0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 30, 100)  # steps a second
@@ -308,7 +309,7 @@ def _table_rows(head: Playhead, secret: bool) -> Callable[[int], list[str]]:
             end = "cut off" if episode.ending == TRUNCATED else episode.ending or ""
             return [str(t), state.removeprefix("the "), end, "", "", "", "", "0" if episode.ending else ""]
         action = problem.mdp.actions[episode.actions[t]]
-        figures = [fixed(column[t], places) for column, places in zip(columns, decimals, strict=True)]
+        figures = [precise(column[t], places) for column, places in zip(columns, decimals, strict=True)]
         return [str(t), state, glyphs.get(action, action), *figures[:-1], "?" if secret else figures[-1]]
 
     return texts

@@ -283,3 +283,9 @@ def test_the_chart_keeps_the_other_order_to_compare_with(teacher):
     teacher.choose("Order of backups", "In place")
     teacher.press(".")
     assert [curve.y.tolist() for curve in teacher.tabs.iterate.chart.plot.series] == [[1, 0], [1, 0.5, 0.25]]
+
+
+def test_a_small_reward_is_not_listed_as_none(teacher):
+    teacher.load(world(["S.G"], rewards={"step": -0.0001}))
+    teacher.rest()
+    assert rows_of(teacher.tabs.rollout.table)[0][3] == "−0.0001"
