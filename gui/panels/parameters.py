@@ -53,7 +53,7 @@ class Parameters(QWidget):
 
         tip = "How much a reward is worth for each step that it is delayed"
         self.gamma = NumberField(
-            "Discount γ", tip, lambda gamma: document.set("change γ", gamma=gamma), bounds=(0, 1), step=0.01, digits=6
+            "Discount γ", tip, lambda gamma: document.set("change γ", gamma=gamma), bounds=(0, 1), step=0.01, digits=8
         )
         self.gamma_slider = Slider("Discount slider", len(GAMMAS) - 1, tip)
         self.gamma_slider.valueChanged.connect(self._slide_gamma)
@@ -100,7 +100,7 @@ class Parameters(QWidget):
                 self._document.set(f"change {name} reward", rewards=replace(world.rewards, **{name: reward}))
 
         bounds = (-MAX_REWARD, MAX_REWARD)
-        return NumberField(f"{name.capitalize()} reward", _REWARD_TIPS[name], accept, bounds=bounds, digits=6)
+        return NumberField(f"{name.capitalize()} reward", _REWARD_TIPS[name], accept, bounds=bounds, digits=8)
 
     @Slot(int)
     def _slide_gamma(self, index: int) -> None:
