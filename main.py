@@ -1,7 +1,6 @@
 """Gridworld Lab: a gridworld editor for teaching Markov decision processes."""
 
 import argparse
-import os
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -24,13 +23,10 @@ def main(arguments: list[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
 
 
 def _run(arguments: list[str]) -> int:
-    from gridworld_lab.model.commands import experiments, exporting, solving, terminal
+    from gridworld_lab.model.commands import checking, experiments, exporting, solving, terminal
     from gridworld_lab.model.errors import LabError
 
     commands = {
@@ -40,7 +36,7 @@ def _run(arguments: list[str]) -> int:
         "sweep": experiments.SWEEP,
         "learn": experiments.LEARN,
         "export": exporting.export_command(_draw),
-        "check": experiments.CHECK,
+        "check": checking.CHECK,
     }
     terminal.spell_out_symbols()
     try:
@@ -53,7 +49,7 @@ def _run(arguments: list[str]) -> int:
         options = parser.parse_args(terminal.joined_negatives(arguments[1:]))
         with terminal.progress_bar() as progress:
             report = command.run(options, progress)
-        print(report.json() if options.json else report.text(), flush=True)
+        terminal.say(report.json() if options.json else report.text())
         return 0 if report.passed else 1
     except LabError as error:
         print(f"gridworld-lab: {error}", file=sys.stderr)

@@ -26,6 +26,8 @@ class Preview:
     figures: Figures
     caption: str
     marks: Marks = field(default_factory=Marks)
+    overlays: Overlay | None = None  # those that suit the figures, in place of the user's
+    hint: Callable[[int], str] | None = None  # what the inspector says of a state
 
 
 class Stage(QObject):
@@ -178,6 +180,8 @@ class Stage(QObject):
     def compose(self, overlays: Overlay) -> Scene:
         study, figures = self._live.study, self.figures
         loss = study.loss if study and not self.preview else None
+        if self.preview and self.preview.overlays is not None:
+            overlays = self.preview.overlays | overlays & Overlay.REWARDS
         if self.preview and overlays & (Overlay.VISITS | Overlay.LOSS):  # those belong to the live policy
             overlays = overlays & ~FILLS | Overlay.VALUES
         marks = self.preview.marks if self.preview else Marks.of(study, overlays, self._lit_for(study))

@@ -6,17 +6,16 @@ from typing import Any
 
 from .analysis.comparison import Comparison, compare_studies
 from .analysis.learning_tasks import task_for
-from .analysis.marking import Mark, Marker
-from .analysis.names import action_order
 from .analysis.study import study, study_of
 from .errors import InputError
 from .files.json_in import world_from_dict
 from .files.json_out import world_to_dict
 from .files.schema import VERSION
 from .learning import Algorithm, Settings, Training, train
+from .marking import Mark, Marker, Rules, action_order, hand_ins
 from .mdp import build
 from .numbers import quoted
-from .progress import Progress, unwatched
+from .progress import Progress, part, unwatched
 from .sampling import Batch, Episode, sample_batch, sample_episode
 from .solution import PolicyLike, Solution, given_table, policy_table, solve, solve_problem
 from .world import AnyWorld, Kind, PolicyChoice, Position, World, edits
@@ -101,11 +100,15 @@ def check(
     answer: Any,
     *,
     policy: PolicyLike = "optimal",
+    sweeps: int | None = None,
     actions: Sequence[str] | None = None,
     tolerance: float | None = None,
     kind: str | None = None,
+    earns: float | None = None,
+    progress: Progress = unwatched,
 ) -> Mark:
-    """Mark values, a Q table or a policy: an array, or a file's path. Of several in one file, the first wrong one."""
-    marker = Marker(solve(world, policy), actions, tolerance, kind)
-    marks = marker.mark_file(answer) if isinstance(answer, str | PathLike) else marker.mark("answer", answer)
+    """Mark values, a Q table or a policy: an array, a dictionary or a file's path. Of several, the first not right."""
+    solution = solve(world, policy, sweeps=sweeps, progress=part(progress, 0, 0.2))
+    marker = Marker(solution, Rules(actions, tolerance, kind, earns), part(progress, 0.2, 1))
+    marks = marker.mark_all(hand_ins([answer])) if isinstance(answer, str | PathLike) else marker.mark("answer", answer)
     return min(marks, key=lambda mark: mark.passed)

@@ -10,11 +10,11 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from .analysis.names import action_order
 from .errors import InputError
 from .files.disk import PathLike
 from .files.json_in import world_from_dict
 from .files.opening import load
+from .marking import action_order
 from .mdp import build
 from .mdp.finite import ENDS
 from .picture import image_of, image_of_state
@@ -119,9 +119,10 @@ class GridWorldEnv(gymnasium.Env[int, int]):
 
     def _steps(self, state: int, action: int) -> list[Step]:
         mdp = self._mdp
-        outcomes = mdp.outcomes(state, mdp.actions.index(EXIT if self._leaving[state] else self.actions[action]))
+        number = mdp.actions.index(self.actions[action])
+        outcomes = mdp.outcomes(state, number if mdp.offered[state, number] else int(mdp.stand_in[state]))
         steps = [(p, state if to == mdp.end else to, reward, bool(tags & ENDS)) for p, to, reward, tags in outcomes]
-        return steps or [(1.0, state, 0.0, not mdp.acting[state])]
+        return steps or [(1.0, state, 0.0, True)]
 
     def _learn(self, action: int) -> tuple[list[float], list[tuple[float, int, float, bool, Any]]]:
         if not 0 <= action < len(self.actions):

@@ -54,7 +54,9 @@ class Filing(QObject):
             self._open(lambda *_: Opened(built_in(name)))
 
     def choose_file(self) -> None:
-        for path in ask_to_open(self._lab, "Open", ["Worlds and maps (*.json *.txt *.csv *.tsv *.py *.xsb *.sok)"]):
+        for path in ask_to_open(
+            self._lab, "Open", ["Worlds and maps (*.json *.txt *.csv *.tsv *.xlsx *.py *.xsb *.sok)"]
+        ):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:

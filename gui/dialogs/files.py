@@ -18,6 +18,12 @@ def ask_to_open(lab: Lab, title: str, filters: list[str], many: bool = False) ->
     return _chosen(lab, dialog)
 
 
+def ask_for_folder(lab: Lab, title: str) -> list[Path]:
+    dialog = _dialog(lab, title, [])
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _chosen(lab, dialog)
+
+
 def ask_to_save(lab: Lab, title: str, formats: dict[str, str], what: str = "") -> Path | None:
     """A path with one of the endings of `formats`, and never that of a file that was imported."""
     source, endings = lab.document.source, {f"{name} (*{ending})": ending for ending, name in formats.items()}

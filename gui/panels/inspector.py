@@ -136,7 +136,7 @@ class Inspector(QWidget):
         self.bars.setVisible(explained and not editing and not deep)
         self.diagram.setVisible(explained)
         self.value.setText("")
-        if figures and self._state is not None:
+        if figures and self._state is not None and not np.isnan(figures.values[self._state]):
             if self._decimals[0] is not figures:
                 self._decimals = (figures, shared_decimals(figures.values, 4))
             self.value.setText(f"v{figures.mark} = {precise(figures.values[self._state], self._decimals[1])}")
@@ -168,6 +168,8 @@ class Inspector(QWidget):
         if state is None or not figures.problem.mdp.exists[state]:
             return title, "The agent cannot be here with the boxes as they stand." if state is None else ""
         self._state = state
+        if stage.preview and stage.preview.hint:
+            return title, stage.preview.hint(state)
         if figures.problem.mdp.acting[state] and np.isnan(figures.q[state]).all():
             return title, "This learner keeps no Q. Its own update is written out in the Learn tab."
         return title, state_hint(live.study, state) if live.study and not stage.preview else ""

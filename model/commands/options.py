@@ -6,10 +6,12 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..analysis.answers import read_policy
 from ..errors import InputError, located
+from ..files.disk import is_same_file, read_bytes
 from ..files.maps import parse_legend
 from ..files.opening import Opened, open_world
+from ..marking import policy_from
+from ..marking.handins import MAX_ANSWER_BYTES
 from ..mdp import Problem, build
 from ..numbers import parse_number
 from ..progress import Progress
@@ -48,7 +50,7 @@ def declare_policy(parser: argparse.ArgumentParser) -> None:
         "--policy",
         default="optimal",
         help="optimal (the default), uniform, epsilon-greedy[:E], softmax[:T], best-neighbour, "
-        "one of the world's own by name, or a file",
+        "one of the world's own by name, or a file with a policy or a Q table",
     )
     parser.add_argument(
         "--actions", type=names, metavar="A,B,…", help="what a file's action numbers or columns stand for"
@@ -78,5 +80,13 @@ def problem_of(options: argparse.Namespace, progress: Progress) -> Problem:
 def policy_of(options: argparse.Namespace, problem: Problem) -> PolicyLike:
     choice = PolicyChoice.parse(options.policy)
     if choice.kind is None and not problem.world.own_policy(choice.name) and os.path.lexists(choice.name):
-        return read_policy(problem, choice.name, options.actions)
+        with located(choice.name):
+            return policy_from(problem, read_bytes(choice.name, MAX_ANSWER_BYTES), options.actions)
     return choice
+
+
+def refuse_to_overwrite(options: argparse.Namespace, *other_inputs: str) -> None:
+    """The output must not replace a file that the command reads."""
+    for name in (options.world, options.policy, *other_inputs):
+        if is_same_file(name, options.output):
+            raise InputError(f"{options.output} is one of the files being read; choose another name for the output")

@@ -1,12 +1,15 @@
 """Getting on with any terminal."""
 
 import codecs
+import errno
 import io
+import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ..errors import InputError
 from ..progress import Progress, unwatched
 
 _PLAIN = dict(zip("↑→↓←↗↘↙↖−×…′", "^>v</\\/\\-x~'", strict=True))
@@ -24,6 +27,16 @@ def spell_out_symbols() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="stand-in")
+
+
+def say(text: str) -> None:
+    """Print a command's result. A reader such as `head` may stop early, and that changes no exit status."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL
+            raise InputError(f"the output cannot be written: {error.strerror}") from None
 
 
 @contextmanager

@@ -14,19 +14,28 @@ from ..world.limits import MAX_FILE_BYTES
 PathLike = str | os.PathLike[str]
 
 
-def read_bytes(path: PathLike) -> bytes:
+def read_bytes(path: PathLike, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            check_file_size(os.fstat(file.fileno()).st_size, most_bytes)
+            data = file.read(most_bytes + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}") from None
-    check_file_size(data)
+    check_file_size(len(data), most_bytes)
     return data
 
 
-def check_file_size(data: bytes) -> None:
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+def check_file_size(size: int, most_bytes: int = MAX_FILE_BYTES) -> None:
+    if size > most_bytes:
+        raise InputError(f"the file is larger than the limit of {most_bytes // 2**20} MB")
+
+
+def is_same_file(one: PathLike, other: PathLike) -> bool:
+    """Whether both exist and are one file, by any link or spelling."""
+    try:
+        return Path(one).samefile(other)
+    except (OSError, ValueError):
+        return False
 
 
 def decode(data: bytes) -> str:

@@ -5,11 +5,10 @@ from pprint import pformat
 from typing import Any
 
 from ..errors import InputError
-from ..world import AnyWorld, TableWorld, Transition
+from ..world import FROZEN_LAKE_ORDER, AnyWorld, TableWorld, Transition
 from .json_out import world_to_dict
 
 ENVIRONMENT = "gridworld_lab.model.gym_env:GridworldLab-v0"
-FROZEN_LAKE_ORDER = ("left", "down", "right", "up")
 
 
 def from_gymnasium(source: Any, *, gamma: float = 0.9, actions: Sequence[str] | None = None) -> TableWorld:

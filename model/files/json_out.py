@@ -17,7 +17,7 @@ def world_to_json(world: AnyWorld) -> bytes:
     data = (_block(world_to_dict(world), "") + "\n").encode(
         errors="backslashreplace"
     )  # JSON's own way to write half a character
-    check_file_size(data)
+    check_file_size(len(data))
     return data
 
 

@@ -1,14 +1,19 @@
 """Open whatever the user names, and save world files."""
 
+import csv
 import difflib
 import hashlib
+import io
 import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, located
+from ..numbers import quoted
 from ..world import AnyWorld
+from ..world.limits import MAX_FILE_BYTES
+from .archives import OLD_OFFICE_START, ZIP_STARTS, is_workbook, open_zip, read_workbook
 from .disk import PathLike, decode, read_bytes, without_fences, write_atomically
 from .gallery import gallery
 from .json_in import parse_json, world_from_dict, world_from_json
@@ -49,8 +54,8 @@ def open_world(source: PathLike, legend: Legend | None = None, level: int | None
 
 def open_content(data: bytes | str, legend: Legend | None = None, level: int | None = None) -> Opened:
     """Open the content of a file, or pasted text. Only an import has a notice."""
-    if isinstance(data, bytes) and data.startswith(b"PK\x03\x04"):
-        raise InputError("spreadsheet files are not read; save the sheet as CSV, or copy its cells and paste them")
+    if isinstance(data, bytes) and data.startswith((*ZIP_STARTS, OLD_OFFICE_START)):
+        return _open_workbook(data, legend)
     try:
         content = parse_json(data)
     except InputError:
@@ -70,6 +75,26 @@ def open_content(data: bytes | str, legend: Legend | None = None, level: int | N
         return Opened(world, notice=notice, levels=tuple(found.title for found in levels))
     world, notice = import_map(text, legend)
     return Opened(world, notice=notice)
+
+
+def _open_workbook(data: bytes, legend: Legend | None) -> Opened:
+    """The map on the first sheet that has one."""
+    if not data.startswith(ZIP_STARTS) or not is_workbook(open_zip(io.BytesIO(data), MAX_FILE_BYTES)):
+        raise InputError(
+            "this kind of file is not a map; save a sheet as .xlsx or CSV, or copy its cells and paste them"
+        )
+    sheets, refusals = read_workbook(data), []
+    for name, rows in sheets.items():
+        text = io.StringIO()
+        csv.writer(text, delimiter="\t").writerows((*row, "") if len(row) == 1 else row for row in rows)
+        try:
+            with located(f"sheet {quoted(name)}"):
+                world, notice = import_map(text.getvalue(), legend)
+        except InputError as error:
+            refusals.append(error)
+        else:
+            return Opened(world, notice=notice + f" It is from the sheet {quoted(name)}." * (len(sheets) > 1))
+    raise refusals[0] if refusals else InputError("there is no map in it")
 
 
 def _as_text(data: bytes | str) -> str:

@@ -96,25 +96,32 @@ def mdp_npz(problem: Problem) -> bytes:
     """docs/exports.md lists the arrays."""
     mdp, actions = problem.mdp, len(problem.mdp.actions)
     size = mdp.size + bool((mdp.target == mdp.end).any())
-    pair = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
 
     def padded(by_state: Any, filler: object) -> Any:
         return np.concatenate([by_state, np.full((size - mdp.size, *by_state.shape[1:]), filler, by_state.dtype)])
 
-    offered = padded(mdp.offered, False)
-    falls, idle = mdp.target == mdp.restart, np.flatnonzero(~offered)
-    if np.count_nonzero(falls) * len(mdp.starts) > _MOST_SPARSE:
+    # Each pair's outcomes: its own, or if it is not offered, those of the state's stand-in.
+    taken = np.where(mdp.offered, np.arange(actions), mdp.stand_in[:, None]) + actions * np.arange(mdp.size)[:, None]
+    begins, counts = mdp.first[taken.ravel()], np.diff(mdp.first)[taken.ravel()]
+    if counts.sum(dtype=np.int64) > _MOST_SPARSE:
+        raise InputError("the arrays would be too large; let the states share their actions' names")
+    pair = np.repeat(np.arange(len(counts)), counts)
+    outcome = np.arange(len(pair)) + np.repeat(begins - (counts.cumsum() - counts), counts)
+    target, chance, reward = mdp.target[outcome], mdp.chance[outcome], mdp.reward[outcome]
+
+    falls, count = target == mdp.restart, len(mdp.starts)
+    if np.count_nonzero(falls) * count > _MOST_SPARSE:
         raise InputError("with so many cliffs and starts the arrays would be too large; paint fewer starts")
-    count = len(mdp.starts)
-    pairs = np.concatenate([pair[~falls], pair[falls].repeat(count), idle])
-    targets = np.concatenate([mdp.target[~falls], np.tile(mdp.starts, np.count_nonzero(falls)), idle // actions])
-    spread = np.outer(mdp.chance[falls], mdp.start[mdp.starts]).ravel()
-    chances = np.concatenate([mdp.chance[~falls], spread, np.ones(len(idle))])
+    absorbing = np.flatnonzero(~padded(mdp.acting, False).repeat(actions))
+    pairs = np.concatenate([pair[~falls], pair[falls].repeat(count), absorbing])
+    targets = np.concatenate([target[~falls], np.tile(mdp.starts, np.count_nonzero(falls)), absorbing // actions])
+    spread = np.outer(chance[falls], mdp.start[mdp.starts]).ravel()
+    chances = np.concatenate([chance[~falls], spread, np.ones(len(absorbing))])
     arrays: dict[str, Any] = {
         "actions": np.array(mdp.actions),
         "gamma": mdp.gamma,
-        "R": np.bincount(pair, mdp.chance * mdp.reward, size * actions).reshape(size, actions),
-        "offered": offered,
+        "R": np.bincount(pair, chance * reward, size * actions).reshape(size, actions),
+        "offered": padded(mdp.offered, False),
         "start": padded(mdp.start, 0),
     }
     if isinstance(problem.world, World):

@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..world import DIRECTIONS, AnyWorld, Kind, Position, TableWorld, World
 from ..world.kinds import among
 from ..world.policies import StateKey
+from .finite import MDP
 
 
 class States(ABC):
@@ -39,6 +40,10 @@ class States(ABC):
     @abstractmethod
     def features(self) -> Floats:
         """States × a few numbers of size about 1, for learners that generalise."""
+
+    def has_a_choice(self, mdp: MDP) -> Bools:
+        """The states in which the agent decides. A goal or hole that only offers its exit is none."""
+        return mdp.acting
 
     def cell(self, state: int) -> Position:
         """The agent's cell. Only for a world that has cells."""
@@ -96,6 +101,9 @@ class GridStates(States):
 
     def layout(self, near: int | None = None) -> Ints:
         return self._layout
+
+    def has_a_choice(self, mdp: MDP) -> Bools:
+        return mdp.offered[:, 0]  # a cell that offers one move offers them all
 
     def features(self) -> Floats:
         """1, the row, the column, and on each side whether there is a wall, and whether there is danger."""

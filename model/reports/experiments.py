@@ -1,20 +1,16 @@
-"""The reports of `sweep`, `learn` and `check`."""
+"""The reports of `sweep` and `learn`."""
 
 from typing import Any
 
 import numpy as np
 
-from ..analysis.marking import Mark
 from ..analysis.sweep import Breakpoint, Sweep
-from ..files.tables import to_csv
 from ..learning import Training
 from ..mdp import Problem
 from ..numbers import counted, fixed, short
 from ..world import AnyWorld
 from . import Report, aligned, strict
 from .solving import heading
-
-MARK_COLUMNS = ("answer", "kind", "verdict", "states right", "of", "remark")
 
 
 def changes_text(found: Breakpoint) -> str:
@@ -65,29 +61,3 @@ def learn_report(problem: Problem, training: Training) -> Report:
             "steps": training.steps,
         },
     )
-
-
-def mark_row(mark: Mark) -> tuple[object, ...]:
-    counts = (mark.checked - min(mark.mistakes, mark.checked), mark.checked) if mark.kind else ("", "")
-    return mark.name, mark.kind, mark.verdict, *counts, mark.remark
-
-
-def marks_csv(marks: list[Mark]) -> bytes:
-    return to_csv(MARK_COLUMNS, map(mark_row, marks))
-
-
-def check_report(problem: Problem, marks: list[Mark], as_csv: bool) -> Report:
-    def text() -> str:
-        if as_csv:
-            return "\n".join(marks_csv(marks).decode("utf-8-sig").splitlines())
-        return aligned([MARK_COLUMNS, *([str(item) for item in mark_row(mark)] for mark in marks)], left=6)
-
-    def entry(mark: Mark) -> dict[str, Any]:
-        wrong = (
-            [] if mark.wrong is None else [problem.states.key(state) for state in np.flatnonzero(mark.wrong).tolist()]
-        )
-        told = {"answer": mark.name, "kind": mark.kind or None, "verdict": mark.verdict, "checked": mark.checked}
-        return told | {"wrong": wrong, "remark": mark.remark}
-
-    passed = all(mark.passed for mark in marks)
-    return Report(text, lambda: {"passed": passed, "marks": [entry(mark) for mark in marks]}, passed)

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from ..files.gallery import gallery, topic
 from ..files.opening import built_in
+from ..marking.tolerance import DECIMALS
 from ..numbers import counted, exact_text, fixed, shared_decimals, short
 from ..sampling import TRUNCATED, Batch
 from ..solution import Solution
 from ..world import GLYPHS, AnyWorld, TableWorld, World
-from . import Report, aligned, strict
+from . import Report, aligned, printable, strict
 
 
 def gallery_report() -> Report:
@@ -23,8 +24,7 @@ def gallery_report() -> Report:
 
 def heading(world: AnyWorld, *details: str) -> str:
     size = counted(len(world.states), "state") if isinstance(world, TableWorld) else "{} × {}".format(*world.shape)
-    # A name from a file must not steer the terminal.
-    name = "".join(letter if letter.isprintable() else " " for letter in world.name)
+    name = printable(world.name)
     return (f"{name}: " if name else "") + ", ".join([size, f"γ = {exact_text(world.gamma)}", *details])
 
 
@@ -36,8 +36,9 @@ def solution_text(solution: Solution) -> str:
     world, sweeps = solution.world, solution.sweeps
     details = [f"{solution.policy_name} policy"] + ([] if sweeps is None else [f"after {counted(sweeps, 'sweep')}"])
     details += [f"{solution.problem.mdp.size:,} states"] if isinstance(world, World) and world.boxes else []
-    decimals = shared_decimals(solution.values, 5)
-    values = np.array([fixed(value, decimals) for value in solution.values.ravel().tolist()], object)
+    # One large value must not cost the others the decimals that marking asks for.
+    decimals = max(shared_decimals(solution.values, 5), DECIMALS)
+    values = np.array([_value_text(value, decimals) for value in solution.values.ravel().tolist()], object)
     chosen = solution.laid_out(solution.result.table, 0.0).reshape(len(values), -1) > 0
     if isinstance(world, TableWorld):
         taken = (" or ".join(np.array(solution.actions)[row]) for row in chosen)
@@ -48,6 +49,10 @@ def solution_text(solution: Solution) -> str:
     start = solution.start_value
     closing = "There is nowhere to start." if start is None else f"Value of the start: {short(start, 8)}"
     return "\n\n".join([heading(world, *details), *body, "\n".join([closing, *solution.remarks])])
+
+
+def _value_text(value: float, decimals: int) -> str:
+    return short(value, 7) if abs(value) >= 1e7 else fixed(value, decimals)
 
 
 def _grid(world: World, texts: NDArray[Any]) -> str:

@@ -14,6 +14,9 @@ from .result import Result
 from .routes import nearest_first
 from .system import System
 
+_MOST_SWEEPS = 200_000
+_OUTCOMES_AT_A_TIME = 20_000_000  # between two reports of progress
+
 
 def back_up_states(
     mdp: MDP, table: Floats | None, states: Ints, source: Floats, values: Floats, q: Floats | None = None
@@ -27,6 +30,22 @@ def back_up_states(
     policy = np.zeros(0) if table is None else table.ravel()
     rules = (mdp.first, mdp.target, mdp.chance, mdp.reward, mdp.gamma)
     _back_up_states(*rules, policy, states, source, restart, moving, values, np.zeros(0) if q is None else q.ravel())
+
+
+def sweep_until(mdp: MDP, table: Floats | None, theta: float, in_place: bool, progress: Progress) -> list[Floats]:
+    """Sweep from zero until no value changes by `theta`, as the textbook's algorithms do.
+
+    Returns the values before and after the last sweep; or nothing, if `_MOST_SWEEPS` are not enough.
+    """
+    states, before, values = np.flatnonzero(mdp.acting), np.zeros(mdp.size), np.zeros(mdp.size)
+    rules = (mdp.first, mdp.target, mdp.chance, mdp.reward, mdp.gamma)
+    policy = np.zeros(0) if table is None else table.ravel()
+    at_a_time = min(max(_OUTCOMES_AT_A_TIME // max(len(mdp.chance), 1), 1), _MOST_SWEEPS)
+    for done in range(0, _MOST_SWEEPS, at_a_time):
+        progress(done / _MOST_SWEEPS)
+        if _sweep_until(*rules, policy, states, mdp.start, before, values, theta, in_place, at_a_time):
+            return [before, values]
+    return []
 
 
 def q_from(mdp: MDP, onward: Floats) -> tuple[Floats, Bools]:
@@ -92,3 +111,36 @@ def _back_up_states(
         if len(start):
             restart += start[state] * (value - values[state])
         values[state] = value
+
+
+@kernel
+def _sweep_until(
+    first: Ints,
+    target: Ints,
+    chance: Floats,
+    reward: Floats,
+    gamma: float,
+    policy: Floats,
+    states: Ints,
+    start: Floats,
+    before: Floats,
+    values: Floats,
+    theta: float,
+    in_place: bool,
+    most_sweeps: int,
+) -> bool:
+    """Whether the values settled within so many sweeps."""
+    nothing = np.zeros(0)
+    for _ in range(most_sweeps):
+        restart = 0.0
+        for state in range(len(values)):
+            before[state] = values[state]
+            restart += start[state] * values[state]
+        source, moving = (values, start) if in_place else (before, nothing)
+        _back_up_states(first, target, chance, reward, gamma, policy, states, source, restart, moving, values, nothing)
+        change = 0.0
+        for state in range(len(values)):
+            change = max(change, abs(values[state] - before[state]))
+        if change < theta:
+            return True
+    return False

@@ -1,7 +1,7 @@
 """Immutable worlds and the pure edits that make one from another."""
 
 from .cells import Cell, Cells, Teleport
-from .geometry import DIRECTIONS, EXIT, GLYPHS, Position
+from .geometry import DIRECTIONS, EXIT, FROZEN_LAKE_ORDER, GLYPHS, Position
 from .grid import World
 from .kinds import Kind
 from .labels import Labels
@@ -14,6 +14,7 @@ AnyWorld = World | TableWorld
 __all__ = [
     "DIRECTIONS",
     "EXIT",
+    "FROZEN_LAKE_ORDER",
     "GLYPHS",
     "AnyWorld",
     "Cell",

@@ -18,6 +18,7 @@ DIRECTIONS: dict[str, Position] = {
     "up-left": (-1, -1),
 }
 EXIT = "exit"
+FROZEN_LAKE_ORDER = ("left", "down", "right", "up")  # Gymnasium's
 GLYPHS = dict(zip([*DIRECTIONS, EXIT], "↑→↓←↗↘↙↖x", strict=True))
 
 

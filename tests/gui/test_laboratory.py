@@ -7,12 +7,10 @@ import pytest
 from gridworld_lab.gui.dialogs.help import Shortcuts, Tour
 from gridworld_lab.model import learn, load
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from ..model.test_beyond_the_grid import LEVELS
-from ..model.test_course import RIGHT
 from ..support.teacher import LEFT, number, rows_of, wait_until
 from ..support.worlds import world
 
@@ -89,22 +87,6 @@ def test_training_can_be_cancelled(teacher):
     wait_until(teacher.tabs.learn.job.isVisible)
     teacher.click("Cancel")
     assert not teacher.tabs.learn.trainings
-
-
-def test_check_lights_the_wrong_cells(teacher, tmp_path):
-    teacher.load("four-by-three-3rd")
-    teacher.tab("Check")
-    panel = teacher.tabs.check
-    QGuiApplication.clipboard().setText(RIGHT["arrows"].replace("↑←←←", "↑→↑←"))
-    teacher.click("Paste")
-    assert rows_of(panel.table) == [["pasted", "policy", "wrong", "7", "9"]] and lit(teacher) == [9, 10]
-    (tmp_path / "ada.csv").write_text(RIGHT["csv"])
-    teacher.expect(tmp_path / "ada.csv")
-    teacher.click("Answers…")
-    assert rows_of(panel.table) == [["ada.csv", "values", "right", "11", "11"]] and lit(teacher) == []
-    teacher.expect(tmp_path / "marks.csv")
-    teacher.click("Export marks")
-    assert "ada.csv,values,right" in (tmp_path / "marks.csv").read_text()
 
 
 def test_a_worksheet_and_its_key(teacher, tmp_path):

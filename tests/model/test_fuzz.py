@@ -9,18 +9,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 from gridworld_lab.model import InputError, load, solve
-from gridworld_lab.model.analysis.marking import Marker
 from gridworld_lab.model.errors import LabError
 from gridworld_lab.model.files.json_in import world_from_json
 from gridworld_lab.model.files.json_out import world_to_json
 from gridworld_lab.model.files.maps import parse_legend
 from gridworld_lab.model.files.opening import open_content
+from gridworld_lab.model.marking import Marker
 from gridworld_lab.model.numbers import parse_number
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ..marking.answers import RIGHT
 from .test_beyond_the_grid import LEVELS
-from .test_course import RIGHT
 from .test_imports import FORMS
 
 FIXTURES = [path.read_text("utf-8") for path in sorted((Path(__file__).parents[1] / "data").glob("version-1-*.json"))]

@@ -86,3 +86,14 @@ def test_bare_numbers_are_never_guessed(text):
 def test_refusals(text, message):
     with pytest.raises(InputError, match=message):
         open_content(text)
+
+
+def test_a_map_on_a_sheet_of_a_workbook(tmp_path):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on this map, and no map"])
+    for row in ([], [None, "S", None, "#"], [None, "wall", None, "G"]):
+        (book["Map"] if "Map" in book else book.create_sheet("Map")).append(row)
+    book.save(tmp_path / "map.xlsx")
+    assert load(tmp_path / "map.xlsx").map == ["S.#", "#.G"]

@@ -1,5 +1,7 @@
 """The number in each cell."""
 
+import numpy as np
+
 from ....model.numbers import fixed
 from ....model.world.kinds import TERMINAL, WALKABLE, among
 from .. import pens
@@ -11,7 +13,7 @@ def paint(surface: Surface) -> None:
     if not (scene.figures and scene.shading and size):
         return
     mdp, states = scene.figures.problem.mdp, surface.states
-    numbered = (states >= 0) & mdp.acting[states]
+    numbered = (states >= 0) & mdp.acting[states] & ~np.isnan(scene.shading.numbers[states])
     if surface.shows_q:
         numbered &= ~mdp.offered[states, 0]
     ending = among(surface.kinds, TERMINAL)

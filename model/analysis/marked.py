@@ -1,0 +1,45 @@
+"""A marked answer as figures for the canvas, and in words for the inspector."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..marking import AnswerKind, Mark
+from ..marking.answer import greedy_policy
+from ..numbers import short
+from ..solution import Solution
+from .figures import Figures
+
+
+def students_figures(solution: Solution, mark: Mark) -> Figures | None:
+    """The student's own numbers or arrows. What the answer does not give is blank."""
+    attempt, problem = mark.attempt, solution.problem
+    if attempt is None:
+        return None
+    offered = problem.mdp.offered
+    values: Floats = np.full(len(offered), np.nan)
+    q: Floats = np.full(offered.shape, np.nan)
+    table: Floats = np.zeros(offered.shape)
+    if attempt.kind is AnswerKind.VALUES:
+        values = attempt.figures[:, 0]
+    elif attempt.kind is AnswerKind.Q:
+        q = np.where(offered, attempt.figures, np.nan)
+        table, values = greedy_policy(problem, q), np.fmax.reduce(q, axis=1)
+    else:
+        table = attempt.figures * offered
+    return Figures(problem, values, q, table > 0, table, subscript="", maximises=True, onward=None)
+
+
+def state_remark(solution: Solution, mark: Mark, state: int) -> str:
+    """What the student gave for a state, beside the exact answer."""
+    attempt, result, mdp = mark.attempt, solution.result, solution.problem.mdp
+    if attempt is None or mark.wrong is None or not (attempt.covered[state] and mdp.acting[state]):
+        return "Nothing is asked for here."
+    verdict, given = "Wrong." if mark.wrong[state] else "Right.", attempt.figures[state]
+    if attempt.kind is AnswerKind.VALUES:
+        gave = "no number" if np.isnan(given[0]) else short(given[0], 6)
+        return f"{verdict} The answer has {gave}, and the exact value is {short(result.values[state], 6)}."
+    if attempt.kind is AnswerKind.Q:
+        exact = (f"{mdp.actions[a]} {short(result.q[state, a])}" for a in np.flatnonzero(mdp.offered[state])[:9])
+        return f"{verdict} The exact Qs are {', '.join(exact)}."
+    taken, best = (" or ".join(np.array(mdp.actions)[which][:9]) for which in (given > 0, result.best[state]))
+    return f"{verdict} The answer has {taken or 'no action'}, and the best is {best}."

@@ -1,0 +1,125 @@
+"""An answer as it was read, and what it comes to once its kind and its order of actions are chosen."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, normalised
+from ..mdp import Problem
+from .headings import AnswerKind
+from .names import Order
+
+_CHANCES_SUM_WITHIN = 0.021  # four chances, each rounded to two decimals
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """The first axis is over places. A second one, if there is one, is over the answer's own actions."""
+
+    numbers: Floats  # NaN where there is none
+    arrows: bool = False  # `numbers` is 1 for each action that a word or an arrow names
+    actions: Order | None = None  # what its columns or numbers stand for, if the file says
+    heading: str = ""
+    by_state: bool = False  # the first axis is over all the states of a box puzzle
+    complete: bool = True  # it has a row for every state that needs one
+    guess: str = ""  # why this may not be what the student meant; then it is not simply wrong
+    objection: str = ""  # why it cannot be called right, even if its entries are
+    transposed: bool = False  # it fits only with its rows and columns swapped
+    note: str = ""  # what was assumed, for the teacher to know
+
+    def rearranged(self, places: Ints) -> "Answer":
+        return replace(self, numbers=self.numbers[places])
+
+    def for_states(self, problem: Problem) -> Floats:
+        return self.numbers if self.by_state else self.numbers[problem.states.places()]
+
+    def covered(self, problem: Problem) -> Bools:
+        """The states that it speaks of. A box puzzle's grid is for the boxes as they start."""
+        covered, layout = np.full(problem.mdp.size, self.by_state), problem.states.layout()
+        covered[layout[layout >= 0]] = True
+        return covered
+
+    def possible_kinds(self, problem: Problem) -> list[AnswerKind]:
+        """What the entries can be, likeliest first. Small whole numbers may be values or actions."""
+        if self.arrows:
+            return [AnswerKind.POLICY]
+        numbers = self.for_states(problem)[self.covered(problem) & problem.states.has_a_choice(problem.mdp)]
+        known = numbers[~np.isnan(numbers)]
+        if numbers.ndim == 2:
+            rows = numbers[~np.isnan(numbers).all(axis=1)]
+            are_chances = (known >= 0).all() and np.allclose(np.nansum(rows, axis=1), 1, 0, _CHANCES_SUM_WITHIN)
+            return [AnswerKind.POLICY, AnswerKind.Q] if are_chances else [AnswerKind.Q]
+        actions = problem.mdp.actions
+        # In an answer that is upside down, a −1 for a terminal cell may stand anywhere.
+        are_actions = np.isin(known, [*range(len(actions)), *_numbers_of(actions)])
+        if not (are_actions | (known == -1)).all() or 2 * are_actions.sum() < len(known):
+            return [AnswerKind.VALUES]
+        return [AnswerKind.POLICY, AnswerKind.VALUES] if known.any() else [AnswerKind.VALUES, AnswerKind.POLICY]
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """An answer by state, with its actions in the MDP's order."""
+
+    kind: AnswerKind
+    figures: Floats  # states × 1 of values, or states × actions of Q or of chances
+    covered: Bools
+    order: Order | None = None  # what its action numbers were taken for, if it has any
+    q: Floats | None = None  # the Q table that a policy is greedy for
+
+    def is_rounded_to(self, decimals: int) -> bool:
+        numbers = self.figures[np.abs(self.figures) < 1e100]
+        return bool(np.allclose(numbers.round(decimals), numbers, 1e-7, 0))
+
+
+def attempt_of(problem: Problem, answer: Answer, kind: AnswerKind, order: Order) -> Attempt:
+    """`order` counts only if the answer does not name its actions."""
+    numbers, covered = answer.for_states(problem), answer.covered(problem)
+    if kind is AnswerKind.VALUES:
+        return Attempt(kind, numbers[:, None], covered)
+    numbered = None if answer.actions else order
+    order = answer.actions or order
+    if numbers.ndim == 1:
+        return Attempt(kind, _numbered_policy(problem, numbers, order), covered, numbered)
+    table = _in_our_order(problem, numbers, order)
+    if kind is AnswerKind.Q:
+        return Attempt(kind, table, covered, numbered)
+    if AnswerKind.POLICY in answer.possible_kinds(problem):
+        chances = np.nan_to_num(table, posinf=0, neginf=0).clip(0)
+        return Attempt(kind, normalised(_with_stand_ins(problem, chances) if numbered else chances), covered, numbered)
+    return Attempt(kind, greedy_policy(problem, table), covered, numbered, q=table)
+
+
+def greedy_policy(problem: Problem, q: Floats) -> Floats:
+    """Of the actions on offer, those with the highest Q share alike."""
+    known = problem.mdp.offered & ~np.isnan(q)
+    return normalised(known & (q == np.where(known, q, -np.inf).max(axis=1, keepdims=True)))
+
+
+def _numbers_of(actions: Order) -> list[int]:
+    """The actions' names, if all of them are numbers."""
+    try:
+        return [int(name) for name in actions]
+    except ValueError:
+        return []
+
+
+def _in_our_order(problem: Problem, table: Floats, order: Order) -> Floats:
+    padded, given = np.column_stack([table, np.full(len(table), np.nan)]), order[: table.shape[1]]
+    return padded[:, [given.index(name) if name in given else -1 for name in problem.mdp.actions]]
+
+
+def _numbered_policy(problem: Problem, numbers: Floats, order: Order) -> Floats:
+    names = _numbers_of(order)
+    # Where actions are named by numbers, and the order is theirs, a number is the action of that name.
+    codes = names if names and names == sorted(names) and np.isin(numbers, names).any() else range(len(order))
+    taken = np.asarray(numbers[:, None] == np.array(codes), np.float64)
+    return _with_stand_ins(problem, np.nan_to_num(_in_our_order(problem, taken, order)))
+
+
+def _with_stand_ins(problem: Problem, chances: Floats) -> Floats:
+    """In our arrays and environment, an action that is not offered does what the first offered one does."""
+    mdp = problem.mdp
+    moved = chances * mdp.offered
+    moved[np.arange(mdp.size), mdp.stand_in] += (chances * ~mdp.offered).sum(axis=1) * mdp.acting
+    return moved

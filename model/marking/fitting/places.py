@@ -1,0 +1,198 @@
+"""The places that an answer's rows are for: by their labels, or by their order.
+
+A place is a cell, or a table's state. Where labels can be taken in more than one way, each way is given.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...arrays import Ints
+from ...mdp import Problem
+from ...world import Labels, TableWorld, World
+from ..reading.entries import numbers_in, text_of
+
+NOWHERE = -1  # the place of a row for the absorbing state that our arrays append
+
+_LABEL_WORDS = r"[vuqπps]\*?|pi|value|policy|best|state|cell|row|col|column|action|[rcxya]|of|at|for|in"
+_GRID_LABEL = re.compile(rf"(?:[\s'\"()\[\],;:=_|-]|(?:{_LABEL_WORDS})(?![a-z])|\d+(?:\.0+)?(?!\d))+", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:\.0+)?")
+_WRAPPED_NAME = re.compile(r"(?:[vuqπp]\*?|pi|value|policy)\s*[(\[](.*)[)\]]|state[ _]+(.*)|s_?(\d+)", re.IGNORECASE)
+_LONGEST_LABEL = 60
+
+
+class Axes(Enum):
+    """What a header says of a pair of coordinates."""
+
+    ROW_COLUMN = auto()
+    X_Y = auto()
+
+
+class Placing(NamedTuple):
+    places: Ints  # of each row
+    note: str = ""  # for the teacher, if the rows go by other than the usual numbering
+    guess: str = ""  # why this way of numbering is only a guess
+    transposed: bool = False  # it takes rows for columns
+    by_state: bool = False  # these are all the states of a box puzzle, and not places
+
+
+class PlacedRows(NamedTuple):
+    """Rows of cells, each with its place."""
+
+    cells: NDArray[Any]
+    header: tuple[str, ...] | None
+    placing: Placing
+    is_labelled: bool = False
+    objection: str = ""  # see `Answer`
+
+
+class Places:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._world = problem, problem.world
+        self.layout = problem.states.layout()
+        states = self.layout.ravel()
+        self.needed = (states >= 0) & problem.states.has_a_choice(problem.mdp)[states]  # the places that need an entry
+        self.has_end = bool((problem.mdp.target == problem.mdp.end).any())
+        world = self._world
+        if isinstance(world, TableWorld):
+            names = dict(world.states)
+        else:
+            named = {at: cell.name for at, cell in world.cells.items() if cell.name}
+            names = {label: problem.states.place(at) for at, name in named.items() for label in (name, world.label(at))}
+        self._named = {name.strip().lower(): place for name, place in names.items()} | names
+
+    def name(self, place: int) -> str:
+        state = int(self.layout.flat[place])
+        return self._problem.states.name(state) if state >= 0 else "one cell"
+
+    def is_label(self, word: str) -> bool:
+        if self._by_name(word) is not None:
+            return True
+        return len(word) <= _LONGEST_LABEL and bool(_GRID_LABEL.fullmatch(word) and _WHOLE_NUMBER.search(word))
+
+    def of_labels(self, columns: NDArray[Any], axes: Axes | None = None) -> list[Placing]:
+        """The places of rows with these columns of labels."""
+        if not all(self.is_label(text_of(cell)) for cell in columns[0]) and columns.shape[1] == 1:
+            return []
+        if columns.shape[1] == 1 and (named := self._all_by_name(columns[:, 0])) is not None:
+            return [Placing(named)]
+        if isinstance(self._world, TableWorld) or (numbers := self.whole_numbers(columns)) is None:
+            return []
+        if numbers.shape[1] == 1:
+            return list(self._of_state_numbers(self._world, numbers[:, 0]))
+        return list(self._of_coordinates(self._world, numbers, axes)) if numbers.shape[1] == 2 else []
+
+    def in_order(self, cells: NDArray[Any], header: tuple[str, ...] | None) -> list[PlacedRows]:
+        """Rows with no labels. They may leave out the walls, or the terminal states too."""
+        if cells.shape[1] > len(self._problem.mdp.actions) + 2:  # a Q table, with values and a policy beside it
+            return []
+        return [PlacedRows(cells, header, placing) for placing in self._of_a_list(len(cells))]
+
+    def _of_a_list(self, length: int) -> list[Placing]:
+        mdp, states = self._problem.mdp, self.layout.ravel()
+        found: dict[bytes, Placing] = {}
+        for order, note in self._list_orders():
+            listed = states[order]
+            choices = [order, np.append(order, NOWHERE)] if self.has_end else [order]
+            for kept in (mdp.exists, mdp.acting, self._problem.states.has_a_choice(mdp)):
+                choices.append(order[(listed >= 0) & kept[listed]])
+            for places in choices:
+                if len(places) == length:
+                    found.setdefault(places.tobytes(), Placing(places, note))
+        if self._problem.states.boxes(None) and length == mdp.size:  # as our arrays have a box puzzle
+            return [*found.values(), Placing(np.arange(length), by_state=True)]
+        return list(found.values())
+
+    def whole_numbers(self, columns: NDArray[Any]) -> Ints | None:
+        """Rows × the numbers in each row's labels, if every row has as many."""
+        if all(not isinstance(cell, str) or _WHOLE_NUMBER.fullmatch(cell) for cell in columns[0]):
+            numbers = numbers_in(columns)
+            return (
+                numbers.astype(np.int64)
+                if np.all((numbers >= 0) & (numbers < 1e9) & (np.floor(numbers) == numbers))
+                else None
+            )
+        found = []
+        for row in columns.tolist():
+            label = ",".join(map(text_of, row))
+            name, bracket, position = label.rpartition(" (")
+            label = position if bracket and self._by_name(name) is not None else label
+            if len(label) > _LONGEST_LABEL or not _GRID_LABEL.fullmatch(label):
+                return None
+            found.append(_WHOLE_NUMBER.findall(label))
+        return np.array(found, np.int64) if len(set(map(len, found))) == 1 and found[0] else None
+
+    def _by_name(self, word: str) -> int | None:
+        if word in self._named:
+            return self._named[word]
+        if not self._named:
+            return None
+        if wrapped := _WRAPPED_NAME.fullmatch(word[:300]):
+            word = next(filter(None, wrapped.groups()), "")
+        # Our own CSV puts an apostrophe before a name that a spreadsheet would run.
+        spellings = (word, word.removeprefix("'"), word.strip(" '\""), word.strip(" '\"()[]"), word.removesuffix(".0"))
+        return next(
+            (self._named[name] for plain in spellings for name in (plain, plain.lower()) if name in self._named), None
+        )
+
+    def _all_by_name(self, labels: Sequence[Any] | NDArray[Any]) -> Ints | None:
+        places = []
+        for label in labels:
+            if (place := self._by_name(text_of(label))) is None:
+                return None
+            places.append(place)
+        return np.array(places)
+
+    def _list_orders(self) -> Iterator[tuple[Ints, str]]:
+        listed = np.arange(self.layout.size)
+        if isinstance(self._world, TableWorld):
+            names = list(self._world.states)
+            numbered = [place for place, name in enumerate(names) if re.fullmatch(r"-?\d{1,9}", name)]
+            others = sorted(set(listed.tolist()) - set(numbered))
+            if not self._problem.mdp.acting[others].any():  # a terminal "end" may stand beside the numbers
+                yield np.array([*sorted(numbered, key=lambda place: int(names[place])), *others]), ""
+                yield listed, "Its states are in the order of the exported arrays, and not by their numbers."
+                return
+        yield listed, ""
+
+    def _of_state_numbers(self, world: World, numbers: Ints) -> Iterator[Placing]:
+        size = self.layout.size
+        for first in (1, 0) if world.labels is Labels.STATE_1 else (0, 1):
+            places = numbers - first
+            if places.min() >= 0 and places.max() < size + self.has_end:
+                yield Placing(np.where(places < size, places, NOWHERE))
+
+    def _of_coordinates(self, world: World, pairs: Ints, axes: Axes | None) -> Iterator[Placing]:
+        shown = world.labels if world.labels in (Labels.XY_TOP, Labels.XY_BOTTOM) else Labels.ROW_COLUMN
+        if axes is Axes.ROW_COLUMN:
+            expected, possible = [Labels.ROW_COLUMN], []
+        elif axes is Axes.X_Y:
+            expected, possible = [shown] * (shown is not Labels.ROW_COLUMN), [Labels.XY_BOTTOM, Labels.XY_TOP]
+        else:
+            # Our files count rows and columns from 0, whatever the window shows; CS188 counts from the bottom left.
+            expected, possible = [shown, *[Labels.ROW_COLUMN] * bool(pairs.min() == 0)], [Labels.XY_BOTTOM]
+        found = [Placing(cells) for labels in dict.fromkeys(expected) for cells in _cells(world, pairs, labels)]
+        yield from found
+        for labels in possible:
+            if labels not in expected:
+                guess = "it does not say where its coordinates start, and they are not the world's own"
+                yield from (Placing(cells, guess=guess) for cells in _cells(world, pairs, labels))
+        if not found and not axes:
+            yield from (Placing(cells, transposed=True) for cells in _cells(world, pairs[:, ::-1], shown))
+
+
+def _cells(world: World, pairs: Ints, labels: Labels) -> Iterator[Ints]:
+    """The cells that the pairs stand for, counted from 0 and from 1, if all of them are then on the grid."""
+    rows, columns = world.shape
+    for first in (0, 1):
+        one, other = (pairs - first).T
+        if labels is Labels.ROW_COLUMN:
+            row, column = one, other
+        else:
+            row, column = (other if labels is Labels.XY_TOP else rows - 1 - other), one
+        if min(row.min(), column.min()) >= 0 and row.max() < rows and column.max() < columns:
+            yield row * columns + column

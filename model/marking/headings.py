@@ -1,0 +1,61 @@
+"""What a heading, a key or a file's name suggests. It is only ever a hint: the entries decide."""
+
+import re
+from enum import StrEnum
+
+
+class AnswerKind(StrEnum):
+    VALUES = "values"
+    Q = "q"
+    POLICY = "policy"
+
+
+_KIND_WORDS = {
+    **dict.fromkeys(["v", "u", "value", "values", "utility", "utilities", "vstar", "vpi"], AnswerKind.VALUES),
+    **dict.fromkeys(["q", "qs", "qtable", "qvalues", "qvalue", "qstar"], AnswerKind.Q),
+    **dict.fromkeys(["policy", "pi", "π", "p", "action", "actions", "chances", "arrows"], AnswerKind.POLICY),
+}
+# These name how an answer was found, and not what it is.
+_METHODS = re.compile(r"(?:value|policy|q)[ _-]*(?:iteration|evaluation|improvement|learning|gradient)")
+_ACTION_VALUES = re.compile(r"(?<![a-z])(?:q|action)[ _-]*values?")
+_OF_A_POLICY = re.compile(r"(?<![a-z])([vq])[ _^(]*(?:pi|π)")
+_CLAUSE = re.compile(r"\b(?:under|of|for|from|with|by|as|after|using)\b|\(")
+_OTHER_THINGS = re.compile(
+    r"(?:the )?(?:r|rewards?|deltas?|errors?|residuals?|visits?|counts?|returns?|steps|lengths|transitions?|history"
+    r"|map|layout|desc|start|offered|cells?|shape|states|remarks|best_actions|boxes|targets|policies|P_\w+)"
+    r"(?:[ _](?:grid|table|map|matrix|counts|history))?\W*",
+    re.IGNORECASE,
+)
+_ON_THE_WAY = re.compile(r"(?:iter|iteration|sweep|step|episode|round|\b[ktv])[\W_]*\d|initial", re.IGNORECASE)
+
+
+def last_line(heading: str) -> str:
+    return heading.rpartition("\n")[2].strip()
+
+
+def kind_suggested(heading: str) -> AnswerKind | None:
+    """Both "Policy iteration values" and "Values under the policy" suggest values. The last line counts most."""
+    for line in reversed(heading.splitlines()):
+        line = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", line[:200]).lower()
+        line = _OF_A_POLICY.sub(r"\1", _ACTION_VALUES.sub("q", _METHODS.sub("", line)))
+        for clause in _CLAUSE.split(line):
+            if kinds := [_KIND_WORDS[word] for word in re.findall(r"[^\W\d_]+", clause) if word in _KIND_WORDS]:
+                return kinds[-1]
+    return None
+
+
+def names_something_else(heading: str) -> bool:
+    """Whether it announces rewards, a map or the like, which have the shape of an answer and are none."""
+    return _OTHER_THINGS.fullmatch(last_line(heading)) is not None
+
+
+def is_on_the_way(heading: str) -> bool:
+    """Whether it is like "Iteration 3", over figures that a program printed before it was done."""
+    return _ON_THE_WAY.search(heading) is not None
+
+
+def is_final(heading: str, policy_name: str) -> bool:
+    """Whether it says that these are the finished figures of this policy."""
+    synonyms = {"optimal": r"optimal|[vq]\*|star\b", "uniform": r"uniform|random|equiprobable"}
+    wanted = synonyms.get(policy_name, re.escape(policy_name))
+    return re.search(f"final|converged|{wanted}", heading, re.IGNORECASE) is not None

@@ -1,0 +1,146 @@
+"""The well-known mistakes. Each is another problem, whose exact answer is what a student who made it hands in."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .. import policies
+from ..arrays import Floats, Ints
+from ..errors import LabError
+from ..mdp import Problem, Tag, build
+from ..mdp.finite import ENDS, SLIPPED
+from ..mdp.from_grid import cell_rewards
+from ..numbers import exact_text
+from ..progress import Progress
+from ..solution import Solution, solve_problem
+from ..world import Cells, PolicyKind, World
+from ..world.parameters import NO_SLIP
+from .judging import Judge
+
+COMMON_GAMMAS = (1.0, 0.99, 0.95, 0.9, 0.8, 0.5)
+TRANSPOSED = "It is transposed: rows and columns are swapped."
+_TIMINGS = {"enter": "entering", "leave": "leaving"}
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    phrase: str  # completes "It is right …"
+    problem: Problem
+    table: Floats | None  # the policy that is evaluated; `None` for the optimal one
+    sweeps: int | None
+    tolerance: float | None
+    progress: Progress
+
+    @cached_property
+    def judge(self) -> Judge | None:
+        """For the answer that the mistake leads to, if that can be solved."""
+        policy = PolicyKind.OPTIMAL if self.table is None else self.table
+        try:
+            return Judge(solve_problem(self.problem, policy, self.sweeps, self.progress), self.tolerance, self.progress)
+        except LabError:
+            return None
+
+
+class Mistakes:
+    """Those that can be made on one problem. Each is solved once at most, for a whole class."""
+
+    def __init__(self, solution: Solution, tolerance: float | None, progress: Progress) -> None:
+        self._tolerance = tolerance
+        self._solution, self._problem, self._progress = solution, solution.problem, progress
+        self._by_gamma: dict[float, Mistake] = {}
+
+    def with_gamma(self, gamma: float) -> Mistake:
+        if gamma not in self._by_gamma:
+            problem = self._problem
+            phrase = "with no discount (γ = 1)" if gamma == 1 else f"for γ = {exact_text(gamma)}"
+            changed = Problem(problem.world.replace(gamma=gamma), replace(problem.mdp, gamma=gamma), problem.states)
+            self._by_gamma[gamma] = self._mistake(phrase, changed)
+        return self._by_gamma[gamma]
+
+    def with_common_gammas(self) -> list[Mistake]:
+        return [self.with_gamma(gamma) for gamma in COMMON_GAMMAS if gamma != self._problem.mdp.gamma]
+
+    @cached_property
+    def arrangements(self) -> dict[str, Ints]:
+        """For each way of laying a grid out wrongly, where the student has each cell."""
+        layout = self._problem.states.layout()
+        if layout.ndim != 2:
+            return {}
+        cells = np.arange(layout.size)
+        return {
+            TRANSPOSED: cells.reshape(layout.shape[::-1]).T.ravel(),
+            "It is upside down: row 0 is the top one.": cells.reshape(layout.shape)[::-1].ravel(),
+            "It is mirrored: column 0 is the left one.": cells.reshape(layout.shape)[:, ::-1].ravel(),
+        }
+
+    @cached_property
+    def of_the_rules(self) -> list[Mistake]:
+        """All but those of γ."""
+        makers: list[Callable[[], Iterator[Mistake]]] = [
+            self._no_slip,
+            self._other_policy,
+            self._other_timing,
+            self._terminal_reward_twice,
+            self._all_sweeps,
+        ]
+        return [mistake for make in makers for mistake in make()]
+
+    def _no_slip(self) -> Iterator[Mistake]:
+        world = self._problem.world
+        if isinstance(world, World) and (self._problem.mdp.tags & SLIPPED.value).any():
+            cells = Cells({at: replace(cell, slip=None) for at, cell in world.cells.items()})
+            yield self._mistake("with no slip", build(world.replace(slip=NO_SLIP, cells=cells), self._progress))
+
+    def _other_policy(self) -> Iterator[Mistake]:
+        for name, table in ((PolicyKind.UNIFORM, policies.uniform(self._problem.mdp)), (PolicyKind.OPTIMAL, None)):
+            if name != self._solution.policy_name:
+                yield replace(self._mistake(f"for the {name} policy", self._problem), table=table)
+
+    def _other_timing(self) -> Iterator[Mistake]:
+        world = self._problem.world
+        if isinstance(world, World) and not (world.boxes or world.targets):
+            other = "enter" if world.reward_on == "leave" else "leave"
+            phrase = f"for the other reward timing, paid on {_TIMINGS[other]} a cell"
+            yield self._mistake(phrase, build(world.replace(reward_on=other), self._progress))
+
+    def _terminal_reward_twice(self) -> Iterator[Mistake]:
+        """Paid on entering, and again as the terminal state's value, which is discounted; or simply doubled."""
+        mdp, world = self._problem.mdp, self._problem.world
+        terminal_reward = np.where(mdp.tags & ENDS.value, mdp.reward, 0.0)
+        if isinstance(world, World) and not world.boxes:
+            ending = mdp.exists & ~self._problem.states.has_a_choice(mdp)
+            on_arrival = np.append(np.where(ending, cell_rewards(world), 0.0), (0.0, 0.0))[mdp.target]
+            on_exit = np.where(mdp.tags & (Tag.GOAL | Tag.HOLE).value, mdp.reward, 0.0)
+            if world.reward_on == "leave":
+                # On entering, it may come on top of the step's reward or in its place.
+                extras = [on_arrival, np.where(on_arrival != 0, on_arrival - world.rewards.step, 0.0), on_exit]
+            else:
+                extras = [mdp.gamma * on_arrival, on_arrival]
+        else:
+            extras = [mdp.gamma * terminal_reward, terminal_reward]
+        for extra in extras:
+            if extra.any():
+                twice = Problem(world, replace(mdp, reward=mdp.reward + extra), self._problem.states)
+                yield self._mistake("with each terminal reward counted twice", twice)
+
+    def _all_sweeps(self) -> Iterator[Mistake]:
+        if self._solution.sweeps is not None:
+            yield replace(self._mistake("for sweeps that go on until nothing changes", self._problem), sweeps=None)
+
+    def _mistake(self, phrase: str, problem: Problem) -> Mistake:
+        return Mistake(
+            phrase, problem, self._policy_on(problem), self._solution.sweeps, self._tolerance, self._progress
+        )
+
+    def _policy_on(self, problem: Problem) -> Floats | None:
+        """The other timing has an `exit` more or less, and a puzzle with no slip lists its states in another order."""
+        own, table = self._problem, self._solution.result.given
+        if table is None or problem.states is own.states:
+            return table
+        by_place = table[own.states.layout().ravel()][problem.states.places()]
+        adapted: Floats = np.zeros(problem.mdp.offered.shape)
+        shared = min(adapted.shape[1], table.shape[1])
+        adapted[:, :shared] = by_place[:, :shared] * problem.mdp.offered[:, :shared]
+        return np.where(adapted.any(axis=1, keepdims=True), adapted, policies.uniform(problem.mdp))

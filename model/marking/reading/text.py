@@ -1,0 +1,175 @@
+"""Answers in text: JSON, printed lists and dictionaries, and tables, with anything else around them."""
+
+import csv
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from ...errors import InputError
+from ...files.disk import without_fences
+from ...files.json_in import parse_json
+from .finds import Finds
+from .literals import literals_in
+from .nested import blocks_of, search_nested
+from .rows import TAKEN, Row, RowSearch
+
+_PLAIN_SIGNS = {"\r\n": "\n", "\r": "\n", "−": "-", "\xa0": " ", "\u202f": " ", "│": "|", "┃": "|", "║": "|"}
+_PLAIN_SIGNS |= dict.fromkeys("\ufeff\ufe0f\u200b\x1a", "")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_CELL_OF_TWO_LINES = re.compile(r'"(?<![^,;\t\n]")([^"\n]*)\n([^"]{0,200})"(?![^,;\t\n])')
+_RULE = re.compile(r"[ |+:\u2500-\u257f]{0,9}[-=_─━═]{3}[- |+:=_\u2500-\u257f]*")
+_LABELLED = re.compile(r"(.{1,80}?)\s*(?::|=>|=|->)\s*(.+)")
+_BEFORE_ARROW = re.compile(r"(?<=\d) +(?=[↑→↓←↗↘↙↖^v<>(]|(?:[UDLR]|up|down|left|right)\b)")
+_AROUND_A_LITERAL = re.compile(r"(?:np\.|numpy\.)?(?:array|tensor|matrix)\(|defaultdict\(.*|Out\[\d+\]|>>>|[\s:=,()]+$")
+
+
+class _Printed(NamedTuple):
+    lines: range
+    before: str  # on its first line, such as `V =`
+    content: Any
+
+
+def search_text(text: str, finds: Finds) -> None:
+    for sign, plain in _PLAIN_SIGNS.items():
+        text = text.replace(sign, plain)
+    text = _TERMINAL_COLOUR.sub("", without_fences(text))
+    try:
+        content = parse_json(text)
+    except InputError:
+        content = None
+    if isinstance(content, dict | list):
+        search_nested(content, finds, pandas=text.startswith('{"') and '":{"' in text[:100])
+        return
+    text = _CELL_OF_TWO_LINES.sub(r'"\1 \2"', text)
+    lines = text.split("\n")
+    taken = _search_literals(text, lines, finds)
+    _search_tables(["" if _RULE.fullmatch(line) else line for line in map(_trimmed, lines)], taken, finds)
+
+
+def _trimmed(line: str) -> str:
+    return line.strip(" ")  # a tab may stand after a blank cell
+
+
+def _search_literals(text: str, lines: list[str], finds: Finds) -> list[range]:
+    """Offer the lists and dictionaries, and return the lines of those that were taken."""
+    taken, earlier_end = [], 0
+    for group in _groups(_printed_in(text, lines, finds)):
+        span = range(group[0].lines.start, group[-1].lines.stop)
+        above = [line.strip()[:200] for line in lines[max(earlier_end, span.start - 3) : span.start] if line.strip()]
+        heading, earlier_end = "".join(above[-1:]), span.stop
+        if len(group) > 1 and _offer_as_rows(group, heading, span, finds):
+            taken.append(span)
+            continue
+        for printed in group:
+            if search_nested(printed.content, finds, f"{heading}\n{printed.before}".strip()):
+                taken.append(printed.lines)
+            heading = ""
+    return taken
+
+
+def _printed_in(text: str, lines: list[str], finds: Finds) -> list[_Printed]:
+    if "[" not in text and "{" not in text:
+        return []
+    line_starts, found, earlier_end = [0, *accumulate(len(line) + 1 for line in lines)], [], 0
+    try:
+        for begin, end, content in literals_in(text):
+            first, last = bisect_right(line_starts, begin) - 1, bisect_right(line_starts, end - 1) - 1
+            before = _AROUND_A_LITERAL.sub("", text[max(line_starts[first], earlier_end, begin - 200) : begin])
+            found.append(_Printed(range(first, last + 1), before.strip(" :=,()"), content))
+            earlier_end = end
+    except InputError as error:
+        finds.complain(str(error))
+    return found
+
+
+def _groups(found: list[_Printed]) -> Iterator[list[_Printed]]:
+    """Literals on lines that follow each other may be the rows of one table."""
+    group: list[_Printed] = []
+    for printed in found:
+        if group and not (printed.lines.start == group[-1].lines.stop and _are_alike(printed, group[-1])):
+            yield group
+            group = []
+        group.append(printed)
+    if group:
+        yield group
+
+
+def _are_alike(one: _Printed, other: _Printed) -> bool:
+    if isinstance(one.content, dict) or isinstance(other.content, dict):
+        return isinstance(one.content, dict) and isinstance(other.content, dict)
+    return len(one.content) == len(other.content) and bool(one.before) == bool(other.before)
+
+
+def _offer_as_rows(group: list[_Printed], heading: str, lines: range, finds: Finds) -> bool:
+    labelled = {printed.before: printed.content for printed in group if printed.before}
+    if labelled and (len(labelled) < len(group) or not all(map(finds.knows, labelled))):
+        return False
+    try:
+        blocks = blocks_of(labelled or [printed.content for printed in group])
+    except InputError:
+        return False
+    return finds.offer([replace(block, heading=heading) for block in blocks], lines)
+
+
+def _search_tables(lines: list[str], taken: list[range], finds: Finds) -> None:
+    for cut, spaced in _CUTS:
+        for span in taken:
+            lines[span.start : span.stop] = [TAKEN] * len(span)
+        rows: list[Row | None] = []
+        for number, line in enumerate(lines):
+            if number % 50_000 == 0:
+                finds.pause()
+            rows.append(None if line == TAKEN else cut(line))
+        taken = list(RowSearch(rows, lines, finds, spaced=spaced).search()) if any(rows) else []
+
+
+def _at(mark: str) -> Callable[[str], Row | None]:
+    def cut(line: str) -> Row | None:
+        if mark not in line:
+            return None
+        try:
+            cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True)) if '"' in line else line.split(mark)
+        except csv.Error:
+            return None
+        return tuple(map(str.strip, cells))
+
+    return cut
+
+
+def _after_a_label(line: str) -> Row | None:
+    """`V(3) = 0.5`, or `state 3: up=0.1, right=0.5`."""
+    if not (":" in line or "=" in line or "->" in line) or not (match := _LABELLED.fullmatch(line)):
+        return None
+    return match[1], *filter(None, re.split(r",?\s+|[:=]", match[2]))
+
+
+def _at_spaces(line: str) -> Row:
+    return tuple(line.split())
+
+
+def _at_wide_spaces(line: str) -> Row | None:
+    """Aligned columns, whose cells may hold single spaces."""
+    return tuple(re.split(r" {2,}", line)) if "  " in line else None
+
+
+def _into_values_with_arrows(line: str) -> Row:
+    return tuple(_BEFORE_ARROW.sub("", line).split())
+
+
+def _into_letters(line: str) -> Row | None:
+    """`→→↓` or `RRD`, but no prose, whose letters would pass for actions."""
+    return None if re.search(r"[\d,:]|[A-Z][a-z]{2}|[abcijkmpqyz]", line) else tuple(line.replace(" ", ""))
+
+
+# The ways to cut a line, likeliest first, each with whether it cuts at spaces.
+_CUTS: list[tuple[Callable[[str], Row | None], bool]] = [
+    *((_at(mark), False) for mark in "\t;|,"),
+    (_after_a_label, False),
+    (_at_spaces, True),
+    (_at_wide_spaces, True),
+    (_into_values_with_arrows, True),
+    (_into_letters, True),
+]

@@ -1,0 +1,91 @@
+"""Whether an answer is from the wrong number of sweeps."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..numbers import counted
+from ..progress import Progress
+from .answer import Attempt
+from .bellman import implied_values, residual
+from .headings import AnswerKind
+from .judging import Judge
+from .tolerance import SINGLE_PRECISION
+
+# The search gives up after either.
+_MOST_SWEEPS, _MOST_OUTCOMES = 5000, 300_000_000
+
+
+class _Match(NamedTuple):
+    """In the order of preference."""
+
+    distance: float
+    is_another_count: bool  # than the one that was asked for
+    in_place: bool
+    sweeps: int
+
+
+def iterates(
+    judge: Judge, kind: AnswerKind, in_place: bool, progress: Progress, least_change: float = 0.0
+) -> Iterator[Floats]:
+    """The values or Qs after each sweep from zero, until one changes less than θ or `least_change`."""
+    from ..solvers.horizon import back_up_states
+
+    mdp, table = judge.problem.mdp, judge.solution.result.given
+    states, values = np.flatnonzero(mdp.acting), np.zeros(mdp.size)
+    for _ in range(min(_MOST_SWEEPS, _MOST_OUTCOMES // max(len(mdp.chance), 1))):
+        progress(0.5)
+        q = np.zeros(mdp.offered.shape) if kind is AnswerKind.Q else None
+        before, values = values, values.copy()
+        back_up_states(mdp, table, states, values if in_place else before, values, q)
+        yield values[:, None] if q is None else q
+        if np.abs(values - before).max() < max(judge.tolerance.theta, least_change):
+            return
+
+
+def other_sweeps(judge: Judge, attempt: Attempt, progress: Progress) -> str:
+    """A sentence on the sweep that gives these numbers, if there is one."""
+    if attempt.kind is AnswerKind.POLICY or not (match := min(_matches(judge, attempt, progress), default=None)):
+        return ""
+    what = "Qs" if attempt.kind is AnswerKind.Q else "values"
+    found = f"the {what} after {counted(match.sweeps, 'sweep')}{' in place' if match.in_place else ''}"
+    wanted = judge.solution.sweeps
+    if wanted is None or match.sweeps < wanted:
+        return f"It stopped too early: these are {found}."
+    return f"These are {found}, and not after {counted(wanted, 'synchronous sweep')}."
+
+
+def _matches(judge: Judge, attempt: Attempt, progress: Progress) -> Iterator[_Match]:
+    from ..solvers.horizon import q_from
+
+    mdp, kind, exact = judge.problem.mdp, attempt.kind, judge.tolerance.exact(attempt.kind)
+    asked = (attempt.covered & judge.choosing)[:, None] & ~np.isnan(exact)
+    given = attempt.figures[asked]
+    if not np.isfinite(given).all() or not given.any():
+        return
+    decimals = judge.coarsest_rounding(attempt)
+    half_a_digit = judge.tolerance.half_a_digit if decimals is None else 0.5 * 10.0**-decimals
+    allowed = half_a_digit * 1.001 + SINGLE_PRECISION * np.abs(given)
+    if judge.fixed_tolerance is not None:
+        allowed = np.full(given.shape, judge.fixed_tolerance)
+    # Each sweep changes the values less than the one before. So the search can end once that is less than the
+    # next sweep would change the student's.
+    least_change = 0.0
+    if kind is AnswerKind.VALUES and attempt.covered[mdp.acting].all():
+        table = judge.solution.result.given
+        values = implied_values(judge.problem, table, attempt)
+        least_change = residual(mdp, table, values, np.flatnonzero(judge.choosing)) - 2 * float(allowed.max())
+    runs = [(in_place, iterates(judge, kind, in_place, progress, least_change)) for in_place in (False, True)]
+    if kind is AnswerKind.Q:  # Q may also have been worked out afterwards, from the last values
+        values_in_place = iterates(judge, AnswerKind.VALUES, True, progress)
+        runs.append((True, (q_from(mdp, mdp.extended(values[:, 0]))[0] for values in values_in_place)))
+    for in_place, run in runs:
+        for sweeps, figures in enumerate(run, 1):
+            errors = np.abs(figures[asked] - given)
+            if (errors <= allowed).all():
+                distance = round(float(errors.max()), 12)
+                yield _Match(distance, sweeps != judge.solution.sweeps, in_place, sweeps)
+                if distance == 0 and judge.solution.sweeps is None:
+                    return
