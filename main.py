@@ -21,6 +21,9 @@ def main(arguments: list[str] | None = None) -> int:
         install = f'"{sys.executable}" -m pip install "{Path(__file__).resolve().parent}"'
         print(f"Gridworld Lab needs {error.name}. Run `make run`, or install it all:\n  {install}", file=sys.stderr)
         return BAD_INPUT
+    except MemoryError:
+        print("gridworld-lab: there is not enough memory for this", file=sys.stderr)
+        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
 
@@ -43,7 +46,7 @@ def _run(arguments: list[str]) -> int:
         if not arguments or arguments[0] not in commands:
             return _edit(arguments, {name: command.summary for name, command in commands.items()})
         command = commands[arguments[0]]
-        parser = argparse.ArgumentParser(f"gridworld-lab {arguments[0]}", description=command.summary)
+        parser = terminal.Parser(f"gridworld-lab {arguments[0]}", description=command.summary)
         command.declare(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         options = parser.parse_args(terminal.joined_negatives(arguments[1:]))
@@ -52,7 +55,7 @@ def _run(arguments: list[str]) -> int:
         terminal.say(report.json() if options.json else report.text())
         return 0 if report.passed else 1
     except LabError as error:
-        print(f"gridworld-lab: {error}", file=sys.stderr)
+        terminal.tell(f"gridworld-lab: {error}")
         return BAD_INPUT
 
 
@@ -66,10 +69,11 @@ def _draw(*arguments: Any) -> bytes:
 
 
 def _edit(arguments: list[str], summaries: dict[str, str]) -> int:
+    from gridworld_lab.model.commands import terminal
     from gridworld_lab.model.commands.options import declare_world, opened
     from gridworld_lab.model.files.gallery import FIRST_WORLD
 
-    parser = argparse.ArgumentParser(
+    parser = terminal.Parser(
         "gridworld-lab",
         usage="%(prog)s [WORLD] [--gamma G]\n       %(prog)s COMMAND …",
         description=f"{__doc__}\nWith no command, it opens the editor.",

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from ..model.errors import InputError
+from ..model.files.json_out import check_can_be_saved
 from ..model.files.opening import Opened
 from ..model.world import AnyWorld, World
 from ..model.world.edits import Edited
@@ -85,7 +86,7 @@ class Document(QObject):
         world, notice = result if isinstance(result, Edited) else (result, "")
         if notice:
             self.noticed.emit(notice)
-        if world == self.world:
+        if world == self.world or not self._can_be_saved(world):
             return
         last = self._last
         if gesture is not None and last and last.gesture is gesture and last.worlds:
@@ -135,6 +136,18 @@ class Document(QObject):
         self.source = Opened(self.world, path, fingerprint=fingerprint)
         self.history.setClean()
         self.standing_changed.emit()
+
+    def _can_be_saved(self, world: AnyWorld) -> bool:
+        """Tells the user if it cannot. Painting changes none of the parts that can be large."""
+        growing = ("name", "notes", "cells", "policies", "transitions")
+        if world.same_states(self.world) and all(
+            getattr(world, part, None) is getattr(self.world, part, None) for part in growing
+        ):
+            return True
+        with self.refusing():
+            check_can_be_saved(world)
+            return True
+        return False
 
     def _seal(self) -> None:
         if self._last:

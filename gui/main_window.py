@@ -52,8 +52,7 @@ class MainWindow(QMainWindow):
         self.policy_bar, self.status = PolicyBar(lab, self.toolbox), Status(lab)
         self.filing, self.recovery = Filing(lab), Recovery(lab)
         self.editing = Editing(lab, self.toolbox, self.filing)
-        player = self.activities.rollout.player
-        self.exporting = Exporting(lab, lambda: player.head.episode if player.head else None)
+        self.exporting = Exporting(lab, self.activities.rollout.player)
         self.commands, self.presentation = Actions(lab), Presentation(self)
         self._lay_out()
         self._wire()

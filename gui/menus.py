@@ -75,7 +75,7 @@ def _file(window: "MainWindow") -> Menu:
             Item("Save &As…", filing.save_as, "Ctrl+Shift+S"),
             Menu("E&xport", exports),
             None,
-            Item("&Quit", window.close, "Ctrl+Q"),
+            Item("&Quit", window.close, "Ctrl+Q", after_typing=False),
         ],
     )
 
@@ -95,8 +95,15 @@ def _edit(window: "MainWindow") -> Menu:
     return Menu(
         "&Edit",
         [
-            Item("&Undo", history.undo, Key.Undo, "undo", enabled=history.canUndo),
-            Item("&Redo", history.redo, (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"), "redo", enabled=history.canRedo),
+            Item("&Undo", history.undo, Key.Undo, "undo", enabled=history.canUndo, after_typing=False),
+            Item(
+                "&Redo",
+                history.redo,
+                (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+                "redo",
+                enabled=history.canRedo,
+                after_typing=False,
+            ),
             None,
             Item("Cu&t", editing.cut, Key.Cut, enabled=lambda: lab.stage.selection),
             Item("&Copy", editing.copy, Key.Copy, enabled=on_grid),

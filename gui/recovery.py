@@ -1,9 +1,11 @@
 """Copies unsaved work to a file of its own, and offers it back after a crash.
 
-Each window holds a lock beside its copy. A copy whose lock can be taken belongs to a window that has died.
+Each window holds a lock beside its copy. A copy whose lock can be taken belongs to a window that has died, on this
+machine or on another that shares the home folder.
 """
 
 import contextlib
+import os
 import secrets
 import time
 from pathlib import Path
@@ -22,8 +24,8 @@ from .widgets.basics import ask
 
 
 def recovery_folder() -> Path:
-    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(data) / "gridworld-lab" / "recovery"
+    """On Windows this is in the part of the profile that follows the user from machine to machine."""
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)) / "recovery"
 
 
 class _Copy:
@@ -33,6 +35,10 @@ class _Copy:
         self.file, self._note = file, file.with_suffix(".origin")
         self.lock = QLockFile(str(file.with_suffix(".lock")))
         self.lock.setStaleLockTime(0)  # only a dead owner makes it stale, however long a lesson lasts
+
+    def take_over(self) -> bool:
+        """Qt cannot tell if another machine's process lives, but it removes no lock file that one still holds."""
+        return self.lock.tryLock(0) or (self.lock.removeStaleLockFile() and self.lock.tryLock(0))
 
     def write(self, world: AnyWorld, source: Opened) -> None:
         write_atomically(self._note, f"{source.fingerprint}\n{source.path or ''}".encode(errors="replace"))
@@ -61,6 +67,10 @@ class Recovery(QObject):
         self.lane.failed.connect(self._warn)
         self._timer = QTimer(self, singleShot=True, interval=1500)
         self._timer.timeout.connect(self._update)
+        # Some network drives have no locks. There a second window can take this one's copy, so it is put back.
+        watch = QTimer(self, interval=30_000)
+        watch.timeout.connect(self._replace_if_missing)
+        watch.start()
         for signal in (lab.document.changed, lab.document.standing_changed):
             signal.connect(self._schedule)
 
@@ -85,7 +95,7 @@ class Recovery(QObject):
         except OSError:
             return
         for copy in map(_Copy, files):
-            if copy.file != self._copy.file and copy.lock.tryLock(0):
+            if copy.file != self._copy.file and copy.take_over():
                 restored = self._offer(copy)
                 copy.lock.unlock()
                 if restored:
@@ -134,6 +144,11 @@ class Recovery(QObject):
             self.lane.submit(lambda _: copy.write(world, source), lambda _: None)
         else:
             self.lane.submit(lambda _: copy.remove(), lambda _: None)
+
+    @Slot()
+    def _replace_if_missing(self) -> None:
+        if self._document.modified and not os.path.exists(self._copy.file):  # noqa: PTH110 - this one never raises
+            self._schedule()
 
     @Slot(str)
     def _warn(self, reason: str) -> None:

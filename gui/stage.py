@@ -64,8 +64,14 @@ class Stage(QObject):
         return self.preview.figures if self.preview else study.figures if study else None
 
     @property
+    def overlays_on_show(self) -> Overlay:
+        if self.preview and self.preview.overlays is not None:
+            return self.preview.overlays | self.overlays & Overlay.REWARDS
+        return self.overlays
+
+    @property
     def scene(self) -> Scene:
-        self._scene = self._scene or self.compose(self.overlays)
+        self._scene = self._scene or self.compose(self.overlays_on_show, self.preview)
         return self._scene
 
     @property
@@ -177,14 +183,13 @@ class Stage(QObject):
         lit = self._lit[0]
         return lit if study and lit is not None and len(lit) == study.problem.mdp.size else None
 
-    def compose(self, overlays: Overlay) -> Scene:
-        study, figures = self._live.study, self.figures
-        loss = study.loss if study and not self.preview else None
-        if self.preview and self.preview.overlays is not None:
-            overlays = self.preview.overlays | overlays & Overlay.REWARDS
-        if self.preview and overlays & (Overlay.VISITS | Overlay.LOSS):  # those belong to the live policy
+    def compose(self, overlays: Overlay, preview: Preview | None) -> Scene:
+        study = self._live.study
+        figures = preview.figures if preview else study.figures if study else None
+        loss = study.loss if study and not preview else None
+        if preview and overlays & (Overlay.VISITS | Overlay.LOSS):  # those belong to the live policy
             overlays = overlays & ~FILLS | Overlay.VALUES
-        marks = self.preview.marks if self.preview else Marks.of(study, overlays, self._lit_for(study))
+        marks = preview.marks if preview else Marks.of(study, overlays, self._lit_for(study))
         inputs = (figures, overlays & FILLS, self.visits, loss, self._beside)
         if list(map(id, inputs)) != list(map(id, self._shading[0])):
             shading, other = shading_for(figures, overlays, self.visits, loss) if figures else None, self._beside
@@ -193,13 +198,13 @@ class Stage(QObject):
                 shading = replace(shading, scale=Scale.of(ends))
             self._shading = (inputs, shading)
         return Scene(
-            self.preview.figures.problem.world if self.preview else self._document.world,
+            preview.figures.problem.world if preview else self._document.world,
             self._look.theme,
             overlays,
             figures,
             self._shading[1],
             marks if self.revealed is None else Marks(current=marks.current, read=marks.read),
-            self.near,
+            self.near if preview is self.preview else None,
             self._live.overdue,
             self.revealed,
         )

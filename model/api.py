@@ -1,24 +1,29 @@
 """The functions of `gridworld_lab.model` that only put others together for a notebook."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
 from .analysis.comparison import Comparison, compare_studies
 from .analysis.learning_tasks import task_for
 from .analysis.study import study, study_of
-from .errors import InputError
+from .errors import InputError, located
+from .files.disk import read_bytes
 from .files.json_in import world_from_dict
 from .files.json_out import world_to_dict
 from .files.schema import VERSION
+from .given_policies import given_table
 from .learning import Algorithm, Settings, Training, train
-from .marking import Mark, Marker, Rules, action_order, hand_ins
-from .mdp import build
+from .marking import Mark, Marker, Rules, action_order, hand_ins, policy_from
+from .mdp import Problem, build
 from .numbers import quoted
 from .progress import Progress, part, unwatched
 from .sampling import Batch, Episode, sample_batch, sample_episode
-from .solution import PolicyLike, Solution, given_table, policy_table, solve, solve_problem
+from .solution import PolicyLike, Solution, policy_table, solve_problem
 from .world import AnyWorld, Kind, PolicyChoice, Position, World, edits
+
+# Also what `check` takes: dictionaries, pandas tables, and a file's `Path`.
+AnyPolicy = PolicyLike | Mapping[Any, Any] | PathLike[str]
 
 
 def make(map: Sequence[str] | None = None, **keys: Any) -> AnyWorld:
@@ -34,50 +39,70 @@ def change(world: AnyWorld, **keys: Any) -> AnyWorld:
     return world_from_dict(content | keys)
 
 
-def paint(world: World, cells: Iterable[Position], kind: str) -> World:
-    """A world with these cells made "floor", "start", "goal", "hole", "wall", "water" or "cliff"."""
-    if str(kind).upper() not in Kind.__members__:
+def paint(world: World, cells: Iterable[Position], kind: Kind | str) -> World:
+    """A world with these cells made a `Kind`, or "floor", "start", "goal", "hole", "wall", "water" or "cliff"."""
+    name = kind.name if isinstance(kind, Kind) else str(kind).upper()
+    if name not in Kind.__members__:
         raise InputError(f"there is no kind {quoted(kind)}; choose from {', '.join(known.noun for known in Kind)}")
-    return edits.paint(world, cells, Kind[kind.upper()]).world
+    if not isinstance(world, World):
+        raise InputError(f"only a grid can be painted, and {quoted(world)} is none")
+    return edits.paint(world, cells, Kind[name]).world
+
+
+def solve(
+    world: AnyWorld,
+    policy: AnyPolicy = "optimal",
+    *,
+    sweeps: int | None = None,
+    actions: Sequence[str] | None = None,
+    progress: Progress = unwatched,
+) -> Solution:
+    """The optimal values, or those of `policy`; with `sweeps`, after so many synchronous sweeps from zero."""
+    problem = build(world, part(progress, 0, 0.1))
+    return solve_problem(problem, _policy_on(problem, policy, actions), sweeps, part(progress, 0.1, 1))
 
 
 def evaluate(
-    world: AnyWorld, policy: PolicyLike, *, actions: Sequence[str] | None = None, progress: Progress = unwatched
+    world: AnyWorld, policy: AnyPolicy, *, actions: Sequence[str] | None = None, progress: Progress = unwatched
 ) -> Solution:
-    """The exact values of a policy: a name, a table, or a function from a state's number to action chances.
-
-    `actions` is the order that its numbers go by, if that is not up, right, down, left.
-    """
-    problem = build(world)
-    if not isinstance(policy, str | PolicyChoice):
-        policy = given_table(problem, policy, action_order(problem, actions))
-    return solve_problem(problem, policy, progress=progress)
+    """The exact values of a policy. `actions` is the order that its numbers go by, if that is not ours."""
+    return solve(world, policy, actions=actions, progress=progress)
 
 
 def sample(
     world: AnyWorld,
-    policy: PolicyLike = "optimal",
+    policy: AnyPolicy = "optimal",
     *,
+    actions: Sequence[str] | None = None,
     episodes: int = 1000,
     seed: int = 0,
     progress: Progress = unwatched,
 ) -> Batch:
     """Many episodes, with the return, length and ending of each."""
     problem = build(world)
-    return sample_batch(problem.mdp, policy_table(problem, policy), episodes, seed, progress)
+    table = policy_table(problem, _policy_on(problem, policy, actions))
+    return sample_batch(problem.mdp, table, episodes, seed, progress)
 
 
-def rollout(world: AnyWorld, policy: PolicyLike = "optimal", *, seed: int = 0, number: int = 0) -> Episode:
+def rollout(
+    world: AnyWorld,
+    policy: AnyPolicy = "optimal",
+    *,
+    actions: Sequence[str] | None = None,
+    seed: int = 0,
+    number: int = 0,
+) -> Episode:
     """One episode step by step: that of this number in `sample` with the same seed."""
     problem = build(world)
-    return sample_episode(problem.mdp, policy_table(problem, policy), seed, number)
+    return sample_episode(problem.mdp, policy_table(problem, _policy_on(problem, policy, actions)), seed, number)
 
 
 def learn(
     world: AnyWorld,
     algorithm: str = "q-learning",
     *,
-    policy: PolicyLike = "optimal",
+    policy: AnyPolicy = "optimal",
+    actions: Sequence[str] | None = None,
     progress: Progress = unwatched,
     **settings: Any,
 ) -> Training:
@@ -86,8 +111,9 @@ def learn(
         raise InputError(f"there is no algorithm {quoted(algorithm)}; choose from {', '.join(Algorithm)}")
     if unknown := settings.keys() - (known := vars(Settings()).keys()):
         raise InputError(f"there is no setting {quoted(min(unknown))}; choose from {', '.join(list(known)[1:])}")
-    chosen = Settings(Algorithm(algorithm), **settings)
-    return train(task_for(study_of(build(world), policy, unwatched), chosen.algorithm), chosen, progress)
+    chosen, problem = Settings(Algorithm(algorithm), **settings), build(world)
+    solved = study_of(problem, _policy_on(problem, policy, actions), unwatched)
+    return train(task_for(solved, chosen.algorithm), chosen, progress)
 
 
 def compare(a: AnyWorld, b: AnyWorld, *, progress: Progress = unwatched) -> Comparison:
@@ -99,7 +125,7 @@ def check(
     world: AnyWorld,
     answer: Any,
     *,
-    policy: PolicyLike = "optimal",
+    policy: AnyPolicy = "optimal",
     sweeps: int | None = None,
     actions: Sequence[str] | None = None,
     tolerance: float | None = None,
@@ -108,7 +134,20 @@ def check(
     progress: Progress = unwatched,
 ) -> Mark:
     """Mark values, a Q table or a policy: an array, a dictionary or a file's path. Of several, the first not right."""
-    solution = solve(world, policy, sweeps=sweeps, progress=part(progress, 0, 0.2))
+    solution = solve(world, policy, sweeps=sweeps, actions=actions, progress=part(progress, 0, 0.2))
     marker = Marker(solution, Rules(actions, tolerance, kind, earns), part(progress, 0.2, 1))
     marks = marker.mark_all(hand_ins([answer])) if isinstance(answer, str | PathLike) else marker.mark("answer", answer)
     return min(marks, key=lambda mark: mark.passed)
+
+
+def _policy_on(problem: Problem, policy: AnyPolicy, actions: Sequence[str] | None) -> PolicyLike:
+    """A policy's name, or its table in the MDP's order of actions."""
+    order = action_order(problem, actions)
+    if isinstance(policy, str | PolicyChoice):
+        return policy
+    if isinstance(policy, PathLike):
+        with located(str(policy)):
+            return policy_from(problem, read_bytes(policy), actions)
+    if isinstance(policy, Mapping) or hasattr(policy, "to_dict"):
+        return policy_from(problem, policy, actions)
+    return given_table(problem, policy, order)

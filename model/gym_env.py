@@ -1,5 +1,7 @@
 """Any world as a Gymnasium environment. Importing this registers `GridworldLab-v0`."""
 
+import math
+import threading
 from bisect import bisect
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,12 +10,15 @@ from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from .errors import InputError
 from .files.disk import PathLike
 from .files.json_in import world_from_dict
+from .files.maps import map_from_rows
 from .files.opening import load
+from .files.schema import VERSION
 from .marking import action_order
 from .mdp import build
 from .mdp.finite import ENDS
@@ -23,21 +28,26 @@ from .world import EXIT, AnyWorld, TableWorld, World
 
 Step = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 _DRAWS = 256  # random numbers are fetched this many at a time
+_latest = threading.local()  # what `_WorldSpec` needs to know of the environment that was just made
 
 
 class GridWorldEnv(gymnasium.Env[int, int]):
-    """Observations are states: on a grid, row × columns + column. It is truncated at the world's `max_steps`."""
+    """Observations are states: on a grid, row × columns + column.
+
+    Made directly, it is truncated at the world's `max_steps`. Made by `gymnasium.make`, it leaves that to the
+    `TimeLimit` around it.
+    """
 
     metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}  # type: ignore[misc]
 
     def __init__(
         self,
-        world: AnyWorld | PathLike | dict[str, Any] = "frozen-lake-4x4",
+        world: AnyWorld | PathLike | dict[str, Any] | Sequence[str] = "frozen-lake-4x4",
         actions: Sequence[str] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        world = world_from_dict(world) if isinstance(world, dict) else world
-        self.world = world if isinstance(world, World | TableWorld) else load(world)
+        self.world = _world_from(world)
+        _latest.max_steps = self.world.max_steps
         self._problem = build(self.world)
         mdp = self._mdp = self._problem.mdp
         check_can_start(mdp, 0)
@@ -62,7 +72,7 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         self.initial_state_distrib = mdp.start
         self.s = int(mdp.starts[0])
         self._start_bounds = mdp.start[mdp.starts].cumsum()[:-1].tolist()
-        self._steps_left = mdp.max_steps
+        self._steps_left: float = mdp.max_steps
         self._draws: list[float] = []
         self._drawn_from: object = None
         self._known: dict[tuple[int, int], tuple[list[float], list[tuple[float, int, float, bool, Any]]]] = {}
@@ -87,7 +97,7 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         super().reset(seed=seed)
         if self._drawn_from is not self.np_random:
             self._draws, self._drawn_from = [], self.np_random
-        self.s, self._steps_left = self._start(), self._mdp.max_steps
+        self.s, self._steps_left = self._start(), self._mdp.max_steps if self.spec is None else math.inf
         return self.s, {"prob": 1.0, "action_mask": self._masks[self.s].copy()}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
@@ -140,4 +150,32 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         return int(self._mdp.starts[bisect(self._start_bounds, self._draw())])
 
 
-gymnasium.register("GridworldLab-v0", f"{__name__}:GridWorldEnv")
+def _world_from(source: AnyWorld | PathLike | dict[str, Any] | Sequence[str]) -> AnyWorld:
+    if isinstance(source, World | TableWorld):
+        return source
+    if isinstance(source, dict):
+        return world_from_dict({"version": VERSION} | source)
+    if isinstance(source, list | tuple | np.ndarray):
+        return map_from_rows(source)
+    return load(source)  # type: ignore[arg-type]  # it refuses anything else
+
+
+class _WorldSpec(EnvSpec):
+    """A spec whose default step limit is each world's own.
+
+    `gymnasium.make` does not tell an environment whether `max_episode_steps` was given. It makes the environment,
+    and then asks the spec for the default, which is the moment to answer with that of the world just made.
+    """
+
+    _chosen_limit: int | None = None
+
+    @property
+    def max_episode_steps(self) -> int | None:
+        return self._chosen_limit or getattr(_latest, "max_steps", None)
+
+    @max_episode_steps.setter
+    def max_episode_steps(self, limit: int | None) -> None:
+        self._chosen_limit = limit
+
+
+gymnasium.registry["GridworldLab-v0"] = _WorldSpec("GridworldLab-v0", f"{__name__}:GridWorldEnv")

@@ -1,25 +1,23 @@
 """Compiled inner loops.
 
-Importing numba takes longer than showing the window, so a module that uses `kernel` is imported only
-inside the functions that call it. Numba's cache misses an edit to a kernel that is called from another
-file, so kernels that call each other share one; only those of `sampling.draws` are called from outside.
+Importing numba takes longer than showing the window, so a module that uses `kernel` is imported only inside the
+functions that call it. Kernels that call each other share a file, unless `kernel_cache` lists theirs as shared.
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
+
+from .kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _compile(function: Function, **options: Any) -> Function:
-    jit = partial(numba.njit, function, nogil=True, error_model="numpy", **options)
-    try:
-        return cast(Function, jit(cache=True))
-    except RuntimeError:  # numba's way to say that no cache folder can be written
-        return cast(Function, jit())
+    compiled = numba.njit(function, nogil=True, error_model="numpy", **options)
+    compiled._cache = KernelCache(function)  # numba has no public way to choose a function's cache
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:

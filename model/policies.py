@@ -116,3 +116,26 @@ def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:
         for state in np.flatnonzero(listed).tolist()
     }
     return OwnPolicy(name, tuple(arrows), chances)
+
+
+def greedy(mdp: MDP, q: Floats) -> Floats:
+    """Of the actions on offer, those with the highest Q share alike. A state with no Q at all gets no action."""
+    known = mdp.offered & ~np.isnan(q)
+    return normalised(known & (q == np.where(known, q, -np.inf).max(axis=1, keepdims=True)))
+
+
+def is_q_table(rows: Floats) -> bool:
+    """As opposed to chances, even faulty ones: those mostly sum to about 1, or are the same in every state."""
+    rows = rows[~np.isnan(rows).all(axis=1)]
+    with np.errstate(invalid="ignore"):
+        are_chances = ~(rows < 0).any(axis=1) & (np.abs(np.nansum(rows, axis=1) - 1) < 0.03)
+    is_all_alike = bool((np.nan_to_num(rows) == np.nan_to_num(rows[:1])).all())
+    return 2 * int(are_chances.sum()) < len(rows) and not is_all_alike
+
+
+def with_stand_ins(mdp: MDP, chances: Floats) -> Floats:
+    """In our arrays and environment, an action that is not offered does what the first offered one does."""
+    unoffered = ~mdp.offered & (chances > 0)
+    moved = np.where(unoffered, 0.0, chances)
+    moved[np.arange(mdp.size), mdp.stand_in] += np.where(unoffered, chances, 0.0).sum(axis=1) * mdp.acting
+    return moved

@@ -1,6 +1,6 @@
 """A world's values under one policy, laid out like the world."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike, NDArray
 from . import policies
 from .arrays import Floats
 from .errors import InputError
-from .mdp import Problem, build
+from .given_policies import given_table
+from .mdp import Problem
 from .numbers import quoted, short
 from .progress import Progress, part, unwatched
 from .solvers import Result, solve_mdp
-from .world import EXIT, AnyWorld, PolicyChoice, PolicyKind, World
+from .world import AnyWorld, PolicyChoice, PolicyKind, World
 
 # A built-in or own policy by name; a table of chances or of actions; or a function from state to either.
 PolicyLike = str | PolicyChoice | ArrayLike | Callable[[int], Any]
@@ -107,13 +108,6 @@ class Solution:
         return np.asarray(shown)
 
 
-def solve(
-    world: AnyWorld, policy: PolicyLike = "optimal", *, sweeps: int | None = None, progress: Progress = unwatched
-) -> Solution:
-    """The optimal values, or those of `policy`; with `sweeps`, after so many synchronous sweeps from zero."""
-    return solve_problem(build(world, part(progress, 0, 0.1)), policy, sweeps, part(progress, 0.1, 1))
-
-
 def solve_problem(
     problem: Problem,
     policy: PolicyLike = "optimal",
@@ -121,7 +115,7 @@ def solve_problem(
     progress: Progress = unwatched,
     optimum: Result | None = None,
 ) -> Solution:
-    """`solve`, for a world whose dynamics and perhaps whose optimum are at hand."""
+    """The values of a policy, converged or after so many sweeps. An `optimum` that is at hand saves solving for it."""
     policy = PolicyChoice.parse(policy) if isinstance(policy, str) else policy
     name = str(policy) if isinstance(policy, PolicyChoice) else "given"
     if name == PolicyKind.OPTIMAL:
@@ -147,47 +141,3 @@ def policy_table(
         return policies.own_table(problem, own)
     names = ", ".join([*PolicyKind, *(own.name for own in problem.world.policies)])
     raise InputError(f"there is no policy {quoted(policy.name)}; choose from {names}")
-
-
-def given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any], actions: Sequence[str]) -> Floats:
-    """States × the MDP's actions, from numbers that go by `actions`. Chances may leave out a last `exit`."""
-    mdp, layout, count = problem.mdp, problem.states.layout(), len(actions)
-    widths, rows = {count, count - (actions[-1] == EXIT)}, np.zeros((mdp.size, count))
-    if callable(policy):
-        for state in np.flatnonzero(mdp.acting).tolist():
-            chances = _row(actions, widths, policy(state), problem.states.name(state))
-            rows[state, : len(chances)] = chances
-    else:
-        given = np.asarray(policy)
-        # A table's terminal states come last, and may be left out.
-        shapes = (layout.shape, (mdp.size,), (int(np.flatnonzero(mdp.acting).max(initial=-1)) + 1,))
-        if given.dtype.kind not in "OU" and given.ndim > 1 and given.shape[-1] in widths and given.shape[:-1] in shapes:
-            listed = given.reshape(-1, given.shape[-1])
-        elif given.shape in shapes:
-            names = {name: index for index, name in enumerate(actions)}
-            taken = np.array([names.get(action, action) for action in given.ravel().tolist()], object)
-            listed = taken[:, None] == np.arange(count)
-        else:
-            raise InputError(
-                f"a policy for this world is {layout.shape} actions, or {mdp.size, count} chances; not {given.shape}"
-            )
-        listed = listed[problem.states.places()] if given.shape[: layout.ndim] == layout.shape else listed
-        rows[: len(listed), : listed.shape[1]] = listed
-    return rows[:, [actions.index(name) for name in mdp.actions]]
-
-
-def _row(actions: Sequence[str], widths: set[int], answer: Any, state_name: str) -> Floats:
-    """What a policy function returned for one state: an action's name or index, or each action's chance."""
-    if isinstance(answer, dict) and answer.keys() <= set(actions):
-        answer = [answer.get(action, 0.0) for action in actions]
-    elif isinstance(answer, str) and answer in actions:
-        answer = actions.index(answer)
-    row = np.squeeze(answer.tolist() if hasattr(answer, "tolist") else answer)  # a tensor, gradient and all
-    if row.dtype.kind in "iu" and row.ndim == 0 and 0 <= row < len(actions):
-        return np.asarray(np.eye(len(actions))[row])
-    if row.dtype.kind in "iufb" and row.size in widths:
-        return np.asarray(row, np.float64).ravel()
-    raise InputError(
-        f"the policy at {state_name} gave {quoted(answer)}; it must give one of {', '.join(actions)}, "
-        f"its index, or {len(actions)} chances"
-    )

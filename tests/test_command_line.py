@@ -134,3 +134,17 @@ def test_solve_loads_no_qt_and_suits_an_ascii_terminal():
 def test_the_editor_says_that_it_needs_a_display():
     ran = run()
     assert ran.returncode == 2 and "needs a display" in ran.stderr
+
+
+def test_export_never_overwrites_its_policy(command, tmp_path):
+    command("export", "pond", "-o", tmp_path / "p.csv", "--table", "policy")
+    before = (tmp_path / "p.csv").read_bytes()
+    assert command("export", "pond", "--policy", tmp_path / "p.csv", "-o", tmp_path / "." / "p.csv").status == 2
+    assert (tmp_path / "p.csv").read_bytes() == before
+
+
+def test_a_blank_worksheet_is_still_a_worksheet(tmp_path):
+    for name, *options in (["plain.pdf"], ["blank.pdf", "--blank"]):
+        assert run("export", "book-grid", "-o", tmp_path / name, "--sheet", "worksheet", *options).returncode == 0
+    assert (tmp_path / "plain.pdf").stat().st_size == (tmp_path / "blank.pdf").stat().st_size
+    assert run("export", "book-grid", "-o", tmp_path / "k.pdf", "--sheet", "answer-key", "--blank").returncode == 2

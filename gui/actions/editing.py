@@ -14,6 +14,7 @@ from ...model.world import Teleport, World
 from ...model.world.clips import Clip, Turn, move, turned
 from ...model.world.edits import Edited, erase
 from ...model.world.geometry import Box
+from ...model.world.policy_edits import without_policies_in
 from ..canvas.toolbox import Toolbox
 from ..canvas.tools.selecting import Stamp, kept_on_grid
 from ..dialogs.sizing import Resize
@@ -48,7 +49,7 @@ class Editing:
 
     def delete(self, label: str = "delete") -> None:
         if box := self._stage.selection:
-            self._apply(label, lambda world: erase(world, box))
+            self._apply(label, lambda world: erase(without_policies_in(world, box), box))
 
     def paste(self) -> None:
         """Cells to put down. A map from elsewhere opens as a world, unless some cells are selected."""

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, Slot
 from PySide6.QtGui import QGuiApplication
 
@@ -13,7 +16,7 @@ from ...model.files.gym_tables import gymnasium_lines
 from ...model.files.json_out import world_to_json
 from ...model.files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
 from ...model.progress import Progress
-from ...model.sampling import Episode
+from ...model.solution import Solution
 from ..dialogs.files import ask_to_save
 from ..dialogs.picture import PictureDialog
 from ..export.pages import FORMATS
@@ -21,18 +24,18 @@ from ..export.pictures import Picture
 from ..export.worksheet import worksheet_pdf
 from ..jobs import Lane
 from ..lab import Lab
+from ..panels.player import Player
 from ..widgets.basics import ask
 from ..widgets.job_bar import JobBar
-from ..widgets.number_field import commit_typing
 
 Make = Callable[[str, Progress], bytes]  # from the file's ending
 CSV, GIF = {".csv": "CSV table"}, {".gif": "Animated GIF"}
 
 
 class Exporting(QObject):
-    def __init__(self, lab: Lab, episode: Callable[[], Episode | None]) -> None:
+    def __init__(self, lab: Lab, player: Player) -> None:
         super().__init__(lab)
-        self._lab, self._episode = lab, episode
+        self._lab, self._player = lab, player
         self.lane = Lane(self)
         self.lane.failed.connect(self._refuse)
         self.job = JobBar(self.lane)
@@ -47,7 +50,7 @@ class Exporting(QObject):
 
     @property
     def has_episode(self) -> bool:
-        return self.solved and self._episode() is not None
+        return self.solved and self._player.head is not None
 
     def may_stop(self) -> bool:
         return (
@@ -61,7 +64,7 @@ class Exporting(QObject):
             QGuiApplication.clipboard().setImage(Picture(replace(stage.scene, theme=PAPER), head).image())
             self._lab.notify("Copied the picture.")
 
-        self._when_solved(copy)
+        self._lab.live.when_solved(copy)
 
     def picture(self) -> None:
         def export(_: Study) -> None:
@@ -70,59 +73,80 @@ class Exporting(QObject):
                 picture = dialog.picture
                 self.write("", FORMATS, lambda ending, _: picture.file(ending))
 
-        self._when_solved(export)
+        self._lab.live.when_solved(export)
 
     def animation(self, of_rollout: bool) -> None:
-        from ..export.animations import rollout_gif, value_iteration_gif
+        from ..export.animations import MOST_STEPS, rollout_gif, value_iteration_gif
 
         def export(study: Study) -> None:
-            dialog, episode = PictureDialog(self._lab, "Export Animation", still=False), self._episode()
+            dialog = PictureDialog(self._lab, "Export Animation", still=False)
             if not dialog.run():
                 return
-            scene = dialog.scene
+            scene, sample = dialog.scene, self._player.sampler(study)
             if not of_rollout:
                 self.write("value iteration", GIF, lambda _, progress: value_iteration_gif(scene, study, progress))
-            elif episode:
-                self.write("rollout", GIF, lambda _, progress: rollout_gif(scene, study, episode, progress))
+            else:
+                episode = partial(sample, most_steps=MOST_STEPS + 1)
+                self.write("rollout", GIF, lambda _, progress: rollout_gif(scene, study, episode(), progress))
 
-        self._when_solved(export)
+        self._lab.live.when_solved(export)
 
     def table(self, name: str) -> None:
-        exact = " It holds the exact figures, not those on the canvas." if self._lab.stage.preview else ""
-        self._when_solved(lambda study: self.write(name, CSV, lambda *_: SOLUTION_TABLES[name](study.solution), exact))
+        """The figures on show, which may be a tab's own."""
+
+        def export(_: Study) -> None:
+            path = self._table_on_show(name) and ask_to_save(self._lab, "Export", CSV, name)
+            # Looked up again, since a tab may have caught up meanwhile with what was just typed.
+            if path and (solution := self._table_on_show(name)):
+                self._submit(path, lambda *_: SOLUTION_TABLES[name](solution))
+
+        self._lab.live.when_solved(export)
 
     def trajectory(self) -> None:
-        study, episode = self._lab.live.study, self._episode()
-        if study and episode:
-            self.write("trajectory", CSV, lambda *_: trajectories_csv(study.problem, [episode]))
+        def export(study: Study) -> None:
+            sample = self._player.sampler(study)
+            self.write("trajectory", CSV, lambda _, progress: trajectories_csv(study.problem, [sample()], progress))
+
+        self._lab.live.when_solved(export)
 
     def arrays(self) -> None:
-        self._when_solved(lambda study: self.write("MDP", {".npz": "NumPy arrays"}, lambda *_: mdp_npz(study.problem)))
+        self._lab.live.when_solved(
+            lambda study: self.write("MDP", {".npz": "NumPy arrays"}, lambda *_: mdp_npz(study.problem))
+        )
 
     def world_file(self) -> None:
-        commit_typing()
         world = self._lab.document.world
         self.write("copy", {".json": "World file"}, lambda *_: world_to_json(world))
 
     def gymnasium(self) -> None:
-        commit_typing()
         world = self._lab.document.world
         self.write("env", {".py": "Python script"}, lambda *_: gymnasium_lines(world))
 
     def worksheet(self, answers: bool) -> None:
         what, pdf = "answer key" if answers else "worksheet", {".pdf": FORMATS[".pdf"]}
-        self._when_solved(lambda study: self.write(what, pdf, lambda *_: worksheet_pdf(study, answers)))
+        self._lab.live.when_solved(lambda study: self.write(what, pdf, lambda *_: worksheet_pdf(study, answers)))
 
-    def write(self, what: str, formats: dict[str, str], make: Make, remark: str = "") -> None:
+    def write(self, what: str, formats: dict[str, str], make: Make) -> None:
         if path := ask_to_save(self._lab, "Export", formats, what):
-            self.lane.submit(
-                lambda progress: write_atomically(path, make(path.suffix.lower(), progress)),
-                lambda _: self._lab.notify(f"Exported {path.name}.{remark}"),
-            )
+            self._submit(path, make)
 
-    def _when_solved(self, act: Callable[[Study], object]) -> None:
-        if commit_typing():
-            self._lab.live.when_solved(act)
+    def _submit(self, path: Path, make: Make) -> None:
+        self.lane.submit(
+            lambda progress: write_atomically(path, make(path.suffix.lower(), progress), progress),
+            lambda _: self._lab.notify(f"Exported {path.name}."),
+        )
+
+    def _table_on_show(self, name: str) -> Solution | None:
+        scene = self._lab.stage.scene
+        if scene.figures is None:
+            return None
+        solution = scene.figures.as_solution(scene.marks.greedy)
+        result, acting = solution.result, solution.problem.mdp.acting
+        is_given = {"values": ~np.isnan(result.values), "q": ~np.isnan(result.q), "policy": result.table > 0}
+        if acting.any() and not is_given[name][acting].any():
+            ask(self._lab.window, "The figures on show have no such table.", "Leave this tab to export the exact one.")
+            return None
+        return solution
 
     @Slot(str)
     def _refuse(self, reason: str) -> None:

@@ -11,18 +11,18 @@ from PySide6.QtWidgets import QMenu
 from ...model.errors import InputError, LabError, located
 from ...model.files.disk import read_bytes, write_atomically
 from ...model.files.json_out import world_to_json
-from ...model.files.maps import Legend, NeedsLegend
+from ...model.files.map_symbols import Legend, NeedsLegend
 from ...model.files.opening import Opened, built_in, fingerprint, open_content, open_world
 from ...model.progress import Progress
 from ...model.world.table_edits import starter
 from ..dialogs.examples import Examples
 from ..dialogs.files import ask_to_open, ask_to_save
-from ..dialogs.importing import MOST_SYMBOLS, LegendDialog, LevelDialog
+from ..dialogs.importing import LegendDialog, LevelDialog
 from ..dialogs.sizing import NewWorld
 from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import ask, menu_text
-from ..widgets.number_field import commit_typing
+from ..widgets.typed_field import commit_typing
 
 _MOST_RECENT = 10
 Reader = Callable[[Legend | None, int | None], Opened]  # takes a legend and a level
@@ -97,7 +97,8 @@ class Filing(QObject):
 
     def may_discard(self) -> bool:
         """Whether the world may go, after asking about any unsaved changes."""
-        commit_typing()
+        if not commit_typing():
+            return False  # the field says what is wrong with it, and Esc drops it
         if not self._document.modified:
             return True
         question = f"Save the changes to {self._document.title}?"
@@ -111,15 +112,13 @@ class Filing(QObject):
             try:
                 return read(legend, level)
             except NeedsLegend as error:
-                if len(error.symbols) > MOST_SYMBOLS:
-                    raise InputError("The grid is numbers of too many kinds to be a map.") from None
                 return error
 
         def done(found: Opened | NeedsLegend) -> None:
             if isinstance(found, NeedsLegend):
                 dialog = LegendDialog(self._lab, found.symbols)
                 if dialog.run():
-                    self._open(read, modified, dialog.legend)
+                    self._open(read, modified, {**(legend or {}), **dialog.legend})
                 return
             if len(found.levels) > 1 and level is None:
                 levels = LevelDialog(self._lab, found.levels)

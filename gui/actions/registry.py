@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from ..lab import Lab
+from ..widgets.typed_field import commit_typing
 
 Keys = str | QKeySequence.StandardKey
 
@@ -21,6 +22,7 @@ class Item:
     tip: str = ""
     checked: Callable[[], bool] | None = None
     enabled: Callable[[], object] | None = None
+    after_typing: bool = True  # what is being typed counts first, and stops the command if it is refused
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Actions(QObject):
             action.setToolTip(f"<b>{name}</b><br>{item.tip}" if item.tip else name)
         if item.icon:
             self._lab.look.give_icon(action, item.icon)
-        action.triggered.connect(lambda: item.run())
+        action.triggered.connect(lambda: (not item.after_typing or commit_typing()) and item.run())
         action.triggered.connect(self.refresh)
         if item.checked or item.enabled:
             self._watched.append((item, action))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout
 from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import column
-from ..widgets.number_field import commit_typing
+from ..widgets.typed_field import commit_typing
 
 
 class Dialog(QDialog):

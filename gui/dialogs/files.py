@@ -10,6 +10,7 @@ from ...model.errors import LabError
 from ...model.files.disk import write_atomically
 from ..lab import Lab
 from ..widgets.basics import ask
+from ..widgets.typed_field import commit_typing
 
 
 def ask_to_open(lab: Lab, title: str, filters: list[str], many: bool = False) -> list[Path]:
@@ -49,7 +50,7 @@ def ask_to_save(lab: Lab, title: str, formats: dict[str, str], what: str = "") -
 
 def save_export(lab: Lab, what: str, formats: dict[str, str], make: Callable[[str], bytes]) -> None:
     """For exports that take no time. `make` gets the ending that was chosen."""
-    if path := ask_to_save(lab, f"Export {what}", formats, what):
+    if commit_typing() and (path := ask_to_save(lab, f"Export {what}", formats, what)):
         try:
             write_atomically(path, make(path.suffix.lower()))
         except LabError as error:

@@ -1,14 +1,12 @@
-"""What an import has to ask: what a map's numbers stand for, or which of several levels is wanted."""
+"""What an import has to ask: what a map's symbols stand for, or which of several levels is wanted."""
 
 from PySide6.QtWidgets import QFormLayout
 
-from ...model.files.maps import Legend
+from ...model.files.map_symbols import Legend
 from ...model.world import Kind
 from ..lab import Lab
 from ..widgets.basics import Choice, column, label
 from .base import Dialog
-
-MOST_SYMBOLS = 12
 
 
 class LegendDialog(Dialog):
@@ -22,8 +20,10 @@ class LegendDialog(Dialog):
             choice.setPlaceholderText("Choose…")
             choice.choose(None)
             choice.currentIndexChanged.connect(self._check)
-            form.addRow(label(symbol), choice)
-        self.lay_out(column(label("This map is bare numbers. Say what each stands for.", wrap=True), form, spacing=10))
+            form.addRow(label(symbol.upper()), choice)
+        self.lay_out(
+            column(label("This map has symbols of its own. Say what each stands for.", wrap=True), form, spacing=10)
+        )
         self._check()
 
     @property
@@ -37,7 +37,7 @@ class LegendDialog(Dialog):
 class LevelDialog(Dialog):
     def __init__(self, lab: Lab, titles: tuple[str, ...]) -> None:
         super().__init__(lab, "Which level?", "Import")
-        options = [(f"{number}. {title[:50]}".rstrip(". "), number) for number, title in enumerate(titles[:2000], 1)]
+        options = [(f"{number}. {title[:50]}".rstrip(". "), number) for number, title in enumerate(titles, 1)]
         self.choice = Choice("Level", options)
         self.lay_out(column(label(f"This file has {len(titles):,} box puzzles."), self.choice, spacing=10))
 

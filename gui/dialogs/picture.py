@@ -17,21 +17,23 @@ from .base import Dialog
 class PictureDialog(Dialog):
     def __init__(self, lab: Lab, title: str, still: bool = True) -> None:
         super().__init__(lab, title, "Export…")
-        stage = lab.stage
+        stage, self._still = lab.stage, still
         fills = {"Nothing": Overlay(0), "Values": Overlay.VALUES, "Q": Overlay.Q}
         fills |= {"Visits": Overlay.VISITS} if stage.visits is not None else {}
         fills |= {"Loss": Overlay.LOSS} if lab.live.study and lab.live.study.loss else {}
         self.solved = Choice("Solved or blank", [("Solved", True), ("Blank", False)])
         self.numbers = Choice("Numbers", fills.items())
-        self.numbers.choose(stage.overlays & FILLS if stage.overlays & FILLS in fills.values() else Overlay.VALUES)
+        self.numbers.choose(
+            stage.overlays_on_show & FILLS if stage.overlays_on_show & FILLS in fills.values() else Overlay.VALUES
+        )
         self.colours = Choice("Colours", [("Colour", PAPER), ("Black and white", BLACK_AND_WHITE), ("Dark", DARK)])
         self.arrows, self.rewards, self.agent = (
             QCheckBox("Policy arrows"),
             QCheckBox("Every reward"),
             QCheckBox("The agent and its trail"),
         )
-        self.arrows.setChecked(Overlay.POLICY in stage.overlays)
-        self.rewards.setChecked(Overlay.REWARDS in stage.overlays)
+        self.arrows.setChecked(Overlay.POLICY in stage.overlays_on_show)
+        self.rewards.setChecked(Overlay.REWARDS in stage.overlays_on_show)
         self.agent.setChecked(bool(still and stage.playhead and stage.playhead.step))
         self.agent.setEnabled(still and stage.playhead is not None)
         form = QFormLayout()
@@ -52,7 +54,10 @@ class PictureDialog(Dialog):
         overlays: Overlay = self.numbers.value
         for box, overlay in ((self.arrows, Overlay.POLICY), (self.rewards, Overlay.REWARDS)):
             overlays |= overlay if box.isChecked() else Overlay(0)
-        scene = replace(self.lab.stage.compose(overlays), theme=self.colours.value)
+        # An animation is of the world itself, whatever a tab is showing in its place.
+        scene = replace(
+            self.lab.stage.compose(overlays, self.lab.stage.preview if self._still else None), theme=self.colours.value
+        )
         return scene if self.solved.value else blank(scene)
 
     @property

@@ -77,10 +77,10 @@ class PolicyTable(QDialog):
     def _can_type(self, line: int, place: int) -> bool:
         return bool(place and self._study and self._study.problem.mdp.offered[self._states[line], place - 1])
 
-    def _type(self, line: int, place: int, text: str) -> None:
+    def _type(self, line: int, place: int, text: str) -> bool:
         study, world = self._study, self._lab.document.world
         if study is None or line >= len(self._states):
-            return
+            return False
         action = study.problem.mdp.actions[place - 1]
         spared = self._typed[1] if self._typed[0] == line else []
         try:
@@ -92,9 +92,10 @@ class PolicyTable(QDialog):
             self._lab.document.edit("type policy", set_rows(world, [(key, chances)]))
         except InputError as error:
             self._say(f"{study.problem.states.name(int(self._states[line]))}, {action}: {error}.", "warning")
-        else:
-            self._typed = (line, [*spared, action])
-            self._say(_HELP, "muted")
+            return False
+        self._typed = (line, [*spared, action])
+        self._say(_HELP, "muted")
+        return True
 
     def _say(self, text: str, role: str) -> None:
         self.message.setText(text)

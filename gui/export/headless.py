@@ -26,7 +26,9 @@ def draw(problem: Problem, options: Namespace, progress: Progress) -> bytes:
         QGuiApplication([])
     ending, theme = Path(options.output).suffix.lower(), BLACK_AND_WHITE if options.black_and_white else PAPER
     overlays = Overlay(sum(Overlay[name.upper()].value for name in set(options.overlays) if name))
-    if options.blank and ending != ".gif" and isinstance(problem.world, World):  # that needs no solving
+    if (
+        options.blank and not options.sheet and ending != ".gif" and isinstance(problem.world, World)
+    ):  # that needs no solving
         return Picture(blank(Scene(problem.world, theme, overlays))).file(ending)
     study = study_of(problem, policy_of(options, problem), part(progress, 0, 0.3))
     scene = Scene.of(study, theme, overlays)

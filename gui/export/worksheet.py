@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from ...model.analysis.describe import rules_in_words
 from ...model.analysis.study import Study
+from ...model.arrays import Bools
 from ...model.colours import BLACK_AND_WHITE as INK
 from ...model.errors import InputError
-from ...model.numbers import short
+from ...model.numbers import counted, short
 from ...model.world import World
 from ..canvas import pens
 from ..canvas.graph_layout import MOST_STATES
@@ -31,21 +33,23 @@ def worksheet_pdf(study: Study, answers: bool) -> bytes:
     optimal, place = study.loss is None, "cell" if isinstance(world, World) else "state"
     policy = "the optimal policy" if optimal else f"the {study.solution.policy_name} policy"
     value = study.solution.start_value
-    scene = replace(Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY), marks=Marks.of(study, Overlay.LOSS))
+    scene = Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY)
+    improvable = improvable_states(study)
+    scene = replace(scene, marks=Marks(mistakes=improvable[:, None] & study.problem.mdp.offered))
     decimals = max(scene.shading.decimals if scene.shading else 0, 2)
     drawn = ", with the boxes as drawn" if study.problem.states.boxes(None) else ""
     tasks = [
         f"1. Write in each {place} its value under {policy}, to {decimals} decimals{drawn}.",
         f"2. Mark an optimal action in each {place}."
         if optimal
-        else f"2. In which {place}s could that policy do better?",
+        else f"2. From which {place}s could another policy do better?",
         "3. What is the expected discounted return from the start?  "
         + (short(value, 5) if answers and value is not None else "_" * 12),
     ]
     key = [
         "Of actions that tie (faint), any is right if the policy as a whole still finishes."
         if optimal
-        else "Those have a marked corner."
+        else _improvable_in_words(study, improvable, place)
     ]
     rules = "\n".join(rules_in_words(world))
     if not isinstance(world, World) and optimal:
@@ -84,6 +88,22 @@ def worksheet_pdf(study: Study, answers: bool) -> bytes:
         picture.paint(painter, vector)
 
     return to_bytes(".pdf", _PAGE, paint, title)
+
+
+def improvable_states(study: Study) -> Bools:
+    """Those on show whose value is below the optimum, even if their own action is as good as any."""
+    layout, shown = study.problem.states.layout(), np.zeros(study.problem.mdp.size, np.bool_)
+    shown[layout[layout >= 0]] = True
+    return shown & (study.loss.by_state > 0) if study.loss else np.zeros_like(shown)
+
+
+def _improvable_in_words(study: Study, improvable: Bools, place: str) -> str:
+    states = np.flatnonzero(improvable).tolist()
+    if not states:
+        return "From none: this policy is optimal."
+    if not isinstance(study.world, World):
+        return f"From {', '.join(map(study.problem.states.name, states))}."
+    return f"From the {counted(len(states), place)} with a marked corner."
 
 
 def _height(text: str, width: float) -> float:

@@ -9,7 +9,7 @@ from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import Button, Line, set_role
 from ..widgets.job_bar import JobBar
-from ..widgets.number_field import commit_typing
+from ..widgets.typed_field import commit_typing
 
 MARGINS = (10, 8, 10, 2)
 

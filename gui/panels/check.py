@@ -21,8 +21,9 @@ from ..dialogs.files import ask_for_folder, ask_to_open, save_export
 from ..lab import Lab
 from ..stage import Preview
 from ..widgets.basics import Button, Choice, column, label, row
-from ..widgets.number_field import NumberField, commit_typing
+from ..widgets.number_field import NumberField
 from ..widgets.tables import Table
+from ..widgets.typed_field import commit_typing
 from .activity import MARGINS, Experiment
 
 _COLUMNS = ("answer", "kind", "verdict", "states right", "of")

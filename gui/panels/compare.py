@@ -13,8 +13,8 @@ from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, column, label, row
 from ..widgets.job_bar import JobBar
-from ..widgets.number_field import commit_typing
 from ..widgets.tables import Table
+from ..widgets.typed_field import commit_typing
 from .activity import MARGINS, Activity
 from .shaping import ShapingControl
 

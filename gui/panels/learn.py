@@ -21,7 +21,8 @@ from ..jobs import Lane
 from ..lab import Lab
 from ..stage import Preview
 from ..widgets.basics import Button, Choice, column, label, row
-from ..widgets.number_field import NumberField, commit_typing
+from ..widgets.number_field import NumberField
+from ..widgets.typed_field import commit_typing
 from .activity import MARGINS, Experiment
 from .chart import Chart, Guide, Plot, Series
 
@@ -34,7 +35,7 @@ _FIELDS = {  # each setting's label, meaning, bounds and width
     "runs": ("runs", "How many to average over", (1, MAX_RUNS), 3),
     "seed": ("seed", "The same seed gives the same result, watched or trained", (0, MAX_SEED), 2),
 }
-_MOST_CURVES = 6
+_COLOURS, _MOST_CURVES = 6, 12  # each colour is used solid, and then dashed
 
 
 class LearnPanel(Experiment):
@@ -114,6 +115,9 @@ class LearnPanel(Experiment):
 
     def start(self, study: Study) -> None:
         settings = self.settings
+        if len(self._comparable_with(study)) == _MOST_CURVES:
+            self.lab.notify(f"The chart is full, with {_MOST_CURVES} curves. Press Clear to train again.")
+            return
         self.restart()
 
         def work(progress: Progress) -> tuple[Training, float]:
@@ -210,19 +214,21 @@ class LearnPanel(Experiment):
                 own = as_own(figures.problem, figures.table, name)
                 self.lab.document.edit("keep learned policy", add_policy(self.lab.document.world, own))
 
+    def _comparable_with(self, study: Study) -> list[Training]:
+        return self.trainings if self.studied and self.still_holds(self.studied.world, study.world) else []
+
     def _take(self, study: Study, training: Training, optimum: float) -> None:
-        earlier = self.trainings if self.studied and self.still_holds(self.studied.world, study.world) else []
-        self.trainings = [*(other for other in earlier if other.settings != training.settings), training][
-            -_MOST_CURVES:
-        ]
+        # A training that is repeated keeps its place, and so every curve keeps its colour.
+        by_settings = {other.settings: other for other in self._comparable_with(study)}
+        self.trainings = list((by_settings | {training.settings: training}).values())
         self.studied, settings = study, training.settings
         returns, errors = [], []
-        for colour, (name, shown) in enumerate(zip(_names(self.trainings), self.trainings, strict=True)):
+        for number, (name, shown) in enumerate(zip(_names(self.trainings), self.trainings, strict=True)):
             runs = shown.settings.runs
             x, mean, margin = thinned_band(shown.mean_returns, shown.return_variance, runs)
-            returns.append(Series(name, x, mean, colour, margin))
+            returns.append(Series(name, x, mean, number % _COLOURS, margin, dashed=number >= _COLOURS))
             x, mean, margin = thinned_band(shown.mean_errors, shown.error_variance, runs)
-            errors.append(Series(name, x, mean, colour, margin))
+            errors.append(Series(name, x, mean, number % _COLOURS, margin, dashed=number >= _COLOURS))
         # The first episodes can be so bad that they would flatten all the rest.
         low = min(optimum, *(float(np.quantile(series.y, 0.06)) for series in returns))
         high = max(optimum, *(float(series.y.max()) for series in returns))

@@ -1,10 +1,13 @@
 """Plays one episode on the stage, in time."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
+from ...model.analysis.study import Study
 from ...model.mdp import Problem
 from ...model.sampling import Episode, sample_episode
 from ...model.world.policies import StateKey
@@ -12,6 +15,7 @@ from ..canvas.scene import Playhead
 from ..jobs import Lane
 from ..lab import Lab
 
+MOST_PLAYED_STEPS = 100_000
 _FRAME_MS = 16
 _SLOWEST_SINGLE_STEP = 2.0  # steps a second
 
@@ -51,17 +55,23 @@ class Player(QObject):
         study = self._lab.live.current
         if study is None:
             return
-        problem, table = study.problem, study.figures.table
-        start = None if self.start is None else problem.states.find(self.start)
-        if start is None or not problem.mdp.acting[start]:
-            self.start = start = None
+        start = None if self.start is None else study.problem.states.find(self.start)
+        if start is None or not study.problem.mdp.acting[start]:
+            self.start = None
         if self.driven is not None:
             self.driven = self.driven[:step]
-        settings = (self.seed, self.number, start, None if self.driven is None else tuple(self.driven))
+        sample = self.sampler(study)
         self.lane.submit(
-            lambda progress: sample_episode(problem.mdp, table, *settings),
-            lambda episode: self._take(problem, episode, step),
+            lambda _: sample(most_steps=MOST_PLAYED_STEPS), lambda episode: self._take(study.problem, episode, step)
         )
+
+    def sampler(self, study: Study) -> Callable[..., Episode]:
+        """Samples the episode that the settings call for, on any thread."""
+        mdp, table = study.problem.mdp, study.figures.table
+        start = None if self.start is None else study.problem.states.find(self.start)
+        start = start if start is not None and mdp.acting[start] else None
+        driven = None if self.driven is None else tuple(self.driven)
+        return partial(sample_episode, mdp, table, self.seed, self.number, start, driven)
 
     def drive(self, action: int) -> None:
         head = self.head

@@ -52,7 +52,9 @@ def draw(view: Any, plot: Plot, theme: Theme, pixels: int) -> Any:
     item.clear()
     # The legend stands above the plot, where it covers nothing.
     keys = [
-        f"<span style='color:{_colour(s, theme)}'>━&nbsp;{escape(s.name)}</span>" for s in plot.series if plot.legend
+        f"<span style='color:{_colour(s, theme)}'>{'╍' if s.dashed else '━'}&nbsp;{escape(s.name)}</span>"
+        for s in plot.series
+        if plot.legend
     ]
     lines = ["&nbsp; ".join(keys[index : index + 3]) for index in range(0, len(keys), 3)]
     item.setTitle("<br>".join(lines) or None, size=size)

@@ -42,7 +42,8 @@ class PolicyBar(QWidget):
         self._show()
 
     def new_policy(self) -> None:
-        self._document.edit("add policy", add_policy(self._document.world, OwnPolicy("My policy")))
+        with self._document.refusing():
+            self._document.edit("add policy", add_policy(self._document.world, OwnPolicy("My policy")))
         self._lab.stage.set_overlay(Overlay.POLICY, True)
         if self._document.grid:
             self._toolbox.use(self._toolbox.arrows)

@@ -18,11 +18,12 @@ from ..canvas.canvas import ARROW_KEYS
 from ..canvas.scene import Playhead
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, Line, Slider, column, holding, label, row, set_role
-from ..widgets.number_field import NumberField, commit_typing
+from ..widgets.number_field import NumberField
 from ..widgets.tables import Table
+from ..widgets.typed_field import commit_typing
 from .activity import MARGINS, Activity, PlayButton
 from .equations import precise
-from .player import Player
+from .player import MOST_PLAYED_STEPS, Player
 
 SPEEDS = (0.5, 0.75, 1, 1.5, 2, 3, 5, 8, 15, 30, 100)  # steps a second
 COLUMNS = {
@@ -255,7 +256,7 @@ class RolloutPanel(Activity):
             return f"t = {step}: chooses {name if name == EXIT else GLYPHS.get(name, name)}. What may come of it?"
         if step:
             story = f"t = {step - 1}: {narrate(problem, int(episode.actions[step - 1]), episode.outcome(step - 1))}."
-            return f"{story} {_ending(episode)}" if step == len(episode) and episode.ending == TRUNCATED else story
+            return f"{story} {_ending(episode)}".strip() if step == len(episode) else story
         if self.player.driven is None:
             which = f"Episode {self.player.number + 1:,} of this seed" if self.player.number else "The episode"
             return f"{which} starts at {problem.states.name(head.state)[:40]}."
@@ -272,17 +273,22 @@ class RolloutPanel(Activity):
                 return "   ".join(f"{key} {name}" for key, name in zip("↑→↓←", offered, strict=False))
             best = "?" if self.lab.stage.revealed is not None else short(study.optimum.values[episode.states[0]])
             return f"Your return {short(episode.returns[head.step])} · the optimal policy expects {best}"
-        if t < 0 or self._secret:
+        if t < 0 or self._secret or _goes_on(episode):
             return ""
         g, now, later = episode.returns_to_go, subscript(t), subscript(t + 1)
         terms = f"{short(episode.rewards[t])} + {short(episode.mdp.gamma, 12)} · {factor(short(g[t + 1]))}"
         return f"G{now} = R{later} + γG{later} = {terms} = {short(g[t])}"
 
 
+def _goes_on(episode: Episode) -> bool:
+    """Whether the window has only its beginning, so that its returns are unknown."""
+    return episode.ending is None and len(episode) == MOST_PLAYED_STEPS
+
+
 def _ending(episode: Episode) -> str:
-    if len(episode) < episode.mdp.max_steps:
+    if _goes_on(episode):
         return "The window plays no further, though the episode goes on."
-    return "Cut off at the step limit, which is not an ending."
+    return "Cut off at the step limit, which is not an ending." if episode.ending == TRUNCATED else ""
 
 
 def _table_rows(head: Playhead, secret: bool) -> Callable[[int], list[str]]:
@@ -310,6 +316,12 @@ def _table_rows(head: Playhead, secret: bool) -> Callable[[int], list[str]]:
             return [str(t), state.removeprefix("the "), end, "", "", "", "", "0" if episode.ending else ""]
         action = problem.mdp.actions[episode.actions[t]]
         figures = [precise(column[t], places) for column, places in zip(columns, decimals, strict=True)]
-        return [str(t), state, glyphs.get(action, action), *figures[:-1], "?" if secret else figures[-1]]
+        return [
+            str(t),
+            state,
+            glyphs.get(action, action),
+            *figures[:-1],
+            "?" if secret or _goes_on(episode) else figures[-1],
+        ]
 
     return texts

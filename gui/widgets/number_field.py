@@ -6,15 +6,16 @@ from fractions import Fraction
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QSizePolicy, QToolTip
+from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from ...model.errors import InputError
 from ...model.numbers import MINUS, exact_text, parse_number
 from ...model.world.chances import Chance
 from .basics import describe, leave_field, plain_tip, set_role
+from .typed_field import TypedField
 
 
-class NumberField(QLineEdit):
+class NumberField(TypedField):
     """`accept` gets each new value, and refuses one by raising `InputError`."""
 
     def __init__(
@@ -156,9 +157,3 @@ class NumberField(QLineEdit):
         self.setModified(False)
         if self.property("role") == "wrong":
             set_role(self, "")
-
-
-def commit_typing() -> bool:
-    """Take what is being typed in a number field, as Save and Run must. False if it is not acceptable."""
-    field = QApplication.focusWidget()
-    return field.commit() if isinstance(field, NumberField) else True

@@ -1,24 +1,41 @@
 """Tables of text that is worked out row by row, as it comes into sight."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QHeaderView,
-    QLineEdit,
     QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
 
 from .basics import describe, plain_tip
+from .typed_field import TypedField
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_Hint = QStyledItemDelegate.EndEditHint
+_LEAVING_KEYS = {
+    Qt.Key.Key_Tab.value: _Hint.EditNextItem,
+    Qt.Key.Key_Backtab.value: _Hint.EditPreviousItem,
+    Qt.Key.Key_Return.value: _Hint.NoHint,
+    Qt.Key.Key_Enter.value: _Hint.NoHint,
+}
 
 
 class Rows(QAbstractTableModel):
@@ -28,19 +45,29 @@ class Rows(QAbstractTableModel):
         self.tips: Sequence[str] = ()
         self.faint_from = 0  # rows from here on are greyed
         self._count = 0
+        self._flagged, self._flag_colour = set[int](), QColor()
         self._row: Callable[[int], Sequence[str]] = lambda index: ()
         self._known: dict[int, Sequence[str]] = {}
 
     def fill(self, headers: Sequence[str], count: int, row: Callable[[int], Sequence[str]]) -> None:
-        reshaped = (len(headers), count) != (len(self.headers), self._count)
-        if reshaped:
-            self.beginResetModel()
-        self.headers, self._count, self._row, self._known, self.faint_from = headers, count, row, {}, count
-        if reshaped:
-            self.endResetModel()
-        elif count:
+        with self._reshaping(len(headers), count):
+            self.headers, self._count, self._row, self._known, self.faint_from = headers, count, row, {}, count
+        if count:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
             self.dataChanged.emit(self.index(0, 0), self.index(count - 1, len(headers) - 1))
+
+    def flag_rows(self, rows: set[int], colour: str) -> None:
+        """Write these rows in another colour, from the next `fill` on."""
+        self._flagged, self._flag_colour = rows, QColor(colour)
+
+    @contextmanager
+    def _reshaping(self, columns: int, count: int) -> Iterator[None]:
+        if (columns, count) == (len(self.headers), self._count):
+            yield
+        else:
+            self.beginResetModel()
+            yield
+            self.endResetModel()
 
     def texts(self, index: int) -> Sequence[str]:
         if index not in self._known:
@@ -58,6 +85,8 @@ class Rows(QAbstractTableModel):
             return self.texts(index.row())[index.column()]
         if role == _ALIGNMENT:
             return Qt.AlignmentFlag.AlignCenter
+        if role == _COLOUR and index.row() in self._flagged:
+            return self._flag_colour
         if role == _COLOUR and index.row() >= self.faint_from:
             return QApplication.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
         return plain_tip(self.texts(index.row())[index.column()]) if role == _TIP else None
@@ -68,9 +97,9 @@ class Rows(QAbstractTableModel):
 
 
 class EditableRows(Rows):
-    """`typed` gets a row, a column and the new text, and fills the table again if it takes that."""
+    """`typed` gets a row, a column and the new text, and returns whether it took that."""
 
-    def __init__(self, editable: Callable[[int, int], bool], typed: Callable[[int, int, str], None]) -> None:
+    def __init__(self, editable: Callable[[int, int], bool], typed: Callable[[int, int, str], bool]) -> None:
         super().__init__()
         self._editable, self._typed = editable, typed
 
@@ -79,9 +108,22 @@ class EditableRows(Rows):
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        if value != self.data(index):
-            self._typed(index.row(), index.column(), str(value))
-        return True
+        return bool(value == self.data(index) or self._typed(index.row(), index.column(), str(value)))
+
+    @contextmanager
+    def _reshaping(self, columns: int, count: int) -> Iterator[None]:
+        """Rows come and go at the end: a reset would lose the cell that is being typed in."""
+        if columns != len(self.headers) or count == self._count:
+            with super()._reshaping(columns, count):
+                yield
+        elif count > self._count:
+            self.beginInsertRows(_ROOT, self._count, count - 1)
+            yield
+            self.endInsertRows()
+        else:
+            self.beginRemoveRows(_ROOT, count, self._count - 1)
+            yield
+            self.endRemoveRows()
 
 
 _TEXT, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
@@ -89,13 +131,55 @@ _TEXT, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
 )
 
 
+class _CellField(TypedField):
+    def __init__(self, parent: QWidget, table: "Table", index: Index) -> None:
+        super().__init__(parent, frame=False)
+        self._table, self._index = table, QPersistentModelIndex(index)
+        describe(self, f"Cell of {table.accessibleName()}")
+
+    def commit(self) -> bool:
+        if self.isModified() and self._index.isValid():
+            if not self._table.rows.setData(self._index, self.text()):
+                return False
+            self.setModified(False)
+        return True
+
+
 class _Typing(QStyledItemDelegate):
     """New figures can arrive while a cell is open. They must neither undo typing nor be typed after."""
 
+    def __init__(self, table: "Table") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        return _CellField(parent, self._table, index)
+
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        if isinstance(editor, QLineEdit) and not editor.isModified():
+        if isinstance(editor, _CellField) and not editor.isModified():
             editor.setText(index.data())
             editor.selectAll()
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, _CellField):
+            editor.commit()
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        """Enter and Tab move on only if the text is taken. What is refused stays, to be corrected."""
+        is_press = event.type() == QEvent.Type.KeyPress
+        if (
+            is_press
+            and isinstance(event, QKeyEvent)
+            and isinstance(editor, _CellField)
+            and event.key() in _LEAVING_KEYS
+        ):
+            if editor.commit():
+                hint = _LEAVING_KEYS[event.key()]
+                self.closeEditor.emit(editor, hint)
+                if hint == _Hint.NoHint:
+                    self._table.go_down()
+            return True
+        return super().eventFilter(editor, event)
 
 
 class Table(QTableView):
@@ -103,6 +187,8 @@ class Table(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         describe(self, name)
+        self.enter_starts_next_row = False
+        self._has_tabbed = False  # since the last Enter
         self.rows = rows or Rows()
         self.rows.setParent(self)
         self.setModel(self.rows)
@@ -136,8 +222,16 @@ class Table(QTableView):
     def moveCursor(self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Tab stops at the last cell: wrapping round would type over the first row."""
         index = super().moveCursor(action, modifiers)
+        self._has_tabbed = action == QAbstractItemView.CursorAction.MoveNext
         wrapped = action == QAbstractItemView.CursorAction.MoveNext and index < self.currentIndex()
         return QModelIndex() if wrapped else index
+
+    def go_down(self) -> None:
+        """As in a spreadsheet: after typing along a row, to the start of the next."""
+        here = self.currentIndex()
+        if self.enter_starts_next_row and here.row() + 1 < self.rows.rowCount():
+            self.setCurrentIndex(self.rows.index(here.row() + 1, 0 if self._has_tabbed else here.column()))
+        self._has_tabbed = False
 
     def fix_width(self, section: int, widest: str) -> None:
         self.horizontalHeader().setSectionResizeMode(section, QHeaderView.ResizeMode.Fixed)

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..mdp import Problem
 from ..numbers import subscript
+from ..solution import Solution
 from ..solvers import Result
 from ..solvers.stepping import SWEEPS_A_ROUND, Frame, Method, Pass
 
@@ -32,6 +33,12 @@ class Figures:
         if self.swept is None or self.onward is None:
             return self.onward
         return self.problem.mdp.extended(np.append(self.swept[:state], self.onward[state : len(self.swept)]))
+
+    def as_solution(self, table: Floats | None = None) -> Solution:
+        """For writing these figures out, perhaps with another policy than their own."""
+        table = self.table if table is None else table
+        action = np.where(table.any(axis=1), table.argmax(axis=1), -1)
+        return Solution(self.problem, Result(self.values, self.q, self.best, action, None, np.nan, table))
 
     @property
     def mark(self) -> str:

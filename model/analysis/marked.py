@@ -4,8 +4,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..marking import AnswerKind, Mark
-from ..marking.answer import greedy_policy
 from ..numbers import short
+from ..policies import greedy
 from ..solution import Solution
 from .figures import Figures
 
@@ -23,7 +23,7 @@ def students_figures(solution: Solution, mark: Mark) -> Figures | None:
         values = attempt.figures[:, 0]
     elif attempt.kind is AnswerKind.Q:
         q = np.where(offered, attempt.figures, np.nan)
-        table, values = greedy_policy(problem, q), np.fmax.reduce(q, axis=1)
+        table, values = greedy(problem.mdp, q), np.fmax.reduce(q, axis=1)
     else:
         table = attempt.figures * offered
     return Figures(problem, values, q, table > 0, table, subscript="", maximises=True, onward=None)

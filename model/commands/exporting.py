@@ -1,6 +1,5 @@
 """`export`. Pictures need the canvas's renderer, which the caller hands in."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +15,17 @@ from ..reports import Report
 from ..sampling import sample_episode
 from ..sampling.episodes import check_episodes
 from ..solution import policy_table, solve_problem
-from .options import Command, declare_policy, declare_seed, declare_world, names, opened, policy_of, problem_of
+from .options import (
+    Command,
+    declare_policy,
+    declare_seed,
+    declare_world,
+    names,
+    opened,
+    policy_of,
+    problem_of,
+    refuse_to_overwrite,
+)
 
 PICTURES = (".png", ".svg", ".pdf", ".gif")
 OVERLAYS = ("values", "policy", "q", "rewards", "loss")
@@ -58,7 +67,7 @@ def _csv(problem: Problem, options: Namespace, progress: Progress) -> bytes:
     check_episodes(options.episodes, 100_000)
     table = policy_table(problem, policy, progress)
     episodes = (sample_episode(problem.mdp, table, options.seed, number) for number in range(options.episodes))
-    return trajectories_csv(problem, episodes)
+    return trajectories_csv(problem, episodes, progress)
 
 
 def export_command(draw: Draw) -> Command:
@@ -73,10 +82,11 @@ def export_command(draw: Draw) -> Command:
         ending = output.suffix.lower()
         if ending not in (*makers, ".json"):
             raise InputError(f"{output}: its ending must name a format: {', '.join(makers)} or .json")
-        if os.path.exists(options.world) and os.path.exists(output) and output.samefile(options.world):  # noqa: PTH110
-            raise InputError(f"{output} is the world that is being exported; choose another name")
+        refuse_to_overwrite(options)
         if options.sheet and ending != ".pdf":
             raise InputError(f"{output}: a worksheet or answer key is a .pdf")
+        if options.blank and (options.sheet == "answer-key" or (ending == ".gif" and options.animate != "rollout")):
+            raise InputError("--blank leaves out the values, which an answer key and value iteration are there to show")
         if unknown := set(options.overlays) - set(OVERLAYS) - {""}:
             raise InputError(f"--overlays: there is no {min(unknown)}; choose from {', '.join(OVERLAYS)}")
         if ending == ".json":

@@ -2,13 +2,12 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import InputError, located
 from ..files.disk import is_same_file, read_bytes
-from ..files.maps import parse_legend
+from ..files.map_symbols import parse_legend
 from ..files.opening import Opened, open_world
 from ..marking import policy_from
 from ..marking.handins import MAX_ANSWER_BYTES
@@ -18,6 +17,7 @@ from ..progress import Progress
 from ..reports import Report
 from ..solution import PolicyLike
 from ..world import PolicyChoice
+from . import terminal
 
 
 class Command(NamedTuple):
@@ -66,7 +66,7 @@ def opened(options: argparse.Namespace, tell: bool = False) -> Opened:
         legend = parse_legend(options.legend) if options.legend else None
     found = open_world(options.world, legend, options.level)
     if tell and found.notice:
-        print(found.notice, file=sys.stderr)
+        terminal.tell(found.notice)
     if options.gamma is None:
         return found
     with located("--gamma"):

@@ -1,5 +1,6 @@
 """Getting on with any terminal."""
 
+import argparse
 import codecs
 import errno
 import io
@@ -8,6 +9,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from ..errors import InputError
 from ..progress import Progress, unwatched
@@ -34,9 +36,27 @@ def say(text: str) -> None:
     try:
         print(text, flush=True)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        _give_up_on(sys.stdout)
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL
             raise InputError(f"the output cannot be written: {error.strerror}") from None
+
+
+def tell(remark: str) -> None:
+    """Print a remark or an error. If that fails, there is nowhere left to say so."""
+    try:
+        print(remark, file=sys.stderr, flush=True)
+    except OSError:
+        _give_up_on(sys.stderr)
+
+
+def _give_up_on(stream: TextIO) -> None:
+    """Or Python would try to write the rest as it exits, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+class Parser(argparse.ArgumentParser):
+    def print_help(self, file: object = None) -> None:
+        say(self.format_help().rstrip())
 
 
 @contextmanager

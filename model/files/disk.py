@@ -9,6 +9,7 @@ import shutil
 from pathlib import Path
 
 from ..errors import InputError
+from ..progress import Progress, unwatched
 from ..world.limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
@@ -17,15 +18,15 @@ PathLike = str | os.PathLike[str]
 def read_bytes(path: PathLike, most_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            check_file_size(os.fstat(file.fileno()).st_size, most_bytes)
+            _check_size(os.fstat(file.fileno()).st_size, most_bytes)
             data = file.read(most_bytes + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}") from None
-    check_file_size(len(data), most_bytes)
+    _check_size(len(data), most_bytes)
     return data
 
 
-def check_file_size(size: int, most_bytes: int = MAX_FILE_BYTES) -> None:
+def _check_size(size: int, most_bytes: int) -> None:
     if size > most_bytes:
         raise InputError(f"the file is larger than the limit of {most_bytes // 2**20} MB")
 
@@ -48,8 +49,8 @@ def without_fences(text: str) -> str:
     return re.sub(r"(?m)^```\w*(?=\r?$)", "", text) if "```" in text else text
 
 
-def write_atomically(path: PathLike, data: bytes) -> None:
-    """Afterwards the file holds all of `data`, or else all that it held before."""
+def write_atomically(path: PathLike, data: bytes, progress: Progress = unwatched) -> None:
+    """Afterwards the file holds all of `data`, or else all that it held before, as it does if this is cancelled."""
     target = Path(os.path.realpath(path))  # so that a symbolic link stays one
     draft = target.with_name(f".{secrets.token_hex(6)}.saving")
     try:
@@ -63,6 +64,7 @@ def write_atomically(path: PathLike, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        progress(1.0)
         draft.replace(target)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}") from None

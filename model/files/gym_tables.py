@@ -6,6 +6,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..world import FROZEN_LAKE_ORDER, AnyWorld, TableWorld, Transition
+from ..world.limits import MAX_STEPS
 from .json_out import world_to_dict
 
 ENVIRONMENT = "gridworld_lab.model.gym_env:GridworldLab-v0"
@@ -30,7 +31,17 @@ def from_gymnasium(source: Any, *, gamma: float = 0.9, actions: Sequence[str] | 
     )
     chances = getattr(environment, "initial_state_distrib", ())
     start = {str(state): float(chance) for state, chance in enumerate(chances) if chance}
-    return TableWorld(transitions=transitions, start=start, gamma=gamma)
+    return TableWorld(transitions=transitions, start=start, gamma=gamma, max_steps=_step_limit(source))
+
+
+def _step_limit(source: Any) -> int:
+    """That of the tightest `TimeLimit` around it; or, with none, a world's usual one."""
+    limits = []
+    while hasattr(source, "env"):
+        limits.append(vars(source).get("_max_episode_steps"))
+        source = source.env
+    own = getattr(getattr(source, "world", None), "max_steps", TableWorld.max_steps)
+    return min(min(filter(None, limits), default=own), MAX_STEPS)
 
 
 def _items(table: Any) -> Any:
@@ -39,7 +50,11 @@ def _items(table: Any) -> Any:
 
 def gymnasium_lines(world: AnyWorld) -> bytes:
     """A script that makes this world's environment, and needs no other file."""
-    content = {key: value for key, value in world_to_dict(world).items() if key not in ("notes", "policies", "policy")}
+    content = {
+        key: value
+        for key, value in world_to_dict(world).items()
+        if key not in ("notes", "policies", "policy", "$schema")
+    }
     source = pformat(content, width=100, sort_dicts=False, compact=True)
     four_moves = not isinstance(world, TableWorld) and world.moves == 4
     order = f", actions={FROZEN_LAKE_ORDER!r})  # as in FrozenLake" if four_moves else ")"

@@ -72,6 +72,7 @@ def world_from_dict(content: Any) -> AnyWorld:
         problems = error.errors(include_url=False)
         raise InputError(_explain(min(problems, key=lambda p: p["type"] == "missing"), is_table)) from None
     del keys["version"]
+    keys["schema"] = keys.pop("$schema", "")
     if "policy" in keys:
         keys["policy"] = PolicyChoice.parse(keys["policy"])
     keys["policies"] = tuple(_each("policies", keys.get("policies", ()), _policy))
@@ -161,6 +162,8 @@ def _explain(problem: ErrorDetails, is_table: bool) -> str:
         steps = list(problem["loc"])
         key = str(steps.pop())
         shapes = json_schema()["$defs"]
+        if not steps and key == "draft":
+            return '"draft" needs "transitions"; a map is never unfinished'
         if is_table and not steps and key in shapes["GridFile"]["properties"]:
             return f'{quoted(key)} needs a "map"; it means nothing beside "transitions"'
         known = {name for shape in shapes.values() for name in shape.get("properties", ())} - {key}

@@ -4,12 +4,22 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from ..errors import InputError
 from ..world import AnyWorld, Cell, OwnPolicy, Slip, TableWorld, Teleport, World
 from ..world.cells import SETTINGS
-from .disk import check_file_size
+from ..world.limits import MAX_FILE_BYTES
 from .schema import VERSION
 
 _ONE_A_LINE = ("map", "cells", "transitions", "policies", "arrows", "chances")
+_MOST_SETTING_BYTES = {
+    "name": 12,
+    "reward": 36,
+    "slip": 200,
+    "wind": 60,
+    "teleport": 72,
+    "exit": 34,
+    "start_weight": 42,
+}
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
@@ -17,13 +27,43 @@ def world_to_json(world: AnyWorld) -> bytes:
     data = (_block(world_to_dict(world), "") + "\n").encode(
         errors="backslashreplace"
     )  # JSON's own way to write half a character
-    check_file_size(len(data))
+    if len(data) > MAX_FILE_BYTES:
+        size, limit = len(data) / 2**20, MAX_FILE_BYTES // 2**20
+        raise InputError(f"the world would take {size:.0f} MB to save, past the limit of {limit} MB for a file")
     return data
+
+
+def check_can_be_saved(world: AnyWorld) -> None:
+    """Writing a large world out takes seconds, so that is done only if a generous estimate is past the limit."""
+    if _most_bytes(world) > MAX_FILE_BYTES:
+        world_to_json(world)
+
+
+def _most_bytes(world: AnyWorld) -> int:
+    letters, size = len(world.name) + len(world.notes) + len(world.schema), 2000
+    if isinstance(world, TableWorld):
+        letters += sum(len(entry.source) + len(entry.action) + len(entry.to) for entry in world.transitions)
+        letters += sum(map(len, world.start))
+        size += 180 * len(world.transitions) + 30 * len(world.start)
+        longest_key = 6 * max(map(len, world.states), default=0)
+        longest_action = 6 * max(map(len, world.actions), default=0)
+    else:
+        has = world.cells.columns.has
+        letters += sum(len(cell.name or "") for cell in world.cells.values()) if has["name"].any() else 0
+        size += 2 * world.grid.size + 10 * world.shape[0] + 30 * len(world.cells) + 2000
+        size += sum(_MOST_SETTING_BYTES[name] * int(has[name].sum()) for name in SETTINGS)
+        longest_key, longest_action = 12, 10
+    for own in world.policies:
+        letters += len(own.name)
+        size += 100 + sum(3 * len(row) + 14 for row in own.arrows) + (35 + longest_key) * len(own.chances)
+        size += (30 + longest_action) * sum(map(len, own.chances.values()))
+    return size + 6 * letters  # a letter may need an escape such as \u0007
 
 
 def world_to_dict(world: AnyWorld) -> dict[str, Any]:
     settings, entries = _table(world) if isinstance(world, TableWorld) else _grid(world)
-    content = {"version": VERSION, "name": world.name, "notes": world.notes, **settings}
+    content: dict[str, Any] = {"$schema": world.schema} if world.schema else {}
+    content |= {"version": VERSION, "name": world.name, "notes": world.notes, **settings}
     content |= {"max_steps": world.max_steps, "policy": str(world.policy), **entries}
     if world.policies:
         content["policies"] = [_policy(own) for own in world.policies]
@@ -51,7 +91,8 @@ def _table(world: TableWorld) -> tuple[dict[str, Any], dict[str, Any]]:
         _plain({"from": t.source, "action": t.action, "to": t.to, "p": t.p, "reward": t.reward})
         for t in world.transitions
     ]
-    return {"transitions": transitions, "start": _plain(world.start), "gamma": _plain(world.gamma)}, {}
+    settings = {"transitions": transitions, "start": _plain(world.start), "gamma": _plain(world.gamma)}
+    return settings, {"draft": True} if world.draft else {}
 
 
 def _cell(cell: Cell) -> dict[str, Any]:

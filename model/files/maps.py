@@ -1,57 +1,37 @@
 """Maps as people have them: rows of letters, a Python list, cells from a spreadsheet, a CS188 grid."""
 
-import csv
 import re
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from string import ascii_lowercase
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
 
 from ..errors import InputError, located
-from ..numbers import parse_number, quoted
-from ..world import Cell, Cells, Kind, Position, Rewards, World
+from ..numbers import quoted
+from ..world import Cell, Cells, Kind, Position, World
 from ..world.edits import Edited
-from ..world.limits import MAX_SIDE, check_entries, check_size
-from ..world.parameters import ICE, NO_SLIP
+from ..world.limits import check_entries, check_size
+from .frozen_lake import as_frozen_lake
+from .map_rows import Row, list_rows, text_rows
+from .map_symbols import KINDS, MOST_SYMBOLS, Legend, NeedsLegend, checked_legend, is_known, is_prose, number_of
 
-Legend = Mapping[str, Kind]
-
-_KINDS = {kind.letter.lower(): kind for kind in Kind} | {kind.noun: kind for kind in Kind}
-_KINDS |= dict.fromkeys(["f", "_", ""], Kind.FLOOR)
-_LIST_ITEM = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|([\[\]])|#[^\n]*|([^\s,\[\]'"#]+)""")
-_RULE, _REMARK = re.compile(r"[|+: ]*---[|+: -]*"), re.compile(r"(?<=\S)[ \t]{1,40}\([^()]*\) *$")
-_MOST_LINES = 3 * MAX_SIDE
-
-
-class NeedsLegend(InputError):
-    """A grid of bare numbers, which could mean anything."""
-
-    symbols: tuple[str, ...] = ()
-
-
-class _Row(NamedTuple):
-    place: str  # for messages
-    cells: list[str]
-
-
-def parse_legend(text: str) -> Legend:
-    """Read `0=floor,1=wall`."""
-    legend = {}
-    for entry in text.split(","):
-        symbol, _, name = (part.strip().lower() for part in entry.partition("="))
-        if not name or name not in _KINDS:
-            raise InputError(f"{quoted(entry)} should be like 1=wall, with {', '.join(k.noun for k in Kind)}")
-        legend[symbol] = _KINDS[name]
-    return legend
+_LIST = re.compile(r"\[\s*(?:#[^\n]*\s*)?(?:b?['\"]|\[)")
+_NOT_A_MAP = "it is not a map or a world file"
+_WHAT_A_MAP_IS = "a map is rows of letters such as S . # G"
 
 
 def import_map(text: str, legend: Legend | None = None) -> Edited:
-    """The world, and a sentence on what was assumed."""
-    legend = legend or {}
-    is_list = re.search(r"\[\s*(?:#[^\n]*\s*)?(?:b?['\"]|\[)", text)
-    rows, notices = (_list_rows(text[is_list.start() :]), []) if is_list else _text_rows(text, legend)
+    """The world, and sentences on what was assumed."""
+    legend = checked_legend((legend or {}).items())
+    if re.match(r"\s*<[?!a-zA-Z]", text) or "\x00" in text:
+        raise InputError(f"{_NOT_A_MAP}, but {'binary data' if chr(0) in text else 'XML or HTML'}; {_WHAT_A_MAP_IS}")
+    is_list = _LIST.search(text)
+    if not is_list:
+        _refuse_prose(text, legend)
+    rows, notices = (list_rows(text[is_list.start() :]), []) if is_list else text_rows(text, legend)
     if not rows:
         raise InputError("there is no map in it")
+    symbols = Counter(cell for row in rows for cell in row.cells)
+    _refuse_other_tables(rows, symbols, legend)
     check_size(len(rows), len(rows[0].cells))
     for row in rows:
         if len(row.cells) != len(rows[0].cells):
@@ -59,193 +39,98 @@ def import_map(text: str, legend: Legend | None = None) -> Edited:
                 f"{row.place} has {len(row.cells)} cells but {rows[0].place} has {len(rows[0].cells)}; "
                 "rows must be of equal length"
             )
-    world, notice = _world(rows, legend, slippery=not re.search(r"is_slippery\s*=\s*False", text))
-    return Edited(world, " ".join(["Imported a {} × {} map.".format(*world.shape), notice, *notices]).strip())
+    world, notice = _world(rows, symbols, legend)
+    if ("f" in symbols and "f" not in legend) or (is_list and "FrozenLake" in text):
+        world, lake_notice = as_frozen_lake(world, text)
+        notice = f"{notice} {lake_notice}".strip()
+    return Edited(world, " ".join(filter(None, ["Imported a {} × {} map.".format(*world.shape), notice, *notices])))
 
 
-def _world(rows: list[_Row], legend: Legend, slippery: bool) -> Edited:
-    symbols = {cell for row in rows for cell in row.cells}
-    kinds = {symbol: kind for symbol in symbols if (kind := legend.get(symbol) or _KINDS.get(symbol))}
-    numbers = {symbol: number for symbol in symbols - kinds.keys() if (number := _number(symbol)) is not None}
-    for row in rows if len(kinds) + len(numbers) < len(symbols) else ():
-        for index, cell in enumerate(row.cells):
-            if cell not in kinds and cell not in numbers:
-                raise InputError(
-                    f"{row.place}, cell {index + 1}: {quoted(cell.upper())} is not a kind of cell; "
-                    f"use {' '.join(kind.letter for kind in Kind)}, or a number for a terminal cell"
-                )
-    if numbers and not (symbols & _KINDS.keys()) - {""}:
-        error = NeedsLegend(
-            f"the map is bare numbers, and nothing says what {', '.join(sorted(numbers)[:6])} stand for; "
-            "give a legend, such as --legend 0=floor,1=wall,2=start,3=goal"
+def map_from_rows(rows: Iterable[Any]) -> World:
+    """From rows as Python has them: texts, or lists or arrays of letters, like FrozenLake's `desc`."""
+
+    def text(row: Any) -> str:
+        if isinstance(row, str | bytes):
+            return row if isinstance(row, str) else row.decode(errors="replace")
+        if not isinstance(row, Iterable):
+            raise InputError(f"a map's rows are made of letters, and {quoted(row)} is none")
+        return "".join(map(text, row))
+
+    texts = [text(row) for row in rows]
+    world = World.from_map(texts)
+    return as_frozen_lake(world, "").world if any("F" in row.upper() for row in texts) else world
+
+
+def _refuse_prose(text: str, legend: Legend) -> None:
+    """A map may have a title above it, and remarks in brackets. This is words to its end."""
+    lines = [line for line in text[-5000:].splitlines() if line.strip()][-20:]
+    prose = [is_prose(line.lower().partition("(")[0] or line.lower(), legend) for line in lines]
+    if prose and any(prose[-2:]) and 3 * sum(prose) >= 2 * len(prose) and (prose[-1] or len(lines[-1].strip()) < 2):
+        raise InputError(
+            f"{_NOT_A_MAP}: it has lines like {quoted(lines[prose.index(True)].strip())}; {_WHAT_A_MAP_IS}"
         )
-        error.symbols = tuple(sorted(numbers, key=numbers.__getitem__))
-        raise error
+
+
+def _refuse_other_tables(rows: list[Row], symbols: Counter[str], legend: Legend) -> None:
+    unknown = [symbol for symbol in symbols if not is_known(symbol, legend)]
+    is_all_numbers = not (symbols.keys() & {*KINDS, *legend}) - {""}
+    if len(unknown) > MOST_SYMBOLS or (is_all_numbers and len(symbols) > MOST_SYMBOLS):
+        raise InputError(f"{_NOT_A_MAP}: it has {len(symbols):,} different entries; {_WHAT_A_MAP_IS}")
+    is_ragged = len({len(row.cells) for row in rows}) > 1
+    if is_ragged and len(unknown) > 2 and 2 * sum(symbols[symbol] for symbol in unknown) > symbols.total():
+        raise InputError(f"{_NOT_A_MAP}: most of its entries are no kind of cell; {_WHAT_A_MAP_IS}")
+
+
+def _world(rows: list[Row], symbols: Counter[str], legend: Legend) -> Edited:
+    kinds = {symbol: kind for symbol in symbols if (kind := legend.get(symbol) or KINDS.get(symbol))}
+    numbers = {
+        symbol: number for symbol in symbols if symbol not in kinds and (number := number_of(symbol)) is not None
+    }
+    codes = sorted(numbers, key=numbers.__getitem__) if _are_codes(symbols, kinds, numbers, legend) else []
+    _ask_for_a_legend(rows, [symbol for symbol in symbols if symbol not in kinds and symbol not in numbers], codes)
+    if "f" in kinds and "f" not in legend and "." in kinds and Kind.GOAL not in kinds.values():
+        raise NeedsLegend("F could be frozen floor or a finish; give a legend, such as --legend F=goal", ["f"])
+
     letters = {symbol: kind.letter for symbol, kind in kinds.items()}
     letters |= {symbol: (Kind.HOLE if number < 0 else Kind.GOAL).letter for symbol, number in numbers.items()}
     world = World.from_map(["".join(map(letters.__getitem__, row.cells)) for row in rows])
-    notices = []
-    if numbers:
-        check_entries("the map's numbers", sum(cell in numbers for row in rows for cell in row.cells))
-        cells: dict[Position, Cell] = {}
-        for r, row in enumerate(rows):
-            with located(row.place):
-                cells |= {(r, c): Cell(reward=numbers[cell]) for c, cell in enumerate(row.cells) if cell in numbers}
-        world = world.replace(cells=Cells(cells))
-        notices.append("Each number is a terminal cell with that reward, paid on entering.")
-    if "f" in symbols:
-        slip = "thirds" if slippery else "none, as is_slippery is False"
-        world = world.replace(slip=ICE if slippery else NO_SLIP, rewards=Rewards(hole=0))
-        notices.append(f"It is written with F, so it has FrozenLake's slip ({slip}) and rewards (goal 1, hole 0).")
-    return Edited(world, " ".join(notices))
+    if not numbers:
+        return Edited(world)
+    check_entries("the map's numbers", sum(symbols[symbol] for symbol in numbers))
+    cells: dict[Position, Cell] = {}
+    for r, row in enumerate(rows):
+        with located(row.place):
+            cells |= {(r, c): Cell(reward=numbers[cell]) for c, cell in enumerate(row.cells) if cell in numbers}
+    world = world.replace(cells=Cells(cells))
+    if {Kind.GOAL, Kind.HOLE} & set(kinds.values()):  # CS188 has no such letters
+        return Edited(world, "Each number is a terminal cell with that reward, paid on entering.")
+    notice = "Each number is a terminal cell with that reward, paid on leaving, as in CS188."
+    return Edited(world.replace(reward_on="leave"), notice)
 
 
-@lru_cache(maxsize=4096)
-def _number(symbol: str) -> float | None:
-    try:
-        return None if "%" in symbol else float(parse_number(symbol))
-    except InputError:
-        return None
+def _are_codes(symbols: Counter[str], kinds: dict[str, Kind], numbers: dict[str, float], legend: Legend) -> bool:
+    """Whether the numbers may stand for kinds of cell, as in a maze of 0 and 1, and not for rewards."""
+    if not numbers:
+        return False
+    if not kinds.keys() - {""} or any(number_of(symbol) is not None for symbol in legend):
+        return all(symbol.isdigit() for symbol in numbers) or not (kinds.keys() - {""})
+    if Kind.FLOOR not in kinds.values() and (0 in numbers.values() or sum(map(symbols.__getitem__, numbers)) > 2):
+        return True
+    are_digits = all(len(symbol) == 1 for symbol in numbers)
+    return are_digits and (Kind.GOAL in kinds.values() or max(map(symbols.__getitem__, numbers)) > 2)
 
 
-def _list_rows(text: str) -> list[_Row]:
-    """From `["SFFF", "FHFG"]`, or `[["_", "#", 1], …]`."""
-    rows: list[list[str]] = []
-    depth = 0
-    for match in _LIST_ITEM.finditer(text):
-        single, double, bracket, bare = match.groups()
-        depth += {"[": 1, "]": -1}.get(bracket, 0)
-        item = next((part for part in (single, double, bare) if part is not None and part != "b"), None)
-        if depth == 0:
-            break
-        if depth > 2:
-            raise InputError("the lists are nested too deeply for a map")
-        if bracket == "[" and depth == 2:
-            rows.append([])
-        elif item is not None and depth == 2:
-            rows[-1].append(item.strip().lower())
-        elif item is not None:
-            rows.append(_split_plain(item.lower()))
-        if rows:
-            check_size(len(rows), len(rows[-1]) or 1)
-    else:
-        raise InputError("the list is never closed with ]")
-    # A list of lists that each hold one row.
-    rows = [list(row[0]) if len(row) == 1 and row[0] not in _KINDS and _number(row[0]) is None else row for row in rows]
-    return [_Row(f"row {index + 1}", cells) for index, cells in enumerate(rows)]
-
-
-def _split_plain(line: str) -> list[str]:
-    words = line.split()
-    alone = len(words) == 1 and (words[0] in _KINDS or (words[0][0] in "+-" and _number(words[0]) is not None))
-    return list(words[0][: MAX_SIDE + 1]) if len(words) == 1 and not alone else words
-
-
-def _text_rows(text: str, legend: Legend) -> tuple[list[_Row], list[str]]:
-    lines = {number: line for number, line in enumerate(text.lower().splitlines(), 1) if line.strip(" \xa0\x1a")}
-    if len(lines) > _MOST_LINES or any(len(line) > 50 * MAX_SIDE for line in lines.values()):
-        raise InputError(f"the map is larger than the limit of {MAX_SIDE} × {MAX_SIDE}")
-    # Rules between rows are not part of the map, nor is a remark in brackets after one, as in FrozenLake's docs.
-    lines = {number: _REMARK.sub("", line) for number, line in lines.items() if not _RULE.fullmatch(line)}
-    last = next((line for line in reversed(lines.values()) if line.strip("\t;,| ")), "")
-    mark = next((mark for mark in "\t;|," if mark in last.strip("|")), None)
-    drawn = mark is None and _is_drawing(last, lines.values())
-    rows = [
-        _Row(f"line {number}", _drawn(line, last) if drawn else _split(line, mark)) for number, line in lines.items()
-    ]
-    width = next((len(row.cells) for row in reversed(rows) if any(row.cells)), 0)
-    top = next((index for index, row in enumerate(rows) if _is_row(row, width, legend)), 0)
-    titles = [row.place for row in rows[:top] if any(row.cells)]
-    trimmed, blank_edges = _without_margins(rows[top:])
-    body, numbered = _without_numbering(trimmed)
-    notices = {
-        f"Took {' and '.join(titles[:3])} for a title.": bool(titles),
-        "Left out the numbering of its rows and columns.": numbered,
-        "Left out empty rows or columns at its edges; put a . in any that is floor.": blank_edges,
-    }
-    return body, [notice for notice, applies in notices.items() if applies]
-
-
-def _is_row(row: _Row, width: int, legend: Legend) -> bool:
-    """Anything before the first row is a title. A row with a typing error must not pass for one."""
-
-    def known(cell: str) -> bool:
-        return cell in _KINDS or cell in legend or _number(cell) is not None
-
-    cells = [cell for cell in row.cells if cell]
-    count = sum(map(known, cells))
-    if not cells or (len(cells[0]) == width > 1 and all(map(known, cells[0]))):
-        return bool(cells)
-    full_width = len(cells) == width and all(len(cell) == 1 or known(cell) for cell in cells)
-    return count >= 0.75 * len(cells) or (count > 0 and full_width) or _numbers_columns(row.cells)
-
-
-def _is_drawing(last: str, lines: Iterable[str]) -> bool:
-    """Whether this is a maze drawn with spaces for floor: its bottom wall is solid, and its other rows as long."""
-    wall = last.strip()
-    return (
-        len(wall) > 2
-        and " " not in wall
-        and "#" in wall
-        and any(
-            " " in line.strip() and line.rstrip().endswith("#") and len(line.rstrip()) == len(last.rstrip())
-            for line in lines
+def _ask_for_a_legend(rows: list[Row], unknown: list[str], codes: list[str]) -> None:
+    if unknown:
+        row = next(row for row in rows if unknown[0] in row.cells)
+        raise NeedsLegend(
+            f"{row.place}, cell {row.cells.index(unknown[0]) + 1}: {quoted(unknown[0].upper())} is not a kind of cell; "
+            f"use {' '.join(kind.letter for kind in Kind)}, or give a legend, such as --legend X=wall",
+            [*unknown, *codes],
         )
-    )
-
-
-def _drawn(line: str, last: str) -> list[str]:
-    return list(line.rstrip()[len(last) - len(last.lstrip()) :].replace(" ", "."))
-
-
-def _width(row: _Row) -> int:
-    return max((index + 1 for index, cell in enumerate(row.cells) if cell), default=0)
-
-
-def _split(line: str, mark: str | None) -> list[str]:
-    if mark is None:
-        return _split_plain(line.strip().strip('"')) if line.strip('\t;,|" ') else []
-    try:
-        (cells,) = csv.reader([line.strip(" ").strip("|")], delimiter=mark, skipinitialspace=True)
-    except (csv.Error, ValueError):
-        cells = [line]
-    cells = [cell.strip() for cell in cells]
-    # Whole rows of letters, pasted into the first column of a sheet.
-    packed = cells and len(cells[0]) > 1 and not any(cells[1:]) and set(cells[0]) <= _KINDS.keys()
-    return _split_plain(cells[0]) if packed else cells
-
-
-def _without_margins(rows: list[_Row]) -> tuple[list[_Row], bool]:
-    """Also whether something was left out that could have been floor."""
-    filled = [index for index, row in enumerate(rows) if any(row.cells)]
-    if not filled:
-        return [], False
-    left = min(next(place for place, cell in enumerate(rows[index].cells) if cell) for index in filled)
-    right = max(_width(rows[index]) for index in filled)
-    kept = [_Row(rows[index].place, rows[index].cells[left:right]) for index in filled]
-    if not any("" in row.cells[index == 0 :] for index, row in enumerate(kept)):
-        return kept, False
-    if empty := [row for row in rows[filled[0] : filled[-1]] if row.cells and not any(row.cells)]:
-        raise InputError(
-            f"{empty[0].place} is empty in a map that leaves floor blank; put a . in it if it is a row, or remove it"
+    if codes:
+        raise NeedsLegend(
+            f"nothing says what {', '.join(codes[:6])} stand for; give a legend, such as "
+            "--legend 0=floor,1=wall,2=start,3=goal, or write a reward with its sign, as +1",
+            codes,
         )
-    return kept, sum(len(row.cells) for row in kept) < sum(len(row.cells) for row in rows)
-
-
-def _counts(cells: list[str]) -> bool:
-    return len(cells) > 1 and any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
-
-
-def _numbers_columns(cells: list[str]) -> bool:
-    lettered = len(cells) > 2 and cells[1:] == list(ascii_lowercase[: len(cells) - 1])
-    return _counts(cells) or (cells[:1] == [""] and (lettered or _counts(cells[1:])))
-
-
-def _without_numbering(rows: list[_Row]) -> tuple[list[_Row], bool]:
-    """A sheet's own row and column numbers must not become terminal cells."""
-    if len(rows) < 2 or not any(cell and cell in _KINDS for row in rows for cell in row.cells):
-        return rows, False
-    across = _numbers_columns(rows[0].cells)
-    side = [row.cells[0] if row.cells else "" for row in rows[across:]]
-    down = (_counts(side) or _counts(side[::-1])) and (across or len(side) > 2)
-    return [_Row(row.place, row.cells[down:]) for row in rows[across:]], across or down

@@ -18,7 +18,8 @@ from .disk import PathLike, decode, read_bytes, without_fences, write_atomically
 from .gallery import gallery
 from .json_in import parse_json, world_from_dict, world_from_json
 from .json_out import world_to_json
-from .maps import Legend, import_map
+from .map_symbols import Legend
+from .maps import import_map
 from .sokoban import find_levels, import_level
 
 _MOST_TEXT, _MOST_LINES = 20_000_000, 200_000  # of an import; a collection of box puzzles has many lines
@@ -35,6 +36,8 @@ class Opened(NamedTuple):
 
 def open_world(source: PathLike, legend: Legend | None = None, level: int | None = None) -> Opened:
     """Open a world file or a map, or else the built-in world of that name."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"{quoted(source)} is not a file's path or a world's name; `make` takes the rows of a map")
     name = os.fspath(source)
     with located(name):
         if name in gallery() and not os.path.isfile(name):  # noqa: PTH113 - this one never raises
@@ -70,9 +73,11 @@ def open_content(data: bytes | str, legend: Legend | None = None, level: int | N
     text = _as_text(data)
     if len(text) > _MOST_TEXT or text.count("\n") > _MOST_LINES:
         raise InputError("it is far too large for a map, whose limit is 1000 × 1000")
-    if levels := find_levels(text):
+    if not legend and (levels := find_levels(text)):
         world, notice = import_level(levels, level)
         return Opened(world, notice=notice, levels=tuple(found.title for found in levels))
+    if level not in (None, 1):
+        raise InputError(f"there is no level {level}; this is one map, and no collection of box puzzles")
     world, notice = import_map(text, legend)
     return Opened(world, notice=notice)
 

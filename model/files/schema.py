@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import BeforeValidator, ConfigDict, Field, StrictFloat, StrictInt, TypeAdapter, with_config
+from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
 from ..world import Labels
-from ..world.limits import MAX_ENTRIES, MAX_REWARD, MAX_SIDE, MAX_STEPS
+from ..world.limits import MAX_ENTRIES, MAX_POLICIES, MAX_REWARD, MAX_SIDE, MAX_STEPS
 
 VERSION = 1
 
@@ -90,14 +90,17 @@ TransitionKeys = TypedDict(
 _closed(TransitionKeys)
 
 
-class _CommonKeys(TypedDict):
+_EditorKeys = TypedDict("_EditorKeys", {"$schema": NotRequired[str]})
+
+
+class _CommonKeys(_EditorKeys):
     version: Literal[1]
     name: NotRequired[str]
     notes: NotRequired[str]
     gamma: NotRequired[Annotated[StrictFloat, _published(minimum=0, maximum=1)]]
     max_steps: NotRequired[Annotated[_Whole, _published(minimum=1, maximum=MAX_STEPS)]]
     policy: NotRequired[str]
-    policies: NotRequired[Annotated[list[PolicyKeys], Field(max_length=1000, fail_fast=True)]]
+    policies: NotRequired[Annotated[list[PolicyKeys], Field(max_length=MAX_POLICIES, fail_fast=True)]]
 
 
 @_closed
@@ -118,6 +121,7 @@ class GridFile(_CommonKeys):
 class TableFile(_CommonKeys):
     transitions: Annotated[list[TransitionKeys], _Entries]
     start: NotRequired[dict[str, _Weight]]
+    draft: NotRequired[StrictBool]
 
 
 GRID_FILE: TypeAdapter[Any] = TypeAdapter(GridFile)

@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..mdp import Problem
 from ..mdp.movement import slip_of
+from ..progress import Progress, unwatched
 from ..sampling import Episode
 from ..solution import Solution
 from ..world import World
@@ -70,10 +71,12 @@ def policy_csv(solution: Solution) -> bytes:
 SOLUTION_TABLES = {"values": values_csv, "q": q_csv, "policy": policy_csv}
 
 
-def trajectories_csv(problem: Problem, episodes: Iterable[Episode]) -> bytes:
+def trajectories_csv(problem: Problem, episodes: Iterable[Episode], progress: Progress = unwatched) -> bytes:
     def rows() -> Iterator[Sequence[object]]:
         for number, episode in enumerate(episodes):
             for t in range(len(episode)):
+                if t % 10_000 == 0:
+                    progress(t / len(episode))
                 states = [problem.target_name(int(state)) for state in episode.states[t : t + 2]]
                 sums = (episode.rewards[t], episode.totals[t + 1], episode.returns[t + 1], episode.returns_to_go[t])
                 action, slip = problem.mdp.actions[episode.actions[t]], slip_of(episode.outcome(t).tags)
@@ -95,7 +98,7 @@ def trajectories_csv(problem: Problem, episodes: Iterable[Episode]) -> bytes:
 def mdp_npz(problem: Problem) -> bytes:
     """docs/exports.md lists the arrays."""
     mdp, actions = problem.mdp, len(problem.mdp.actions)
-    size = mdp.size + bool((mdp.target == mdp.end).any())
+    size = mdp.size + mdp.has_exits
 
     def padded(by_state: Any, filler: object) -> Any:
         return np.concatenate([by_state, np.full((size - mdp.size, *by_state.shape[1:]), filler, by_state.dtype)])

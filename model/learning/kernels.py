@@ -18,7 +18,7 @@ Rules = tuple[Ints, Ints, Floats, Floats, Ints, Ints, Floats]
 
 # Where a learner has got to, and its latest update.
 EPISODE, STEP, STATE, CHOSEN, STEPS, WAITING, LAST_STATE, LAST_ACTION, LAST_NEXT, LAST_STEP, LAST_EPISODE = range(11)
-TOTAL, SQUARES, LAST_REWARD, LAST_OLD, LAST_ONWARD, LAST_NEW = range(6)
+TOTAL, SQUARES, PEAK, LAST_REWARD, LAST_OLD, LAST_ONWARD, LAST_NEW = range(7)
 
 
 @kernel
@@ -51,6 +51,20 @@ def _move(estimates: Floats, truth: Floats, index: int, aim: float, alpha: float
     estimates[index] = old + alpha * (aim - old)
     change = (estimates[index] - truth[index]) ** 2 - (old - truth[index]) ** 2
     return float(change) if change == change else 0.0
+
+
+@kernel
+def _checked_squares(estimates: Floats, truth: Floats, running: float, sums: Floats) -> float:
+    """The sum of the squared errors. Once the running sum is far below its peak it is mostly rounding, so recount."""
+    sums[PEAK] = max(sums[PEAK], running)
+    if running >= 1e-4 * sums[PEAK]:
+        return running
+    total = 0.0
+    for index in range(len(estimates)):
+        if truth[index] == truth[index]:
+            total += (estimates[index] - truth[index]) ** 2
+    sums[PEAK] = total
+    return total
 
 
 @kernel
@@ -113,6 +127,7 @@ def temporal_difference(
                 sums[LAST_ONWARD], sums[LAST_NEW] = onward, estimates[index]
             step, state, pair, total = step + 1, to, next_pair, total + reward[outcome]
         if over:
+            square = _checked_squares(estimates, truth, square, sums)
             totals[episode], squares[episode] = total, square
             at[STEPS] += step
             episode, state = episode + 1, -1
@@ -145,6 +160,7 @@ def softmax_table(first: Ints, weights: Floats, which: Ints, features: Floats, s
 def whole_episodes(
     rules: Rules,
     gamma: float,
+    max_steps: int,
     policy: Floats,  # to predict its values; empty to learn `weights`
     alpha: float,
     seed: int,
@@ -155,15 +171,18 @@ def whole_episodes(
     which: Ints,
     features: Floats,
     chances: Floats,
-    pairs: Ints,  # of the episode in hand; its length is the step limit
+    pairs: Ints,  # of the episode in hand
     returns: Floats,
     totals: Floats,
     squares: Floats,
     at: Ints,
     sums: Floats,
     updates: int,
-) -> None:
-    """Every-visit Monte Carlo prediction, and REINFORCE, which also keeps such values for episodes that are cut off."""
+) -> int:
+    """Every-visit Monte Carlo prediction, and REINFORCE, which also keeps such values for episodes that are cut off.
+
+    Returns 0; or, if an episode outgrows `pairs`, the updates that are left to make once there is more room.
+    """
     first, target, chance, reward, tags, starts, cumulative = rules
     actions, predicting = len(chances), len(policy) > 0
     while updates > 0 and at[EPISODE] < len(totals):
@@ -171,7 +190,9 @@ def whole_episodes(
             source, step, total = stream(seed, (run << 32) + at[EPISODE]), 0, 0.0
             state = pick_start(starts, cumulative, draw(source, 0, START))
             ended = first[state * actions] == first[(state + 1) * actions]
-            while not ended and step < len(pairs):
+            while not ended and step < max_steps:
+                if step == len(pairs):
+                    return updates
                 row, luck = state * actions, draw(source, step, ACTION)
                 if not predicting:
                     softmax_policy(first, weights, which, features, state, chances)
@@ -206,5 +227,7 @@ def whole_episodes(
             at[LAST_STEP], at[LAST_EPISODE], sums[LAST_REWARD] = step, at[EPISODE], returns[step]
             at[STEP], at[WAITING], updates = step + 1, at[WAITING] - 1, updates - 1
         if at[WAITING] == 0:
+            sums[SQUARES] = _checked_squares(values, truth, sums[SQUARES], sums)
             squares[at[EPISODE]] = sums[SQUARES]
             at[EPISODE] += 1
+    return 0

@@ -9,12 +9,19 @@ import numpy as np
 from ..arrays import Bools, Floats, normalised
 from ..errors import InputError
 from ..mdp import MDP
-from ..sampling.episodes import check_can_start, check_episodes, sample_batch, sampling_arrays
+from ..sampling.episodes import (
+    MAX_KEPT_STEPS,
+    check_can_keep,
+    check_can_start,
+    check_episodes,
+    sample_batch,
+    sampling_arrays,
+)
 
 MAX_EPISODES, MAX_RUNS = 1_000_000, 10_000
 USUAL_ALPHA = 0.1
 _FIRST_STRIDE = {False: 0.3, True: 0.05}  # features are shared, so their updates add up faster
-MAX_LENGTH = 1_000_000  # where an episode is cut off, if the world's own limit is higher
+_FIRST_ROOM = 1000  # for the steps of an episode; it grows when one needs more
 
 
 class Algorithm(StrEnum):
@@ -109,7 +116,7 @@ class Learner:
         mdp, algorithm = task.mdp, settings.algorithm
         check_can_start(mdp, settings.seed)
         self.settings, self._task, self._run = settings.for_task(task), task, run
-        self._rules, self._length = sampling_arrays(mdp), min(mdp.max_steps, MAX_LENGTH)
+        self._rules = sampling_arrays(mdp)
         self._policy = task.policy.ravel() if algorithm.predicts else np.zeros(0)
         unused = -np.inf if algorithm.learns_q else 0.0
         self._estimates = np.where(
@@ -117,9 +124,9 @@ class Learner:
         ).ravel()
         self._truth = task.truth.ravel()
         self.totals, self._squares = np.zeros(settings.episodes), np.zeros(settings.episodes)
-        self._at, self._sums = np.zeros(11, np.int64), np.zeros(6)
+        self._at, self._sums = np.zeros(11, np.int64), np.zeros(7)
         self._at[[kernels.STATE, kernels.LAST_STATE]] = -1
-        self._sums[kernels.SQUARES] = np.nansum((self._estimates - self._truth) ** 2)
+        self._sums[[kernels.SQUARES, kernels.PEAK]] = np.nansum((self._estimates - self._truth) ** 2)
         if not (algorithm.learns_q or algorithm is Algorithm.TD):
             # A table is the special case of one feature for each state.
             self._features = np.ones((mdp.size, 1)) if task.features is None else task.features
@@ -128,7 +135,7 @@ class Learner:
                 np.arange(mdp.size)[:, None] if task.features is None else np.tile(np.arange(width), (mdp.size, 1))
             )
             self._weights = np.zeros((self._which.max() + 1, len(mdp.actions)))
-            self._episode = (np.empty(self._length, np.int64), np.empty(self._length))
+            self._make_room(_FIRST_ROOM)
 
     @property
     def episodes_done(self) -> int:
@@ -155,16 +162,23 @@ class Learner:
         settings, mdp = self.settings, self._task.mdp
         alpha, luck = float(settings.alpha or 0), (settings.seed, self._run)
         learned, records = (self._estimates, self._truth), (self.totals, self._squares, self._at, self._sums)
-        arguments: list[Any] = [self._rules, mdp.gamma]
+        arguments: list[Any] = [self._rules, mdp.gamma, mdp.max_steps]
         if settings.algorithm.learns_q or settings.algorithm is Algorithm.TD:
             acting = (self._policy, settings.algorithm is Algorithm.Q_LEARNING)
             rates = (alpha, float(settings.epsilon), float(settings.decay))
-            arguments += [self._length, *acting, *rates, *luck, *learned, *records, mdp.size, updates]
+            arguments += [*acting, *rates, *luck, *learned, *records, mdp.size, updates]
             temporal_difference(*arguments)
         else:
             softmax = (self._weights, self._which, self._features, np.empty(len(mdp.actions)))
-            arguments += [self._policy, alpha, *luck, *learned, *softmax, *self._episode, *records, updates]
-            whole_episodes(*arguments)
+            arguments += [self._policy, alpha, *luck, *learned, *softmax]
+            while updates := whole_episodes(*[*arguments, *self._episode, *records, updates]):
+                check_can_keep(len(self._episode[0]) + 1)
+                self._make_room(min(8 * len(self._episode[0]), MAX_KEPT_STEPS))
+
+    def _make_room(self, steps: int) -> None:
+        """For the state-action pairs and the returns of an episode."""
+        room = min(steps, self._task.mdp.max_steps)
+        self._episode = (np.empty(room, np.int64), np.empty(room))
 
     def latest(self) -> Update | None:
         from . import kernels

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, normalised
 from ..mdp import Problem
+from ..policies import greedy, with_stand_ins
 from .headings import AnswerKind
 from .names import Order
 
@@ -86,14 +87,10 @@ def attempt_of(problem: Problem, answer: Answer, kind: AnswerKind, order: Order)
         return Attempt(kind, table, covered, numbered)
     if AnswerKind.POLICY in answer.possible_kinds(problem):
         chances = np.nan_to_num(table, posinf=0, neginf=0).clip(0)
-        return Attempt(kind, normalised(_with_stand_ins(problem, chances) if numbered else chances), covered, numbered)
-    return Attempt(kind, greedy_policy(problem, table), covered, numbered, q=table)
-
-
-def greedy_policy(problem: Problem, q: Floats) -> Floats:
-    """Of the actions on offer, those with the highest Q share alike."""
-    known = problem.mdp.offered & ~np.isnan(q)
-    return normalised(known & (q == np.where(known, q, -np.inf).max(axis=1, keepdims=True)))
+        return Attempt(
+            kind, normalised(with_stand_ins(problem.mdp, chances) if numbered else chances), covered, numbered
+        )
+    return Attempt(kind, greedy(problem.mdp, table), covered, numbered, q=table)
 
 
 def _numbers_of(actions: Order) -> list[int]:
@@ -114,12 +111,4 @@ def _numbered_policy(problem: Problem, numbers: Floats, order: Order) -> Floats:
     # Where actions are named by numbers, and the order is theirs, a number is the action of that name.
     codes = names if names and names == sorted(names) and np.isin(numbers, names).any() else range(len(order))
     taken = np.asarray(numbers[:, None] == np.array(codes), np.float64)
-    return _with_stand_ins(problem, np.nan_to_num(_in_our_order(problem, taken, order)))
-
-
-def _with_stand_ins(problem: Problem, chances: Floats) -> Floats:
-    """In our arrays and environment, an action that is not offered does what the first offered one does."""
-    mdp = problem.mdp
-    moved = chances * mdp.offered
-    moved[np.arange(mdp.size), mdp.stand_in] += (chances * ~mdp.offered).sum(axis=1) * mdp.acting
-    return moved
+    return with_stand_ins(problem.mdp, np.nan_to_num(_in_our_order(problem, taken, order)))

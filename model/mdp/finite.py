@@ -94,6 +94,11 @@ class MDP:
         return bounds[1:] > bounds[:-1]
 
     @cached_property
+    def has_exits(self) -> bool:
+        """Whether some outcome leads to `end`, for which exported arrays need one more state."""
+        return bool((self.target == self.end).any())
+
+    @cached_property
     def stand_in(self) -> Ints:
         """Each state's first offered action. Outside programs, which try every action, get it for the others."""
         return np.asarray(self.offered.argmax(axis=1))

@@ -2,8 +2,6 @@
 
 So any episode of a million can be replayed alone, work can stop and go on anywhere, and a person who drives
 the agent meets the same slips as the policy would. The generator is SplitMix64 (Steele, Lea and Flood, 2014).
-
-Kernels in other files call these. Their caches do not notice an edit here: delete `__pycache__` after one.
 """
 
 import numpy as np

@@ -17,7 +17,8 @@ from ..progress import Progress, unwatched
 
 MAX_EPISODES = 10_000_000
 MAX_SEED = 2**63 - 1
-MAX_TRACED_STEPS = 100_000
+MAX_KEPT_STEPS = 50_000_000  # of one episode that is kept step by step; a longer one is refused, never cut short
+_USUAL_LENGTH = 1000
 TRUNCATED = "truncated"
 _STEPS_A_CHUNK = 1_000_000
 
@@ -68,7 +69,7 @@ class Episode:
     states: Ints
     actions: Ints
     outcomes: Ints  # indices into the MDP's arrays
-    ending: str | None  # "goal", "hole", "exit" or `TRUNCATED`; `None` while a driven episode can go on
+    ending: str | None  # "goal", "hole", "exit" or `TRUNCATED`; `None` if it can go on
 
     def __len__(self) -> int:
         return len(self.actions)
@@ -108,17 +109,40 @@ def sample_batch(mdp: MDP, table: Floats, episodes: int, seed: int, progress: Pr
 
 
 def sample_episode(
-    mdp: MDP, table: Floats, seed: int, number: int = 0, start: int | None = None, actions: Sequence[int] | None = None
+    mdp: MDP,
+    table: Floats,
+    seed: int,
+    number: int = 0,
+    start: int | None = None,
+    actions: Sequence[int] | None = None,
+    most_steps: int | None = None,
 ) -> Episode:
-    """Episode `number` of the batch with this seed; or, with `actions`, what comes of taking those."""
-    limit = min(mdp.max_steps, MAX_TRACED_STEPS)
-    steps = limit if actions is None else min(limit, len(actions))
-    trace = np.empty((steps + 1, 3), np.int64)
-    batch = _play(mdp, table, seed, range(number, number + 1), steps, unwatched, trace, start, actions or ())
+    """Episode `number` of the batch with this seed; or, with `actions`, what comes of taking those.
+
+    With `most_steps`, only its beginning, which has no `ending` if it goes on.
+    """
+    steps = min(mdp.max_steps, MAX_KEPT_STEPS + 1, most_steps or mdp.max_steps)
+    steps = steps if actions is None else min(steps, len(actions))
+
+    def play(room: int) -> tuple[Batch, Ints]:
+        trace = np.empty((room + 1, 3), np.int64)
+        return _play(mdp, table, seed, range(number, number + 1), steps, unwatched, trace, start, actions or ()), trace
+
+    batch, trace = play(min(steps, _USUAL_LENGTH))
     length = int(batch.lengths[0])
+    check_can_keep(length)
+    if length >= len(trace):  # the same draws give the same episode, now with room for all of it
+        batch, trace = play(length)
     endings = [name for name, tag in ENDING_TAGS.items() if batch.count(tag)]
-    ending = endings[0] if endings else TRUNCATED if length == limit else None
+    ending = endings[0] if endings else TRUNCATED if length == mdp.max_steps else None
     return Episode(mdp, trace[: length + 1, 0], trace[:length, 1], trace[:length, 2], ending)
+
+
+def check_can_keep(steps: int) -> None:
+    if steps > MAX_KEPT_STEPS:
+        raise InputError(
+            f"an episode runs past the limit of {MAX_KEPT_STEPS:,} steps that can be kept; lower max_steps"
+        )
 
 
 def check_episodes(episodes: int, most: int) -> None:

@@ -8,12 +8,12 @@ import numpy as np
 
 from ..errors import InputError
 from ..numbers import quoted
-from .limits import MAX_STEPS
+from .limits import MAX_POLICIES, MAX_STEPS
 from .policies import OwnPolicy, PolicyChoice
 
 SomeWorld = TypeVar("SomeWorld", bound="BaseWorld")
 
-_PRESENTATION = ("name", "notes", "labels", "policy", "policies")
+_PRESENTATION = ("name", "notes", "labels", "policy", "policies", "schema")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -24,6 +24,7 @@ class BaseWorld(ABC):
     max_steps: int = 1000
     policy: PolicyChoice = field(default_factory=PolicyChoice)  # the one that the window shows
     policies: tuple[OwnPolicy, ...] = ()
+    schema: str = ""  # the file's "$schema", by which text editors check it
 
     def __post_init__(self) -> None:
         if not 0 <= self.gamma <= 1:
@@ -31,6 +32,8 @@ class BaseWorld(ABC):
             raise InputError(f"gamma is {shown}; it must be from 0 to 1")
         if not 1 <= self.max_steps <= MAX_STEPS:
             raise InputError(f"max_steps is {self.max_steps}; it must be from 1 to {MAX_STEPS:,}")
+        if len(self.policies) > MAX_POLICIES:
+            raise InputError(f"policies: there are more than the limit of {MAX_POLICIES:,}")
         names: set[str] = set()
         for own in self.policies:
             if own.name in names:

@@ -31,6 +31,10 @@ def as_typed(value: Fraction) -> Chance:
     return float(value)
 
 
+def sums_to_one(total: Fraction) -> bool:
+    return abs(total - 1) <= _SUM_TOLERANCE
+
+
 def scaled_to_one(place: str, chances: Mapping[str, Chance]) -> dict[str, Fraction]:
     """The chances for use. They must sum to 1, give or take rounding as people type it."""
     values = {}
@@ -40,6 +44,6 @@ def scaled_to_one(place: str, chances: Mapping[str, Chance]) -> dict[str, Fracti
         except InputError as error:
             raise InputError(f"{place}.{name}: {error}") from None
     total = sum(values.values(), Fraction())
-    if abs(total - 1) > _SUM_TOLERANCE:
+    if not sums_to_one(total):
         raise InputError(f"{place}: the chances sum to {float(total):.6g}, not 1")
     return {name: value / total for name, value in values.items()}

@@ -16,6 +16,7 @@ from .kinds import Kind
 from .limits import check_size
 from .parameters import Slip
 from .policies import UNSET, OwnPolicy
+from .policy_edits import with_policies_from, without_policies_in
 
 Placing = Callable[[Position], Position]
 
@@ -63,14 +64,14 @@ class Clip:
         shift = _shifting(-box.top, -box.left)
         inside = {at: cell for at, cell in world.cells.items() if box.holds(at)}
         outward = {shift(at): c.teleport for at, c in inside.items() if c.teleport and not box.holds(c.teleport.to)}
-        return cls(
-            _placed(
-                World(grid=world.grid, cells=Cells(inside), boxes=world.boxes, targets=world.targets),
-                world.grid[box.slices].copy(),
-                shift,
-            ).world,
-            outward,
+        whole = World(
+            grid=world.grid, cells=Cells(inside), boxes=world.boxes, targets=world.targets, policies=world.policies
         )
+
+        def cut_out(cells: Letters, filler: int = 0) -> Letters:
+            return cells[box.slices].copy()
+
+        return cls(_placed(whole, cut_out(world.grid), shift, cut_out).world, outward)
 
     def turned(self, turn: Turn) -> "Clip":
         placing = turn.placing(self.piece.shape)
@@ -103,7 +104,7 @@ def move(world: World, box: Box, corner: Position, turn: Turn | None = None) -> 
             lost += [] if world.contains(to) else [at]
     for key in STANDS_ON:
         world = set_pieces(world, box, key, present=False).world
-    edited = with_cells(world, grid, left | settings | followers)
+    edited = with_cells(without_policies_in(world, box), grid, left | settings | followers)
     return Edited(_with_pieces(edited.world, clip, corner), edited.notice or teleports_removed(world, lost))
 
 
@@ -140,12 +141,12 @@ def offset_for(old: Position, new: Position, anchor: tuple[float, float]) -> Pos
 
 
 def _with_pieces(world: World, clip: Clip, corner: Position) -> World:
-    """The clip's boxes and targets in place of those under it."""
+    """The clip's boxes, targets and own policies in place of those under it."""
     box = clip.box_at(corner)
     for key in STANDS_ON:
         placed = filter(world.contains, map(_shifting(*corner), getattr(clip.piece, key)))
         world = set_pieces(set_pieces(world, box, key, present=False).world, placed, key).world
-    return world
+    return with_policies_from(world, clip.piece, corner)
 
 
 def _shifting(down: int, across: int) -> Placing:
@@ -166,9 +167,7 @@ def _relocated(cells: Cells, placing: Placing, shape: Position) -> tuple[dict[Po
     return moved, lost
 
 
-def _placed(
-    world: World, grid: Letters, placing: Placing, arrange: Callable[[Any, int], Letters] | None = None
-) -> Edited:
+def _placed(world: World, grid: Letters, placing: Placing, arrange: Callable[[Any, int], Letters]) -> Edited:
     """The world on a new grid, with everything that has a position moved to its new one."""
     rows, columns = grid.shape
     cells, lost = _relocated(world.cells, placing, (rows, columns))
@@ -177,7 +176,7 @@ def _placed(
     def policy(own: OwnPolicy) -> OwnPolicy:
         chances = {placing(at): row for at, row in own.chances.items() if not isinstance(at, str)}
         arrows = []
-        if own.arrows and arrange:
+        if own.arrows:
             codes = np.array(own.arrows).view(np.uint32).reshape(world.shape)
             arrows = arrange(codes, ord(UNSET)).view(f"U{columns}").ravel().tolist()
         return OwnPolicy(own.name, tuple(arrows), {at: row for at, row in chances.items() if on_grid(at)})

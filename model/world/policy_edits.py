@@ -8,7 +8,7 @@ from itertools import count
 from ..errors import InputError
 from .base import BaseWorld, SomeWorld
 from .chances import Chance, as_typed, exact
-from .geometry import GLYPHS
+from .geometry import GLYPHS, Box, Position
 from .grid import World
 from .policies import UNSET, OwnPolicy, PolicyChoice, StateKey
 
@@ -54,6 +54,37 @@ def set_rows(world: SomeWorld, rows: Iterable[tuple[StateKey, Row]]) -> SomeWorl
     if own := world.own_policy(world.policy.name):
         return change_policy(world, with_rows(world, own, rows))
     return add_policy(world, with_rows(world, OwnPolicy("My policy"), rows))
+
+
+def without_policies_in(world: World, box: Box) -> World:
+    """With no own policy's arrows or chances in these cells."""
+    return world.replace(policies=tuple(_overlaid(world, own, OwnPolicy(own.name), box) for own in world.policies))
+
+
+def with_policies_from(world: World, piece: World, corner: Position) -> World:
+    """Lay each own policy of a piece over the world's one of that name, or over a new one."""
+    box = Box(*corner, corner[0] + piece.shape[0] - 1, corner[1] + piece.shape[1] - 1)
+    policies = {own.name: own for own in world.policies}
+    for own in piece.policies:
+        if own.name in policies or own.chances or "".join(own.arrows).strip(UNSET):
+            policies[own.name] = _overlaid(world, policies.get(own.name, OwnPolicy(own.name)), own, box)
+    return world.replace(policies=tuple(policies.values()))
+
+
+def _overlaid(world: World, own: OwnPolicy, patch: OwnPolicy, box: Box) -> OwnPolicy:
+    """`own`, with `patch` in the cells of the box. What sticks out over the edge is left off."""
+    if (kept := box.within(world.shape)) is None:
+        return own
+    chances = {at: row for at, row in own.chances.items() if isinstance(at, str) or not kept.holds(at)}
+    for at, row in patch.chances.items():
+        if not isinstance(at, str) and kept.holds(moved := (at[0] + box.top, at[1] + box.left)):
+            chances[moved] = row
+    arrows = list(own.arrows or [UNSET * world.shape[1]] * world.shape[0]) if own.arrows or patch.arrows else []
+    for line in range(kept.top, kept.bottom + 1) if arrows else ():
+        glyphs = patch.arrows[line - box.top] if patch.arrows else UNSET * box.shape[1]
+        inside = glyphs[kept.left - box.left : kept.right - box.left + 1]
+        arrows[line] = arrows[line][: kept.left] + inside + arrows[line][kept.right + 1 :]
+    return replace(own, arrows=tuple(arrows), chances=chances)
 
 
 def row_of(own: OwnPolicy | None, key: StateKey) -> Row:

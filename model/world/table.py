@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from math import inf
+from typing import NamedTuple
 
-from ..errors import InputError
-from ..numbers import quoted
+from ..errors import InputError, located
+from ..numbers import quoted, short
 from .base import BaseWorld
-from .chances import Chance, scaled_to_one
+from .chances import Chance, as_typed, exact, scaled_to_one, sums_to_one
 from .limits import check_entries, check_reward
 from .policies import StateKey
 
@@ -22,9 +24,20 @@ class Transition:
     reward: float = 0
 
     def __post_init__(self) -> None:
-        if not (self.source.strip() and self.action.strip() and self.to.strip()):
-            raise InputError("states and actions need names")
         check_reward("reward", self.reward)
+
+    @property
+    def blanks(self) -> list[str]:
+        """The names that have yet to be typed."""
+        names = {"a state to go from": self.source, "an action": self.action, "a state to go to": self.to}
+        return [what for what, name in names.items() if not name.strip()]
+
+
+class Lack(NamedTuple):
+    """Something that a draft still needs."""
+
+    rows: list[int]
+    sentence: str
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -34,13 +47,19 @@ class TableWorld(BaseWorld):
     transitions: tuple[Transition, ...]
     # Weights. With none, an episode starts in any state that offers an action, all equally likely.
     start: Mapping[str, float] = field(default_factory=dict)
+    # A table that is still being typed may lack names, and have chances that do not sum to 1. It can be saved, but
+    # not solved. One that lacks nothing is no draft, whatever it is made with.
+    draft: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.transitions:
             raise InputError("transitions is empty; it needs at least one entry")
         check_entries("transitions", len(self.transitions))
-        self.chances  # noqa: B018 - working them out checks them
+        if self.draft:
+            object.__setattr__(self, "draft", bool(self.lacks))
+        else:
+            self._check_finished()
         for state, weight in self.start.items():
             if state not in self.states:
                 raise InputError(f"start: no transition mentions the state {quoted(state)}")
@@ -51,6 +70,31 @@ class TableWorld(BaseWorld):
                 raise InputError(f"policy {quoted(own.name)}: arrows need a map")
             if strangers := [state for state in own.chances if state not in self.states]:
                 raise InputError(f"policy {quoted(own.name)}: there is no state {quoted(strangers[0])}")
+
+    def _check_finished(self) -> None:
+        for index, entry in enumerate(self.transitions):
+            if entry.blanks:
+                raise InputError(f"transitions[{index}]: states and actions need names")
+        self.chances  # noqa: B018 - working them out checks them
+
+    @cached_property
+    def lacks(self) -> list[Lack]:
+        lacks, rows_of = [], dict[tuple[str, str], list[int]]()
+        for index, entry in enumerate(self.transitions):
+            with located(f"transitions[{index}].p"):
+                exact(entry.p)
+            if blanks := entry.blanks:
+                lacks.append(Lack([index], f"row {index + 1} needs {' and '.join(blanks)}"))
+            if entry.source.strip() and entry.action.strip():
+                rows_of.setdefault((entry.source, entry.action), []).append(index)
+        for (state, action), rows in rows_of.items():
+            total = sum((exact(self.transitions[row].p) for row in rows), Fraction())
+            if not sums_to_one(total):
+                gap = f"so {_text(1 - total)} is missing" if total < 1 else f"which is {_text(total - 1)} too much"
+                lacks.append(
+                    Lack(rows, f"the chances of {quoted(action)} in {quoted(state)} sum to {_text(total)}, {gap}")
+                )
+        return lacks
 
     def _repr_html_(self) -> str:
         from ..picture import table_html
@@ -67,7 +111,7 @@ class TableWorld(BaseWorld):
     def states(self) -> dict[str, int]:
         """Each state's index: those with actions in the order listed, then the terminal ones."""
         names = [entry.source for entry in self.transitions] + [entry.to for entry in self.transitions]
-        return {name: index for index, name in enumerate(dict.fromkeys(names))}
+        return {name: index for index, name in enumerate(dict.fromkeys(filter(str.strip, names)))}
 
     @cached_property
     def actions(self) -> dict[str, int]:
@@ -85,3 +129,8 @@ class TableWorld(BaseWorld):
             for key, chance in scaled_to_one(f"transitions from {quoted(state)} by {quoted(action)}", group).items()
         }
         return tuple(float(scaled[f"p[{index}]"]) for index in range(len(self.transitions)))
+
+
+def _text(chance: Fraction) -> str:
+    typed = as_typed(chance)
+    return typed if isinstance(typed, str) else short(typed)

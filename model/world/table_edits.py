@@ -1,14 +1,17 @@
-"""Pure edits of a table world. The chances of each state and action go on summing to 1."""
+"""Pure edits of a table world. Each changes only what it is told to, so the result may be a draft."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from fractions import Fraction
-from itertools import count
-from typing import Any
+from typing import Any, TypeVar
 
-from .chances import Chance, as_typed, exact
-from .policy_edits import rebalanced
+from ..errors import InputError
+from .chances import as_typed, exact
+from .policies import OwnPolicy
 from .table import TableWorld, Transition
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
+BLANK = Transition("", "", "")
 
 
 def starter() -> TableWorld:
@@ -17,64 +20,61 @@ def starter() -> TableWorld:
     return TableWorld(transitions=tuple(Transition(*entry) for entry in entries), start={"a": 1})
 
 
-def set_chance(world: TableWorld, index: int, chance: Chance, keep: tuple[int, ...] = ()) -> TableWorld:
-    """The action's other outcomes make room, sparing those in `keep`. If none can, a new row takes what is left."""
-    entries = list(world.transitions)
-    group = {str(i): entry.p for i, entry in enumerate(entries) if _pair(entry) == _pair(entries[index])}
-    spared = [key for key in map(str, keep) if key in group and key != str(index)]
-    left = 1 - exact(chance) - sum(exact(group[key]) for key in set(spared))
-    if left > 0 and len(set(spared)) == len(group) - 1:
-        rest = replace(entries[index], to=entries[index].source, p=as_typed(left), reward=0)
-        entries[index] = replace(entries[index], p=chance)
-        entries.insert(max(map(int, group)) + 1, rest)
-    else:
-        for key, p in rebalanced(group, str(index), chance, spared).items():
-            entries[int(key)] = replace(entries[int(key)], p=p)
-    return world.replace(transitions=tuple(entries))
-
-
 def change_entry(world: TableWorld, index: int, **changes: Any) -> TableWorld:
-    """An entry that joins another action's outcomes has no chance there as yet."""
-    entries, old = list(world.transitions), world.transitions[index]
+    """Change one row; the one after the last is a new one.
+
+    Retyping the last mention of a name renames it, so a state keeps its start weight and its place in each policy.
+    """
+    if any(not changes[name].strip() for name in changes.keys() & {"source", "action", "to"}):
+        raise InputError("states and actions need names")
+    entries = [*world.transitions, *[BLANK] * (index == len(world.transitions))]
+    old = entries[index]
     new = entries[index] = replace(old, **changes)
-    if _pair(new) == _pair(old):
-        return _rebuilt(world, entries)
-    entries[index] = replace(new, p=0 if _pair(new) in map(_pair, world.transitions) else 1)
-    return _rebuilt(world, entries, _pair(old))
-
-
-def add_entry(world: TableWorld) -> TableWorld:
-    """A last row, with an action of its own."""
-    state = world.transitions[-1].source
-    action = next(name for number in count(1) if (name := f"new {number}") not in world.actions)
-    return _rebuilt(world, [*world.transitions, Transition(state, action, state)])
+    start, policies = world.start, world.policies
+    for before, after in ((old.source, new.source), (old.to, new.to)):
+        if before not in _states_in(entries):
+            start = _renamed(start, before, after)
+            policies = tuple(replace(own, chances=_renamed(own.chances, before, after)) for own in policies)
+    if old.action != new.action and all((entry.source, entry.action) != (old.source, old.action) for entry in entries):
+        # A state's own rename may be half done, with its policy still under its old name.
+        is_gone = all(entry.action != old.action for entry in entries)
+        holders = list(_states_in(entries)) if is_gone else [old.source]
+        policies = tuple(_with_action_renamed(own, holders, old.action, new.action) for own in policies)
+    return world.replace(transitions=tuple(entries), start=start, policies=policies, draft=True)
 
 
 def remove_entry(world: TableWorld, index: int) -> TableWorld:
-    entries = list(world.transitions)
-    return _rebuilt(world, entries, _pair(entries.pop(index)))
+    """A state that no row mentions any more takes its start weight and its chances with it."""
+    entries = [entry for number, entry in enumerate(world.transitions) if number != index]
+    states = _states_in(entries)
+
+    def surviving(by_state: Mapping[Key, Item]) -> dict[Key, Item]:
+        return {state: item for state, item in by_state.items() if state in states}
+
+    policies = tuple(replace(own, chances=surviving(own.chances)) for own in world.policies)
+    return world.replace(transitions=tuple(entries), start=surviving(world.start), policies=policies, draft=True)
 
 
 def set_start_weight(world: TableWorld, state: str, weight: float) -> TableWorld:
+    if not state.strip():
+        raise InputError("this row needs a state to go from first")
     weights = {**world.start, state: weight}
     return world.replace(start={name: share for name, share in weights.items() if share})
 
 
-def _pair(entry: Transition) -> tuple[str, str]:
-    return entry.source, entry.action
+def _states_in(entries: list[Transition]) -> set[str]:
+    return {name for entry in entries for name in (entry.source, entry.to)}
 
 
-def _rebuilt(world: TableWorld, entries: list[Transition], *unbalanced: tuple[str, str]) -> TableWorld:
-    for pair in unbalanced:
-        group = [index for index, entry in enumerate(entries) if _pair(entry) == pair]
-        total = sum(exact(entries[index].p) for index in group)
-        for index in group:
-            share = exact(entries[index].p) / total if total else Fraction(1, len(group))
-            entries[index] = replace(entries[index], p=as_typed(share))
-    states = {name for entry in entries for name in (entry.source, entry.to)}
+def _renamed(by_name: Mapping[Key, Item], old: Key, new: Key) -> dict[Key, Item]:
+    """If the new name has an item of its own, that stays."""
+    return {new if name == old else name: item for name, item in by_name.items() if name != old or new not in by_name}
 
-    def surviving(by_state: Mapping[Any, Any]) -> dict[Any, Any]:
-        return {state: item for state, item in by_state.items() if state in states}
 
-    policies = tuple(replace(own, chances=surviving(own.chances)) for own in world.policies)
-    return world.replace(transitions=tuple(entries), start=surviving(world.start), policies=policies)
+def _with_action_renamed(own: OwnPolicy, states: list[str], old: str, new: str) -> OwnPolicy:
+    chances = dict(own.chances)
+    for state in states:
+        if old in (row := chances.get(state, {})):
+            merged = {new: as_typed(exact(row[old]) + exact(row[new]))} if new in row else {}
+            chances[state] = _renamed(row, old, new) | merged
+    return replace(own, chances=chances)

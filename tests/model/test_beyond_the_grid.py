@@ -8,7 +8,6 @@ import pytest
 from gridworld_lab.model import InputError, check, from_gymnasium, learn, load, make, paint, sample, save, solve
 from gridworld_lab.model.files.opening import open_content
 from gridworld_lab.model.mdp import from_puzzle
-from gridworld_lab.model.world import table_edits
 
 COSTS = {"gamma": 1, "rewards": {"step": -1, "goal": -1}}
 
@@ -149,19 +148,6 @@ def test_table_refusals_and_a_terminal_state(tmp_path):
     ]:
         with pytest.raises(InputError, match=message):
             make(**keys)
-
-
-def test_table_edits_keep_the_chances_whole():
-    robot = load("recycling-robot")
-    assert [entry.p for entry in table_edits.set_chance(robot, 0, "1/3").transitions[:2]] == ["1/3", "2/3"]
-    assert table_edits.remove_entry(robot, 0).transitions[0].p == 1
-    assert [entry.p for entry in table_edits.change_entry(robot, 0, action="rest").transitions[:2]] == [1, 1]
-
-
-def test_chances_can_be_typed_top_to_bottom():
-    table = table_edits.add_entry(load("recycling-robot"))
-    table = table_edits.set_chance(table_edits.set_chance(table, 7, 0.2), 8, 0.3, keep=(7,))
-    assert [entry.p for entry in table.transitions[7:]] == [0.2, 0.3, 0.5]
 
 
 def test_taxi():

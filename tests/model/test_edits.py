@@ -5,9 +5,10 @@ import random
 
 import numpy as np
 import pytest
-from gridworld_lab.model import InputError, Kind, Slip, solve
+from gridworld_lab.model import InputError, Kind, Slip, load, solve
+from gridworld_lab.model.files import json_out
 from gridworld_lab.model.files.json_in import world_from_dict
-from gridworld_lab.model.world.clips import Turn, move, resize, turned
+from gridworld_lab.model.world.clips import Clip, Turn, move, paste, resize, turned
 from gridworld_lab.model.world.edits import blank, flood, paint, set_cells
 from gridworld_lab.model.world.generators import GENERATORS
 from gridworld_lab.model.world.geometry import Box
@@ -89,3 +90,32 @@ def test_generated_worlds_can_be_crossed_and_repeat_with_their_seed(name):
         assert made == GENERATORS[name](*shape, seed) and made.shape == shape
         passable = ndimage.label((made.grid != Kind.WALL) & (made.grid != Kind.HOLE))[0]
         assert passable[0, 0] == passable[-1, -1] != 0
+
+
+def with_a_policy():
+    arrows = {
+        "name": "Mine",
+        "arrows": ["→↓..", "....", "...←"],
+        "chances": [{"at": [1, 0], "actions": {"up": 0.5, "right": 0.5}}],
+    }
+    return world(["S...", "....", "...G"], policies=[arrows])
+
+
+def test_a_selection_that_is_turned_or_moved_takes_its_policy_along():
+    turned_right = move(with_a_policy(), Box(0, 0, 1, 1), (0, 0), Turn.CLOCKWISE).world.policies[0]
+    assert turned_right.arrows == (".↓..", ".←..", "...←") and turned_right.chances == {
+        (0, 0): {"right": 0.5, "down": 0.5}
+    }
+    moved = move(with_a_policy(), Box(0, 0, 1, 1), (1, 2)).world.policies[0]
+    assert moved.arrows == ("....", "..→↓", "....") and list(moved.chances) == [(2, 2)]
+
+
+def test_pasted_cells_bring_their_policy_even_into_another_world():
+    clip = Clip.of(with_a_policy(), Box(0, 0, 1, 1))
+    assert paste(with_a_policy(), clip, (2, 1)).world.policies[0].arrows == ("→↓..", "....", ".→↓←")
+    assert paste(blank(2, 2), clip.turned(Turn.MIRROR), (0, 0)).world.policies[0].arrows == ("↓←", "..")
+
+
+def test_the_estimate_of_a_files_size_is_never_too_low():
+    worlds = [world_from_dict(random_file(seed, 8)) for seed in range(60)] + [with_a_policy(), load("recycling-robot")]
+    assert all(json_out._most_bytes(each) >= len(json_out.world_to_json(each)) for each in worlds)

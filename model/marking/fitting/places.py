@@ -56,7 +56,7 @@ class Places:
         self.layout = problem.states.layout()
         states = self.layout.ravel()
         self.needed = (states >= 0) & problem.states.has_a_choice(problem.mdp)[states]  # the places that need an entry
-        self.has_end = bool((problem.mdp.target == problem.mdp.end).any())
+        self.has_end = problem.mdp.has_exits
         world = self._world
         if isinstance(world, TableWorld):
             names = dict(world.states)

@@ -1,0 +1,76 @@
+"""Mazes that are drawn with a space for floor, as opposed to maps that have spaces between their cells."""
+
+from itertools import takewhile
+
+from ..errors import InputError
+from ..world import Kind
+from .map_symbols import KINDS, Legend, is_known, is_prose
+
+EDGES_LEFT_OUT = "Left out empty rows or columns at its edges; put a . in any that is floor."
+
+
+def drawn_rows(lines: dict[int, str], legend: Legend) -> tuple[dict[int, list[str]], list[str]] | None:
+    """The cells by line number, and sentences on what was assumed; or `None` if this is no drawing."""
+    numbers = list(takewhile(lambda number: not is_prose(lines[number], legend), reversed(lines)))[::-1]
+    filled = [number for number in numbers if lines[number].strip()]
+    if not filled or not _is_a_drawing([lines[number] for number in filled], legend):
+        return None
+    notices = ["Took each space for floor."]
+    if titles := [number for number, line in lines.items() if number < numbers[0] and line.strip()]:
+        notices.append(f"Took line {titles[0]} for a title.")
+    kinds = {**KINDS, **legend}
+    ends = {end for number in filled for end in (lines[number].strip()[0], lines[number].strip()[-1])}
+    if len(ends) == 1 and kinds.get(ends.pop(), Kind.WALL) is Kind.WALL:  # with walls all round, no edge is floor
+        margin = min(_indent(lines[number]) for number in filled)
+        rows = {number: lines[number].rstrip()[margin:] for number in filled}
+    else:
+        rows = _with_open_edges({number: lines[number] for number in numbers}, filled, notices)
+    step = 2 if _has_a_gap_after_each_cell(list(rows.values())) else 1
+    return {number: [sign.strip() for sign in row[::step]] for number, row in rows.items()}, notices
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _is_a_drawing(lines: list[str], legend: Legend) -> bool:
+    words = {word for line in lines for word in line.split()}
+    if any(len(word) > 1 and is_known(word, legend) and not set(word) <= {*legend} for word in words):
+        return False  # a word or a number is one cell, and needs spaces around it
+    has_spaces = any(" " in line.strip() for line in lines) or len(set(map(_indent, lines))) > 1
+    kinds = {**KINDS, **legend}
+    shows_floor = any(kinds.get(sign) is Kind.FLOOR or sign.isdigit() for sign in set("".join(words)))
+    if any(len(word) > 1 for word in words):  # some cells touch, so spaces do not part them
+        if shows_floor:  # then a space is floor too only if that makes the rows as long as each other
+            return any(" " in line.strip() for line in lines) and len(
+                {len(line.rstrip()) for line in lines}
+            ) == 1 < len(lines)
+        return has_spaces or len({len(line.rstrip()) for line in lines}) > len(set(map(len, lines)))
+    is_evenly_spaced = all(line.split() == list(line.strip()[::2]) for line in lines)
+    is_aligned = len({(_indent(line), len(line.strip())) for line in lines}) == 1
+    return has_spaces and not shows_floor and not (is_evenly_spaced and is_aligned)
+
+
+def _has_a_gap_after_each_cell(rows: list[str]) -> bool:
+    """As in `# # # #` above `# S   #`."""
+    return not any(row[1::2].strip() for row in rows) and any(len(row) > 4 and " " not in row[::2] for row in rows)
+
+
+def _with_open_edges(lines: dict[int, str], filled: list[int], notices: list[str]) -> dict[int, str]:
+    """Editors drop the spaces at the ends of lines, so short rows end in floor."""
+    lengths = {len(lines[number]) for number in filled}
+    width = max(lengths) if len(lengths) == 1 else max(len(lines[number].rstrip()) for number in filled)
+    rows = {}
+    for number, line in lines.items():
+        is_inside = filled[0] <= number <= filled[-1]
+        if is_inside and not line:
+            raise InputError(
+                f"line {number} is empty in a map that leaves floor blank; put a . in it if it is a row, or remove it"
+            )
+        if is_inside or len(line) == width:
+            rows[number] = line.ljust(width)[:width]
+    # One blank column is floor. More are the indent of a quotation.
+    if (margin := min(_indent(lines[number]) for number in filled)) > 1:
+        notices.append(EDGES_LEFT_OUT)
+        return {number: row[margin:] for number, row in rows.items()}
+    return rows

@@ -1,0 +1,67 @@
+"""The symbols that maps are written in, and the legends that add to them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from ..errors import InputError
+from ..numbers import parse_number, quoted
+from ..world import Kind
+
+Legend = Mapping[str, Kind]
+
+MOST_SYMBOLS = 12  # that a map may need a legend for; a file with more is something else
+KINDS = {kind.letter.lower(): kind for kind in Kind} | {kind.noun: kind for kind in Kind}
+KINDS |= dict.fromkeys(["f", "_", ""], Kind.FLOOR)
+
+
+class NeedsLegend(InputError):
+    """A map with symbols that could mean anything."""
+
+    def __init__(self, message: str, symbols: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.symbols = tuple(symbols)
+
+
+def parse_legend(text: str) -> Legend:
+    """Read `0=floor,1=wall`."""
+    entries = []
+    for entry in text.split(","):
+        symbol, equals, name = entry.rpartition("=")
+        if not equals:
+            raise InputError(f"{quoted(entry)} should be like 1=wall")
+        entries.append((symbol, name))
+    return checked_legend(entries)
+
+
+def checked_legend(entries: Iterable[tuple[object, object]]) -> Legend:
+    """A legend from symbols, each with a kind or its name. Maps are read in either case, and so are these."""
+    legend: dict[str, Kind] = {}
+    for given, meaning in entries:
+        symbol, name = str(given).strip().lower(), str(meaning).strip().lower()
+        kind = meaning if isinstance(meaning, Kind) else KINDS.get(name) if name else None
+        if kind is None:
+            raise InputError(f"{quoted(meaning)} is not one of {', '.join(known.noun for known in Kind)}")
+        if legend.setdefault(symbol, kind) is not kind:
+            raise InputError(f"{quoted(given)} has two meanings; upper and lower case are the same symbol")
+    return legend
+
+
+@lru_cache(maxsize=4096)
+def number_of(symbol: str) -> float | None:
+    try:
+        return None if "%" in symbol else float(parse_number(symbol))
+    except InputError:
+        return None
+
+
+def is_known(symbol: str, legend: Legend) -> bool:
+    return symbol in KINDS or symbol in legend or number_of(symbol) is not None
+
+
+def is_prose(line: str, legend: Legend) -> bool:
+    """Whether a line in lower case has a word that cannot be a run of cells, even with one unknown symbol."""
+    words = set(re.findall(r"[^\W\d_]{3,}", line[:2000]))
+    return any(
+        not is_known(word, legend) and sum(not is_known(letter, legend) for letter in set(word)) > 1 for word in words
+    )
