@@ -86,7 +86,10 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         across, down, unit = Qt.Orientation.Horizontal, Qt.Orientation.Vertical, self.fontInfo().pixelSize()
         self._paints_area = Fitted(self.paints)
-        self.left = holding(column(self._paints_area, self.transitions, self.notes, spacing=0))
+        left = column(self._paints_area, self.transitions, self.notes, spacing=0)
+        left.setStretchFactor(self.transitions, 3)
+        left.setStretchFactor(self.notes, 1)
+        self.left = holding(left)
         self.parameters_area = Fitted(self.parameters)
         self.parameters_area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.right = _split(down, 1, self.parameters_area, self.inspector)

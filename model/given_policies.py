@@ -10,7 +10,7 @@ from .arrays import Floats
 from .errors import InputError
 from .mdp import Problem
 from .numbers import quoted
-from .policies import greedy, is_q_table, with_stand_ins
+from .policies import checked_table, greedy, is_q_table, with_stand_ins
 from .world import EXIT
 
 
@@ -33,9 +33,9 @@ def given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any], acti
         rows[: len(listed), : listed.shape[1]] = listed
         if is_table and is_q_table(np.where(mdp.offered, rows[:, ours], np.nan)[problem.states.has_a_choice(mdp)]):
             rows[:, listed.shape[1] :] = np.nan
-            return greedy(mdp, rows[:, ours])
+            return checked_table(problem, greedy(mdp, rows[:, ours]))
     # A name that is not offered is a mistake, but our environment lets a program take any number.
-    return rows[:, ours] if by_name else with_stand_ins(mdp, rows[:, ours])
+    return checked_table(problem, rows[:, ours] if by_name else with_stand_ins(mdp, rows[:, ours]))
 
 
 def _as_array(policy: ArrayLike) -> np.ndarray[Any, Any]:

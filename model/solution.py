@@ -132,7 +132,7 @@ def policy_table(
     mdp = problem.mdp
     policy = PolicyChoice.parse(policy) if isinstance(policy, str) else policy
     if not isinstance(policy, PolicyChoice):
-        return policies.checked_table(problem, given_table(problem, policy, mdp.actions))
+        return given_table(problem, policy, mdp.actions)
     if policy.kind in policies.NEEDS_OPTIMUM:
         return policies.from_optimum(mdp, policy, optimum or solve_mdp(mdp, progress=progress))
     if policy.kind is PolicyKind.UNIFORM:

@@ -41,6 +41,9 @@ class GraphView(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), pens.colour(stage.scene.theme.canvas))
             if layout is None:
+                if getattr(self._lab.document.world, "draft", False):
+                    waiting = "The graph and the values return when the table lacks nothing."
+                    pens.write(painter, QRectF(self.rect()).center(), waiting, self.type_size, stage.scene.theme.muted)
                 return
             graph = GraphPainter(painter, stage.scene, layout, self.type_size)
             graph.paint()

@@ -52,7 +52,7 @@ def draw(view: Any, plot: Plot, theme: Theme, pixels: int) -> Any:
     item.clear()
     # The legend stands above the plot, where it covers nothing.
     keys = [
-        f"<span style='color:{_colour(s, theme)}'>{'╍' if s.dashed else '━'}&nbsp;{escape(s.name)}</span>"
+        f"<span style='color:{_colour(s, theme)}'>{'-&nbsp;-' if s.dashed else '━'}&nbsp;{escape(s.name)}</span>"
         for s in plot.series
         if plot.legend
     ]

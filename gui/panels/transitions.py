@@ -29,7 +29,9 @@ class Transitions(QWidget):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab = lab
-        self.table = Table("Transitions", EditableRows(lambda line, place: True, self._type))
+        rows = EditableRows(lambda line, place: True, self._type)
+        rows.prompt = "new…"
+        self.table = Table("Transitions", rows)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.table.enter_starts_next_row = True
         self.table.rows.tips = list(_COLUMNS.values())

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QPalette
+from PySide6.QtGui import QBrush, QColor, QKeyEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -88,7 +88,7 @@ class Rows(QAbstractTableModel):
         if role == _COLOUR and index.row() in self._flagged:
             return self._flag_colour
         if role == _COLOUR and index.row() >= self.faint_from:
-            return QApplication.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+            return _faint()
         return plain_tip(self.texts(index.row())[index.column()]) if role == _TIP else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -102,13 +102,19 @@ class EditableRows(Rows):
     def __init__(self, editable: Callable[[int, int], bool], typed: Callable[[int, int, str], bool]) -> None:
         super().__init__()
         self._editable, self._typed = editable, typed
+        self.prompt = ""  # stands in the first cell of the last row, where that is for adding one
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if self.prompt and (index.row(), index.column()) == (self._count - 1, 0) and role in (_TEXT, _COLOUR):
+            return self.prompt if role == _TEXT else _faint()
+        return super().data(index, role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         editable = index.isValid() and self._editable(index.row(), index.column())
         return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags)
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        return bool(value == self.data(index) or self._typed(index.row(), index.column(), str(value)))
+        return bool(value == self.data(index, _EDIT) or self._typed(index.row(), index.column(), str(value)))
 
     @contextmanager
     def _reshaping(self, columns: int, count: int) -> Iterator[None]:
@@ -129,6 +135,10 @@ class EditableRows(Rows):
 _TEXT, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
     int(Qt.ItemDataRole[f"{name}Role"]) for name in ("Display", "Edit", "ToolTip", "TextAlignment", "Foreground")
 )
+
+
+def _faint() -> QBrush:
+    return QApplication.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
 
 
 class _CellField(TypedField):
@@ -157,7 +167,7 @@ class _Typing(QStyledItemDelegate):
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if isinstance(editor, _CellField) and not editor.isModified():
-            editor.setText(index.data())
+            editor.setText(index.data(_EDIT))
             editor.selectAll()
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:

@@ -81,7 +81,7 @@ def policy_of(options: argparse.Namespace, problem: Problem) -> PolicyLike:
     choice = PolicyChoice.parse(options.policy)
     if choice.kind is None and not problem.world.own_policy(choice.name) and os.path.lexists(choice.name):
         with located(choice.name):
-            return policy_from(problem, read_bytes(choice.name, MAX_ANSWER_BYTES), options.actions)
+            return policy_from(problem, read_bytes(choice.name, MAX_ANSWER_BYTES), options.actions, terminal.tell)
     return choice
 
 

@@ -171,7 +171,10 @@ class Learner:
         else:
             softmax = (self._weights, self._which, self._features, np.empty(len(mdp.actions)))
             arguments += [self._policy, alpha, *luck, *learned, *softmax]
-            while updates := whole_episodes(*[*arguments, *self._episode, *records, updates]):
+            while True:
+                with_room: list[Any] = [*arguments, *self._episode, *records, updates]
+                if not (updates := whole_episodes(*with_room)):
+                    break
                 check_can_keep(len(self._episode[0]) + 1)
                 self._make_room(min(8 * len(self._episode[0]), MAX_KEPT_STEPS))
 

@@ -6,7 +6,8 @@ reading      `reading` finds arrays in a file; `fitting` says which entry is for
 judging      `judging` compares them with the exact answer, within `tolerance` and `rounding`
 diagnosing   `diagnosing` names the cause of a wrong one: one of the `mistakes`, other `discounts` or other `sweeps`
 
-`handins` gets the files from folders and zips, `marker` chooses among their readings, and `verdicts` makes the mark.
+`handins` gets the files from folders and zips, `choosing` and `marker` decide what was meant, and `verdicts` makes
+the mark.
 """
 
 from .handins import HandIn, hand_ins

@@ -52,6 +52,7 @@ class Answer:
             return [AnswerKind.POLICY, AnswerKind.Q] if are_chances else [AnswerKind.Q]
         actions = problem.mdp.actions
         # In an answer that is upside down, a −1 for a terminal cell may stand anywhere.
+        known = known - _counts_from_one(problem, known)
         are_actions = np.isin(known, [*range(len(actions)), *_numbers_of(actions)])
         if not (are_actions | (known == -1)).all() or 2 * are_actions.sum() < len(known):
             return [AnswerKind.VALUES]
@@ -81,7 +82,8 @@ def attempt_of(problem: Problem, answer: Answer, kind: AnswerKind, order: Order)
     numbered = None if answer.actions else order
     order = answer.actions or order
     if numbers.ndim == 1:
-        return Attempt(kind, _numbered_policy(problem, numbers, order), covered, numbered)
+        from_one = _counts_from_one(problem, numbers[covered & problem.states.has_a_choice(problem.mdp)])
+        return Attempt(kind, _numbered_policy(problem, numbers - from_one, order), covered, numbered)
     table = _in_our_order(problem, numbers, order)
     if kind is AnswerKind.Q:
         return Attempt(kind, table, covered, numbered)
@@ -91,6 +93,13 @@ def attempt_of(problem: Problem, answer: Answer, kind: AnswerKind, order: Order)
             kind, normalised(with_stand_ins(problem.mdp, chances) if numbered else chances), covered, numbered
         )
     return Attempt(kind, greedy(problem.mdp, table), covered, numbered, q=table)
+
+
+def _counts_from_one(problem: Problem, numbers: Floats) -> bool:
+    """Whether the choosing states' numbers can only be actions that are counted from 1, as in MATLAB and R."""
+    mdp = problem.mdp
+    count = np.count_nonzero(mdp.offered[problem.states.has_a_choice(mdp)].any(axis=0))
+    return bool((numbers == count).any() and (numbers >= 1).all() and not _numbers_of(mdp.actions))
 
 
 def _numbers_of(actions: Order) -> list[int]:

@@ -1,14 +1,18 @@
 """Collects the parts of one file that fit the world, and picks out those that are its answers."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
+
+import numpy as np
 
 from ..errors import InputError
 from ..mdp import Problem
 from ..progress import Progress
 from .fitting import Fitter, Reading, WrongShape
-from .headings import names_something_else
+from .headings import last_line, names_something_else
+from .names import ActionNames
 from .reading import Block, search
 
 # The room that a file may take: for each entry of a Q table with its labels, and for titles and a log.
@@ -119,8 +123,31 @@ def collect(problem: Problem, fitter: Fitter, source: Any, progress: Progress) -
     search(source, collection, _BYTES_AN_ENTRY * entries + _BYTES_TO_SPARE)
     if not collection.parts:
         raise InputError(collection.why_nothing_fits())
-    collection.parts.sort(key=lambda part: part.lines.start if part.lines else 0)
+    if all(part.lines for part in collection.parts):  # tables are found after printed lists, wherever they stand
+        collection.parts.sort(key=lambda part: part.lines.start if part.lines else 0)
+    collection.parts = _with_actions_joined(collection.parts, ActionNames(problem), len(problem.mdp.actions))
     return collection
+
+
+def _with_actions_joined(parts: list[Part], names: ActionNames, action_count: int) -> list[Part]:
+    """Grids under "Q for action up", "Q for action right" and so on are one Q table, and none of them is values."""
+    columns: dict[str, Part] = {}
+    for part in parts:
+        answer = part.readings[0][0]
+        words = re.findall(r"[\w-]+|[↑→↓←]", last_line(answer.heading).replace("_", " ").lower())
+        is_numbered = len(words) > 1 and words[-2] in ("action", "a") and words[-1].isdigit()
+        action = words[-1] if is_numbered else names.one(words[-1]) if words and words[-1] not in ("v", "u") else None
+        if action and answer.numbers.ndim == 1:
+            columns[action] = part
+    if len(columns) < 2:
+        return parts
+    is_numbered = all(action.isdigit() for action in columns)
+    order = tuple(sorted(columns, key=int) if is_numbered else columns)
+    answers = [columns[action].readings[0][0] for action in order]
+    guess = "" if len(order) >= action_count - 1 else "it has figures for only some of the actions"
+    numbers = np.column_stack([answer.numbers for answer in answers if answer.by_state == answers[0].by_state])
+    table = replace(answers[0], numbers=numbers, actions=None if is_numbered else order, heading="Q", guess=guess)
+    return [part for part in parts if part not in columns.values()] + [Part([[table]])]
 
 
 def _could_be_decimal_commas(block: Block) -> bool:

@@ -15,7 +15,7 @@ from .bellman import implied_values, residual, sample_of_states
 from .discounts import likely_discounts
 from .headings import AnswerKind
 from .judging import Judge
-from .mistakes import Mistake, Mistakes
+from .mistakes import CONVERGED, Mistake, Mistakes
 from .names import Order
 from .sweeps import other_sweeps
 
@@ -35,6 +35,10 @@ class Diagnosis:
 
     def cause(self, answer: Answer, attempt: Attempt, wrong: Bools) -> Cause | None:
         """Where two mistakes lead to the same answer, both are named."""
+        if not (wrong & self._judge.choosing).any():
+            return Cause(
+                "Only the terminal cells are off: this world pays on leaving, so each is worth its own reward."
+            )
         # An answer that is only rounded too coarsely also fits a symmetric world's mirror image, and the late sweeps.
         is_only_coarse = self._judge.fits(attempt)
         if not is_only_coarse and (
@@ -44,7 +48,9 @@ class Diagnosis:
         for attempt_in_order in self._in_each_order(answer, attempt.kind):
             phrases = dict.fromkeys(self._other_problems(answer, attempt_in_order, wrong))
             sentences = [f"It is right {', or '.join(phrases)}."] if phrases else []
-            is_explained = is_only_coarse or (bool(phrases) and not self._judge.tolerance.is_small_world)
+            is_explained = (
+                is_only_coarse or CONVERGED in phrases or (bool(phrases) and not self._judge.tolerance.is_small_world)
+            )
             if not is_explained and (sweeps := other_sweeps(self._judge, attempt_in_order, self._progress)):
                 sentences.append(sweeps)
             if sentences:
@@ -59,11 +65,12 @@ class Diagnosis:
     def _other_arrangement(self, answer: Answer, kind: AnswerKind) -> str:
         if answer.by_state:
             return ""
+        causes = []
         for cause, places in self._mistakes.arrangements.items():
             self._progress(0.5)
             if any(map(self._judge.fits, self._in_each_order(answer.rearranged(places), kind))):
-                return cause
-        return ""
+                causes.append(cause)
+        return " ".join([*causes[:1], *(cause.replace("It is", "Or it is") for cause in causes[1:])])
 
     def _other_order(self, answer: Answer, attempt: Attempt) -> str:
         if attempt.order is None:

@@ -12,6 +12,7 @@ from .judging import Judge
 from .mistakes import Mistake, Mistakes
 
 _MOST_DECIMALS = 4
+_FEW_STATES = 150
 
 
 def likely_discounts(judge: Judge, mistakes: Mistakes, attempt: Attempt) -> list[Mistake]:
@@ -20,27 +21,29 @@ def likely_discounts(judge: Judge, mistakes: Mistakes, attempt: Attempt) -> list
     common = mistakes.with_common_gammas()
     if attempt.kind is AnswerKind.POLICY:
         return common
-    if solution.sweeps is None and attempt.covered[mdp.acting].all():
+    if solution.sweeps is None and attempt.covered[mdp.acting].all() and mdp.size > _FEW_STATES:
         table, states = solution.result.given, sample_of_states(judge, attempt)
         values = implied_values(judge.problem, table, attempt)
         fitted = _best_gammas(lambda gamma: residual(replace(mdp, gamma=gamma), table, values, states))
-    elif is_small:  # these numbers keep no Bellman equation among themselves, so each γ has to be solved
+    elif is_small:  # solving for each γ is surer, and needs no Bellman equation to hold among the numbers
         fitted = _best_gammas(lambda gamma: _distance(mistakes.with_gamma(gamma), attempt))
     else:
         return common[:1]
     candidates = [mistakes.with_gamma(gamma) for gamma in fitted if gamma != mdp.gamma]
     if not is_small:
         return candidates
-    # Some γ of many digits fits almost any small error, so those must fit as closely as the numbers were given.
-    is_precise = not attempt.is_rounded_to(judge.tolerance.decimals)
-    candidates = [
-        mistake
-        for mistake in candidates
-        if (gamma := mistake.problem.mdp.gamma) in (round(gamma, 2), 0.995, 0.999)
-        or (is_precise and _distance(mistake, attempt) < judge.tolerance.half_a_digit / 10)
-    ]
+    candidates = [mistake for mistake in candidates if _is_believable(mistake, judge, attempt)]
     # Several may fit. Unless the numbers are precise enough to choose, the order here puts the roundest first.
     return sorted(dict.fromkeys(common + candidates), key=lambda mistake: _excess(mistake, attempt))
+
+
+def _is_believable(mistake: Mistake, judge: Judge, attempt: Attempt) -> bool:
+    """Some γ of many digits fits almost any small error, and γ = 0 fits an answer that was never begun."""
+    gamma, rounding = mistake.problem.mdp.gamma, float(judge.tolerance.rounding(attempt.kind).max())
+    if gamma == round(gamma, 2) or gamma in (0.995, 0.999):
+        return gamma > 0 or bool(np.nan_to_num(attempt.figures).any())
+    is_far_off = judge.errors(attempt)[judge.choosing].max() > 4 * rounding
+    return bool(gamma == round(gamma, 3) and is_far_off) or _distance(mistake, attempt) < rounding / 10
 
 
 def _best_gammas(misfit: Callable[[float], float]) -> list[float]:

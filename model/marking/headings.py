@@ -26,7 +26,6 @@ _OTHER_THINGS = re.compile(
     r"(?:[ _](?:grid|table|map|matrix|counts|history))?\W*",
     re.IGNORECASE,
 )
-_ON_THE_WAY = re.compile(r"(?:iter|iteration|sweep|step|episode|round|\b[ktv])[\W_]*\d|initial", re.IGNORECASE)
 
 
 def last_line(heading: str) -> str:
@@ -47,15 +46,3 @@ def kind_suggested(heading: str) -> AnswerKind | None:
 def names_something_else(heading: str) -> bool:
     """Whether it announces rewards, a map or the like, which have the shape of an answer and are none."""
     return _OTHER_THINGS.fullmatch(last_line(heading)) is not None
-
-
-def is_on_the_way(heading: str) -> bool:
-    """Whether it is like "Iteration 3", over figures that a program printed before it was done."""
-    return _ON_THE_WAY.search(heading) is not None
-
-
-def is_final(heading: str, policy_name: str) -> bool:
-    """Whether it says that these are the finished figures of this policy."""
-    synonyms = {"optimal": r"optimal|[vq]\*|star\b", "uniform": r"uniform|random|equiprobable"}
-    wanted = synonyms.get(policy_name, re.escape(policy_name))
-    return re.search(f"final|converged|{wanted}", heading, re.IGNORECASE) is not None

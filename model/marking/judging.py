@@ -56,7 +56,8 @@ class Judge:
         given, exact = attempt.figures[state, action], self.tolerance.exact(attempt.kind)[state, action]
         if np.isnan(given):
             return finding._replace(worst=f"At {place} there is no number for {short(exact, 6)}.")
-        worst = f"The worst is at {place} with {short(given, 6)} for {short(exact, 6)}"
+        digits = next((digits for digits in (6, 9, 12) if short(given, digits) != short(exact, digits)), 16)
+        worst = f"The worst is at {place} with {short(given, digits)} for {short(exact, digits)}"
         return finding._replace(worst=f"{worst}, where {short(allowed[state, action], 2)} off is allowed.")
 
     def fits(self, attempt: Attempt) -> bool:

@@ -11,10 +11,11 @@ from ..errors import InputError, LabError
 from ..progress import Progress, part, unwatched
 from ..solution import Solution
 from .answer import Answer
+from .choosing import candidates, is_numbered
 from .collection import Collection, Part, collect
 from .fitting import Fitter
 from .handins import HandIn
-from .headings import AnswerKind, is_final, is_on_the_way, kind_suggested, last_line
+from .headings import AnswerKind, kind_suggested, last_line
 from .mark import Mark
 from .mistakes import TRANSPOSED
 from .verdicts import Rules, Verdicts
@@ -77,7 +78,7 @@ class Marker:
     # Which parts of a file are its answers
 
     def _marks_for(self, collection: Collection, file_hint: AnswerKind | None) -> list[Mark]:
-        parts = self._without_the_log(collection.parts)
+        parts = self._worth_marking(collection.parts)
         marked = [each for found in parts for each in self._best_reading(found, file_hint)]
         read = [each for each in marked if each.mark.attempt]
         if not read and not any(found.is_sure for found in parts) and any(m.has_the_shape for m in collection.misfits):
@@ -100,19 +101,20 @@ class Marker:
                 marks.append(Mark(remark=f"{last_line(heading).strip(' :')[:40]}: {cause}"))
         return marks
 
-    def _without_the_log(self, parts: list[Part]) -> list[Part]:
-        """A part under a heading such as "Iteration 3" is passed over if a later one has its kind."""
-        kept, later_kinds = [], set[AnswerKind]()
-        for found in reversed(parts):
-            answer = found.readings[0][0]
-            kinds = answer.possible_kinds(self._problem)
-            if (hint := kind_suggested(answer.heading)) in kinds and hint:
-                kinds = [hint]
-            if not (is_on_the_way(answer.heading) and later_kinds & set(kinds)):
-                kept.append(found)
-            if found.is_sure:
-                later_kinds.add(kinds[0])
-        return kept[::-1]
+    def _worth_marking(self, parts: list[Part]) -> list[Part]:
+        """A log may hold hundreds of grids, and most of them can be ruled out unread."""
+        by_kind: dict[AnswerKind, list[Part]] = {}
+        for found in parts:
+            if found.is_sure and len(found.readings[0]) == 1:
+                answer = found.readings[0][0]
+                kinds, hint = answer.possible_kinds(self._problem), kind_suggested(answer.heading)
+                # Whole numbers under "Iteration 1" are more likely to be the first values than a policy.
+                plain = AnswerKind.VALUES if AnswerKind.VALUES in kinds and is_numbered(answer.heading) else kinds[0]
+                by_kind.setdefault(hint if hint and hint in kinds else plain, []).append(found)
+        ruled_out = {found for alike in by_kind.values() for found in alike}
+        for alike in by_kind.values():
+            ruled_out -= set(candidates(alike, lambda found: found.readings[0][0], self._solution))
+        return [found for found in parts if found not in ruled_out]
 
     def _is_asked_for(self, kind: AnswerKind) -> bool:
         if kind is AnswerKind.POLICY and self._solution.result.given is not None:
@@ -120,10 +122,7 @@ class Marker:
         return self._wanted in (None, kind)
 
     def _one_mark_for(self, kind: AnswerKind, marked: list[_Marked]) -> Mark:
-        """Of several of one kind, a heading may say which is the answer. Otherwise they must agree."""
-        final = [each for each in marked if is_final(each.answer.heading, self._solution.policy_name)]
-        headed = [each for each in marked if kind_suggested(each.answer.heading) is kind]
-        marked = final or headed or marked
+        marked = candidates(marked, lambda each: each.answer, self._solution)
         if len({each.mark.passed for each in marked}) == 1:
             return marked[-1].mark
         several = f"{len(marked)} {_PLURALS[kind]}"

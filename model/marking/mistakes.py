@@ -21,6 +21,7 @@ from .judging import Judge
 
 COMMON_GAMMAS = (1.0, 0.99, 0.95, 0.9, 0.8, 0.5)
 TRANSPOSED = "It is transposed: rows and columns are swapped."
+CONVERGED = "for sweeps that go on until nothing changes"
 _TIMINGS = {"enter": "entering", "leave": "leaving"}
 
 
@@ -127,7 +128,7 @@ class Mistakes:
 
     def _all_sweeps(self) -> Iterator[Mistake]:
         if self._solution.sweeps is not None:
-            yield replace(self._mistake("for sweeps that go on until nothing changes", self._problem), sweeps=None)
+            yield replace(self._mistake(CONVERGED, self._problem), sweeps=None)
 
     def _mistake(self, phrase: str, problem: Problem) -> Mistake:
         return Mistake(

@@ -1,6 +1,6 @@
 """A policy from a file or from dictionaries, for the commands and functions that take one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,10 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..mdp import Problem
-from ..policies import checked_table, uniform
-from ..progress import Progress, unwatched
-from .answer import Answer, attempt_of
+from ..policies import checked_table, is_q_table, uniform
+from ..progress import unwatched
+from .answer import Answer, Attempt, attempt_of
+from .bellman import implied_values
 from .collection import collect
 from .fitting import Fitter
 from .headings import AnswerKind, kind_suggested
@@ -18,10 +19,10 @@ from .names import action_order, usual_orders
 
 
 def policy_from(
-    problem: Problem, source: Any, actions: Sequence[str] | None = None, progress: Progress = unwatched
+    problem: Problem, source: Any, actions: Sequence[str] | None = None, tell: Callable[[str], None] | None = None
 ) -> Floats:
-    """π(a|s) from anything that `check` reads. A Q table gives its greedy policy."""
-    parts = collect(problem, Fitter(problem), source, progress).parts
+    """π(a|s) from anything that `check` reads. A Q table gives its greedy policy. `tell` hears what was assumed."""
+    parts = collect(problem, Fitter(problem), source, unwatched).parts
     readings = [
         reading for part in parts for reading in part.readings if any(_can_be_policy(problem, a) for a in reading)
     ]
@@ -31,12 +32,33 @@ def policy_from(
     answer = max((answer for reading in sure for answer in reading), key=lambda answer: _suitability(problem, answer))
     if answer.transposed:
         raise InputError("its rows and columns are swapped")
-    order = action_order(problem, actions) if actions else usual_orders(problem)[0]
-    attempt = attempt_of(problem, answer, AnswerKind.POLICY, order)
+    orders = [action_order(problem, actions)] if actions else usual_orders(problem)
+    attempt, *others = (attempt_of(problem, answer, AnswerKind.POLICY, order) for order in orders)
+    for other in others:
+        if (
+            attempt.q is not None
+            and other.q is not None
+            and 2 * _misfit(problem, other.q) < _misfit(problem, attempt.q)
+        ):
+            attempt = other
+    if tell and others and attempt.order:
+        tell(f"Took the policy's action numbers for {','.join(attempt.order)}; --actions sets another order.")
     if attempt.q is None:
         return checked_table(problem, attempt.figures)
+    if not is_q_table(attempt.q[problem.states.has_a_choice(problem.mdp)]):
+        return checked_table(problem, np.nan_to_num(attempt.q))  # chances with a slip in them, which this names
     # A state that a learner never saw has no row, and there all its actions tie.
     return np.where(attempt.figures.any(axis=1, keepdims=True), attempt.figures, uniform(problem.mdp))
+
+
+def _misfit(problem: Problem, q: Floats) -> float:
+    """The summed Bellman error of a Q table. Even a half-learned one has far more in the wrong order."""
+    from ..solvers.horizon import q_from
+
+    mdp, q = problem.mdp, q.clip(-1e100, 1e100)
+    values = implied_values(problem, None, Attempt(AnswerKind.Q, q, mdp.acting))
+    errors = np.abs(q_from(mdp, mdp.extended(values))[0] - q)[problem.states.has_a_choice(mdp)]
+    return float(np.nansum(errors))
 
 
 def _can_be_policy(problem: Problem, answer: Answer) -> bool:

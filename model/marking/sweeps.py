@@ -63,7 +63,7 @@ def _matches(judge: Judge, attempt: Attempt, progress: Progress) -> Iterator[_Ma
     mdp, kind, exact = judge.problem.mdp, attempt.kind, judge.tolerance.exact(attempt.kind)
     asked = (attempt.covered & judge.choosing)[:, None] & ~np.isnan(exact)
     given = attempt.figures[asked]
-    if not np.isfinite(given).all() or not given.any():
+    if not np.isfinite(given).all() or not np.nan_to_num(attempt.figures).any():
         return
     decimals = judge.coarsest_rounding(attempt)
     half_a_digit = judge.tolerance.half_a_digit if decimals is None else 0.5 * 10.0**-decimals

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from gridworld_lab.model import InputError, change, check, load, make, save, solve
 
-from ..support.students import value_iteration
+from ..support.students import LAKE, OURS, value_iteration
 from .answers import BOOK, RIGHT, all_marks, marked
 
 
@@ -108,8 +108,8 @@ def test_sweeps_mark_values_q_and_arrows():
     assert check(corridor, ["left", "up", "right", "right", None], sweeps=2)
     assert not check(corridor, ["left", "up", "left", "right", None], sweeps=2)
     assert "until nothing changes" in check(corridor, [0.125, 0.25, 0.5, 1, 0], sweeps=2).remark
-    backwards = make(["G..S"], gamma=0.5, rewards={"step": -0.5, "goal": 8})
-    assert "1 sweep in place" in check(backwards, [0, 8, 3.5, 1.25], sweeps=1).remark
+    middle = make(["S.G.."], gamma=0.5, rewards={"step": -0.5, "goal": 8})
+    assert "1 sweep in place" in check(middle, [-0.5, 8, 0, 8, 3.5], sweeps=1).remark
 
 
 def test_a_q_table_by_its_greedy_policy(command, tmp_path):
@@ -149,3 +149,33 @@ def test_a_large_world_is_judged_and_diagnosed_like_a_small_one():
     )
     assert "after 30 sweeps" in check(field, np.where(moves < 30, 0.99**moves, 0)).remark
     assert check(field, 0.99**moves + (moves == 1)).mistakes == 3
+
+
+def test_causes_that_only_nearly_fit_are_not_named(tmp_path):
+    grid = load("book-grid")
+    assert marked(tmp_path, "0.64 0.74 0.85 0\n0.57 0 0.57 0\n0.49 0.43 0.48 0.28", grid).remark.startswith(
+        "Only the terminal"
+    )
+    assert check(grid, np.zeros((3, 4))).remark.startswith("The worst")
+    assert (
+        check(grid, solve(grid).values, sweeps=3).remark == "It is right for sweeps that go on until nothing changes."
+    )
+    assert "γ = 0.925." in check(grid, solve(change(grid, gamma=0.925)).values.round(2)).remark
+
+
+def test_a_q_table_as_a_policy_is_read_in_the_order_that_fits_it(command, tmp_path):
+    cliff = {"map": ["....", "SCCG"], "gamma": 1, "rewards": {"step": -1, "goal": -1}}
+    save(make(**cliff), tmp_path / "w.json")
+    for order in (OURS, LAKE):
+        np.save(tmp_path / "q.npy", np.nan_to_num(value_iteration(cliff).q)[..., [*map(OURS.index, order)]])
+        ran = command("solve", tmp_path / "w.json", "--policy", tmp_path / "q.npy", "--json")
+        assert ran.json["start_value"] == -5 and ",".join(order) in ran.err
+
+
+def test_chances_with_a_slip_in_them_are_no_q_table(command, tmp_path):
+    save(make(["S..G"]), tmp_path / "w.json")
+    (tmp_path / "p.csv").write_text("up,right,down,left\n0,1,0,0\n0.5,0.4,0,0\n0,1,0,0\n0,0,0,0")
+    assert (
+        "at (0, 1) has chances that sum to 0.9"
+        in command("solve", tmp_path / "w.json", "--policy", tmp_path / "p.csv").err
+    )

@@ -247,3 +247,67 @@ def test_all_that_we_write_is_right_on_worlds_that_use_every_rule(seed):
     for content in [report.text(), report.json(), *(table(solution) for table in SOLUTION_TABLES.values())]:
         marks = Marker(solution).mark("answer", content)
         assert all(marks) if has_choices else "wrong" not in [mark.verdict for mark in marks], (content, marks)
+
+
+GOOD, BAD, FIRST = "0.5 1\n1 0", "0.9 1\n1 0", "0 1\n1 0"
+UNREADABLE = [("", "unreadable")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"Expected optimal values\n{GOOD}\nMy output\n{BAD}", UNREADABLE),
+        (f"Value iteration\n{GOOD}\nQ-learning, final estimate\n{BAD}", UNREADABLE),
+        ("Optimal policy\n> v\n> G\nLearned policy\n< <\n< G", UNREADABLE),
+        (
+            f"Value iteration converged at iteration 20\n{BAD}\nPolicy iteration converged at iteration 3\n{GOOD}",
+            UNREADABLE,
+        ),
+        (f"After 1 iterations:\n{FIRST}\nAfter 100 iterations:\n{GOOD}", [VALUES]),
+        (f"Value iteration, sweep 1\n{FIRST}\nValue iteration, sweep 2\n{BAD}", [("values", "wrong")]),
+        ('{"V": [0.5, 1, 1, 0], "V_initial": [0, 0, 0, 0]}', [VALUES]),
+        ("state,k=1,k=2,k=3,final\n0,0,0.4,0.5,0.5\n1,1,1,1,1\n2,1,1,1,1", UNREADABLE),
+        (
+            "Q for action up:\n.25 .5\n.25 0\nQ for action down:\n.5 1\n.5 0\nleft:\n.25 .25\n.5 0\nright:\n.5 .5\n1 0",
+            [Q],
+        ),
+        (",0,1,2,3\nup,.25,.5,.25,0\ndown,.5,1,.5,0\nleft,.25,.25,.5,0\nright,.5,.5,1,0", [Q]),
+        (
+            "\\begin{tabular}{rrr}\n\\hline\n & 0 & 1 \\\\\n\\hline\n0 & 0.5 & 1 \\\\\n1 & 1 & 0 \\\\\n\\end{tabular}",
+            [VALUES],
+        ),
+        ("      0    1\n--  ---  ---\n 0  0.5    1\n 1  1      0", [VALUES]),
+        ("V = [0.5 1; 1 0];", [VALUES]),
+        ("[ 0.5][ 1.0]\n[ 1.0][ 0.0]", [VALUES]),
+        ("\n".join(f"INFO:root:The value of state {s} is {v}" for s, v in enumerate([0.5, 1, 1])), [VALUES]),
+        (
+            "\n".join(
+                f"State {s}: V={v}, best action: {a}" for s, v, a in [(0, 0.5, "down"), (1, 1, "down"), (2, 1, "right")]
+            ),
+            [VALUES, POLICY],
+        ),
+        (written(pd.Series({(0, 0): 0.5, (0, 1): 1, (1, 0): 1, (1, 1): 0}).to_excel), [VALUES]),
+    ],
+    ids=lambda item: item[:30] if isinstance(item, str) else "",
+)
+def test_files_with_several_blocks_or_other_layouts(text, expected):
+    assert all_marks(SQUARE, text) == expected
+
+
+def test_sweeps_picks_the_block_of_that_sweep():
+    def verdict(text):
+        return Marker(solve(SQUARE, sweeps=1)).mark("log", text)[0].verdict
+
+    assert (
+        verdict(f"Iteration 1\n{FIRST}\nIteration 2\n{GOOD}")
+        == verdict(f"V_1\n{FIRST}\nFinal values\n{GOOD}")
+        == "right"
+    )
+    assert verdict(f"Iteration 0\n{FIRST}\nIteration 1\n{GOOD}") == "right"
+    assert verdict(f"Iteration 1\n0 0\n0 0\nIteration 2\n{FIRST}") == "wrong"
+
+
+def test_actions_counted_from_one_and_a_history_of_values():
+    lake = load("frozen-lake-4x4")
+    assert check(lake, np.add([0, 3, 3, 3, 0, 0, 0, 0, 3, 1, 0, 0, 0, 2, 1, 0], 1)).verdict == "right"
+    assert check(lake, np.array([solve(lake, sweeps=count).values for count in (1, 10, 100, 2000)])).verdict == "right"

@@ -48,5 +48,5 @@ def test_a_draft_is_saved_and_opened_whole_but_never_solved(tmp_path):
         solve(draft)
     save(remove_entry(draft, 3), tmp_path / "done.json")
     assert "draft" not in (tmp_path / "done.json").read_text()
-    with pytest.raises(InputError, match="sum to 0.5"):
+    with pytest.raises(InputError, match=r"sum to 0\.5"):
         make(transitions=[{"from": "a", "action": "go", "to": "b", "p": 0.5}])

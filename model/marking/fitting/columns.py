@@ -52,7 +52,11 @@ class Columns:
         elif cells.shape[1] == 1:
             yield self._single(cells[:, 0], header[0] if header else "")
         else:
-            yield from self._by_content(cells)
+            has_strange_names = header is not None and all(header)
+            for reading in self._by_content(cells):
+                if has_strange_names and reading[0].numbers.ndim == 2 and not reading[0].arrows:
+                    reading = [replace(reading[0], guess="the names of its columns are not this world's actions")]
+                yield reading
 
     # Which columns belong together
 
@@ -150,7 +154,14 @@ class Columns:
         if np.count_nonzero(is_named & self._needed) <= np.count_nonzero(~is_word & self._needed):
             self._refuse_odd_words(cells, is_word)
             self._refuse_if_mostly_blank(~is_word)
-            return [replace(template, numbers=numbers)]
+            is_patchy = (
+                template.complete and 3 * np.count_nonzero(is_word & self._needed) > np.count_nonzero(self._needed) > 3
+            )
+            return [
+                replace(
+                    template, numbers=numbers, guess="many of its cells hold no number" if is_patchy else template.guess
+                )
+            ]
 
         self._refuse_odd_words(cells, is_word, known=named)
         self._refuse_if_mostly_blank(is_named)

@@ -82,6 +82,13 @@ class Fitter:
         yield from self._labelled.placements(block)
         if self._labelled.columns_of_labels(block):
             return
+        if (
+            not block.keyed
+            and len(cells) > 1
+            and all(self._names.one(text_of(cell)) for cell in cells[:12, 0])
+            and is_number(text_of(cells[0, -1]))
+        ):
+            yield from self._places.in_order(cells[:, 1:].T, tuple(map(text_of, cells[:, 0])))  # a row for each action
         if not block.keyed:
             yield from self._places.in_order(cells, block.header)
             if not self._names_actions(block):

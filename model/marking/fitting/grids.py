@@ -29,6 +29,10 @@ def as_grid_of_actions(block: Block, places: Places) -> Iterator[PlacedRows]:
     yield from _cell_by_cell(block.cells, block.header, places)
     if not block.header:
         yield from _cell_by_cell(np.moveaxis(block.cells, 0, -1), None, places)
+        if block.cells.shape[1:] == places.layout.shape:  # or the values after each sweep
+            for placed in _cell_by_cell(block.cells[-1, ..., None], None, places):
+                guess = "it may be a history of values, or a Q table with too few or too many actions"
+                yield placed._replace(placing=placed.placing._replace(guess=guess))
 
 
 def _cell_by_cell(cells: NDArray[Any], header: tuple[str, ...] | None, places: Places) -> Iterator[PlacedRows]:

@@ -47,6 +47,16 @@ def state_and_action(label: str) -> tuple[str, str] | None:
     return match and (match["state"].strip(), match["action"].strip("'\" "))
 
 
+def _filled_down(labels: NDArray[Any]) -> NDArray[Any]:
+    """In a sheet, pandas writes an outer label only where it changes."""
+    if labels.shape[1] == 1 or labels.dtype != object:
+        return labels
+    is_written = labels != ""
+    is_written[:, -1] = True
+    latest = np.maximum.accumulate(np.where(is_written, np.arange(len(labels))[:, None], 0), axis=0)
+    return np.take_along_axis(labels, latest, axis=0)
+
+
 class LabelledRows:
     def __init__(self, problem: Problem, places: Places, names: ActionNames) -> None:
         self._places, self._names, self._action_count = places, names, len(problem.mdp.actions)
@@ -92,6 +102,7 @@ class LabelledRows:
                 raise InputError("it has labels, but no column of values or actions")
             return
         keys, body = block.cells[:, labels.columns], block.columns(others)
+        keys = _filled_down(keys)
         placings = self._places.of_labels(keys, labels.axes)
         repeating = [placing for placing in placings if np.bincount(placing.places + 1)[1:].max(initial=0) > 1]
         if repeating and len(others) == 2:

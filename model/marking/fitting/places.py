@@ -21,7 +21,9 @@ NOWHERE = -1  # the place of a row for the absorbing state that our arrays appen
 _LABEL_WORDS = r"[vuqπps]\*?|pi|value|policy|best|state|cell|row|col|column|action|[rcxya]|of|at|for|in"
 _GRID_LABEL = re.compile(rf"(?:[\s'\"()\[\],;:=_|-]|(?:{_LABEL_WORDS})(?![a-z])|\d+(?:\.0+)?(?!\d))+", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:\.0+)?")
-_WRAPPED_NAME = re.compile(r"(?:[vuqπp]\*?|pi|value|policy)\s*[(\[](.*)[)\]]|state[ _]+(.*)|s_?(\d+)", re.IGNORECASE)
+_WRAPPED_NAME = re.compile(
+    r"(?:[vuqπp]\*?|pi|value|policy)\s*[(\[](.*)[)\]]|(?:state[ _]+|[vu]_)(.*)|s_?(\d+)", re.IGNORECASE
+)
 _LONGEST_LABEL = 60
 
 
@@ -174,11 +176,16 @@ class Places:
             expected, possible = [shown] * (shown is not Labels.ROW_COLUMN), [Labels.XY_BOTTOM, Labels.XY_TOP]
         else:
             # Our files count rows and columns from 0, whatever the window shows; CS188 counts from the bottom left.
-            expected, possible = [shown, *[Labels.ROW_COLUMN] * bool(pairs.min() == 0)], [Labels.XY_BOTTOM]
+            expected, possible = (
+                [shown, *[Labels.ROW_COLUMN] * bool(pairs.min() == 0)],
+                [Labels.XY_BOTTOM, Labels.ROW_COLUMN],
+            )
         found = [Placing(cells) for labels in dict.fromkeys(expected) for cells in _cells(world, pairs, labels)]
         yield from found
         for labels in possible:
-            if labels not in expected:
+            if labels not in expected and not (
+                found and labels is Labels.ROW_COLUMN
+            ):  # that would excuse a transposition
                 guess = "it does not say where its coordinates start, and they are not the world's own"
                 yield from (Placing(cells, guess=guess) for cells in _cells(world, pairs, labels))
         if not found and not axes:

@@ -88,6 +88,6 @@ class Block:
             if word and not is_number(word) and (cells[:, index] == word).all()
         }
         kept = [index for index in range(cells.shape[1]) if index + 1 not in names]
-        if not names or not set(names) <= set(kept):
+        if not names or not any(is_number(text_of(cell)) for cell in cells[0, kept]):
             return None
         return replace(self, cells=cells[:, kept], header=tuple(names.get(index, "") for index in kept))

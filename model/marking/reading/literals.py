@@ -55,7 +55,10 @@ def _parse(text: str, begin: int) -> tuple[Any, int]:
             outer.append(_closed(bracket, items))
             items = outer
         elif kind == "plain_list":
-            items.append(token[kind].replace(",", " ").split())
+            rows = [
+                row.replace(",", " ").split() for row in token[kind].split(";") if row.strip()
+            ]  # as MATLAB parts them
+            items.append(rows if len(rows) > 1 else rows[0] if rows else [])
         elif kind == "colon":
             items.append(_COLON)
         elif kind:

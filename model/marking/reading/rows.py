@@ -15,6 +15,9 @@ TAKEN = "\n"  # stands for a line that has been read, since no real line holds a
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z]")
 _INDEX_NAMES = ("state", "s", "index", "row")
+# As in "state=3 action=up q=0.5" and "The value of state 3 is 0.5". They make a line neither data nor prose.
+_FIELD_NAMES = {"state", "action", "value", "best", "q", "the", "of", "is"}
+_LOG_WORD = re.compile(r"\b(?:iter|iteration|sweep|episode|epoch|round|step|delta|error|residual)s?\b", re.IGNORECASE)
 _SUMMARIES = ("total", "sum", "mean", "average")
 _RAGGED = "its rows are not all of one length"
 
@@ -87,9 +90,11 @@ class RowSearch:
             return False
         if not self._spaced and row[0] and self._finds.knows(row[0]):
             return True
+        if (log_word := _LOG_WORD.search(line[:200])) and not self._finds.knows(log_word[0]):
+            return False
         if len(row) > 8 and not _WORD.search(line):  # a long row of a large grid
             return any(row)
-        cells = [cell for cell in row if cell]
+        cells = [cell for cell in row if cell and cell.lower() not in _FIELD_NAMES]
         return 2 * sum(map(self._finds.knows, cells)) > len(cells)
 
     def _stretches(self) -> Iterator[range]:

@@ -3,6 +3,7 @@
 import csv
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate
@@ -20,7 +21,8 @@ _PLAIN_SIGNS = {"\r\n": "\n", "\r": "\n", "−": "-", "\xa0": " ", "\u202f": " "
 _PLAIN_SIGNS |= dict.fromkeys("\ufeff\ufe0f\u200b\x1a", "")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _CELL_OF_TWO_LINES = re.compile(r'"(?<![^,;\t\n]")([^"\n]*)\n([^"]{0,200})"(?![^,;\t\n])')
-_RULE = re.compile(r"[ |+:\u2500-\u257f]{0,9}[-=_─━═]{3}[- |+:=_\u2500-\u257f]*")
+_RULE = re.compile(r"(?=.*[-=_─━═]{3})[- |+:=_\u2500-\u257f]+|\\(?:hline|[a-z]+rule|begin|end)\b.*")
+_LOG_LEVEL = re.compile(r"(?m)^(?:DEBUG|INFO|WARNING):[\w.]*:")
 _LABELLED = re.compile(r"(.{1,80}?)\s*(?::|=>|=|->)\s*(.+)")
 _BEFORE_ARROW = re.compile(r"(?<=\d) +(?=[↑→↓←↗↘↙↖^v<>(]|(?:[UDLR]|up|down|left|right)\b)")
 _AROUND_A_LITERAL = re.compile(r"(?:np\.|numpy\.)?(?:array|tensor|matrix)\(|defaultdict\(.*|Out\[\d+\]|>>>|[\s:=,()]+$")
@@ -43,6 +45,7 @@ def search_text(text: str, finds: Finds) -> None:
     if isinstance(content, dict | list):
         search_nested(content, finds, pandas=text.startswith('{"') and '":{"' in text[:100])
         return
+    text = _LOG_LEVEL.sub("", text)
     text = _CELL_OF_TWO_LINES.sub(r'"\1 \2"', text)
     lines = text.split("\n")
     taken = _search_literals(text, lines, finds)
@@ -50,13 +53,15 @@ def search_text(text: str, finds: Finds) -> None:
 
 
 def _trimmed(line: str) -> str:
-    return line.strip(" ")  # a tab may stand after a blank cell
+    return line.removesuffix("\\\\").strip(" ")  # LaTeX ends a row so; a tab may stand after a blank cell
 
 
 def _search_literals(text: str, lines: list[str], finds: Finds) -> list[range]:
     """Offer the lists and dictionaries, and return the lines of those that were taken."""
     taken, earlier_end = [], 0
-    for group in _groups(_printed_in(text, lines, finds)):
+    found = _printed_in(text, lines, finds)
+    literals_on = Counter(line for printed in found for line in {printed.lines.start, printed.lines.stop - 1})
+    for group in _groups(found):
         span = range(group[0].lines.start, group[-1].lines.stop)
         above = [line.strip()[:200] for line in lines[max(earlier_end, span.start - 3) : span.start] if line.strip()]
         heading, earlier_end = "".join(above[-1:]), span.stop
@@ -64,7 +69,10 @@ def _search_literals(text: str, lines: list[str], finds: Finds) -> list[range]:
             taken.append(span)
             continue
         for printed in group:
-            if search_nested(printed.content, finds, f"{heading}\n{printed.before}".strip()):
+            is_alone = literals_on[printed.lines.start] == literals_on[printed.lines.stop - 1] == 1
+            if search_nested(
+                printed.content, finds, f"{heading}\n{printed.before}".strip(), printed.lines if is_alone else None
+            ):
                 taken.append(printed.lines)
             heading = ""
     return taken
@@ -147,7 +155,7 @@ def _after_a_label(line: str) -> Row | None:
 
 
 def _at_spaces(line: str) -> Row:
-    return tuple(line.split())
+    return tuple((line.replace("[", " ").replace("]", " ") if "][" in line else line).split())
 
 
 def _at_wide_spaces(line: str) -> Row | None:
@@ -166,7 +174,7 @@ def _into_letters(line: str) -> Row | None:
 
 # The ways to cut a line, likeliest first, each with whether it cuts at spaces.
 _CUTS: list[tuple[Callable[[str], Row | None], bool]] = [
-    *((_at(mark), False) for mark in "\t;|,"),
+    *((_at(mark), False) for mark in "\t;|&,"),
     (_after_a_label, False),
     (_at_spaces, True),
     (_at_wide_spaces, True),

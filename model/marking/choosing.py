@@ -1,0 +1,75 @@
+"""Which of several sets of figures in one file are the answer. Headings may rule some out; the rest must agree."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from ..solution import Solution
+from .answer import Answer
+
+Item = TypeVar("Item")
+
+_COUNTER = r"iter(?:ation)?s?|sweeps?|steps?|episodes?|rounds?"
+_SWEEP_NUMBER = re.compile(
+    rf"(?:{_COUNTER}|\b[ktvq])[\W_]{{0,3}}(\d{{1,9}})\b|\b(\d{{1,9}}) (?:{_COUNTER})", re.IGNORECASE
+)
+_RESULT_WORDS = re.compile(r"final|converge|optimal|(?:value|policy)[ _]iteration|learn", re.IGNORECASE)
+_FINAL = re.compile(r"final|converged", re.IGNORECASE)
+_POLICY_WORDS = {"optimal": r"optimal|[vq]\*", "uniform": r"uniform|random|equiprobable"}
+
+
+def candidates(items: Sequence[Item], answer_of: Callable[[Item], Answer], solution: Solution) -> list[Item]:
+    """Of figures of one kind, in the file's order, those that may be the answer to this solution's question."""
+    answers = [answer_of(item) for item in items]
+    kept = _of_the_sweep_asked_for(answers, solution.sweeps) or _without_the_log(answers)
+    for is_ruled_out in (_is_initial, lambda heading: _names_another_policy(heading, solution.policy_name)):
+        kept = [index for index in kept if not is_ruled_out(answers[index].heading)] or kept
+    # Bare print-outs before one that is called final are its history.
+    if len(kept) > 1 and _FINAL.search(answers[kept[-1]].heading):
+        kept = [index for index in kept if answers[index].heading]
+    return [items[index] for index in kept]
+
+
+def is_numbered(heading: str) -> bool:
+    return _sweep_number(heading) is not None
+
+
+def _sweep_number(heading: str) -> int | None:
+    found = _SWEEP_NUMBER.findall(heading)
+    return int("".join(found[-1])) if found else None
+
+
+def _of_the_sweep_asked_for(answers: list[Answer], sweeps: int | None) -> list[int]:
+    numbers = [_sweep_number(answer.heading) for answer in answers]
+    if sweeps is None:
+        return []
+    # A loop that counts from 0 has already made one sweep when it prints "Iteration 0".
+    counts_from_zero = 0 in numbers and np.nan_to_num(answers[numbers.index(0)].numbers).any()
+    return [index for index, number in enumerate(numbers) if number == sweeps - bool(counts_from_zero)]
+
+
+def _without_the_log(answers: list[Answer]) -> list[int]:
+    """Of those under "Iteration 1", "Iteration 2" and so on, only the last counts, and only if nothing follows it."""
+    kept: list[int] = []
+    later_wordings = set()
+    for index in reversed(range(len(answers))):
+        heading = answers[index].heading
+        if _sweep_number(heading) is not None:
+            wording = " ".join(dict.fromkeys(re.findall(r"[^\W\d_]{2,}", heading.lower().rpartition("\n")[2])))
+            is_superseded = wording in later_wordings or (bool(kept) and not _RESULT_WORDS.search(heading))
+            later_wordings.add(wording)
+            if is_superseded:
+                continue
+        kept.append(index)
+    return kept[::-1]
+
+
+def _is_initial(heading: str) -> bool:
+    return "init" in heading.lower()
+
+
+def _names_another_policy(heading: str, policy_name: str) -> bool:
+    named = {name for name, words in _POLICY_WORDS.items() if re.search(words, heading, re.IGNORECASE)}
+    return bool(named) and policy_name not in named
