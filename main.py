@@ -29,8 +29,8 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _run(arguments: list[str]) -> int:
+    from gridworld_lab.model.basics.errors import LabError
     from gridworld_lab.model.commands import checking, experiments, exporting, solving, terminal
-    from gridworld_lab.model.errors import LabError
 
     commands = {
         "list": solving.LIST,

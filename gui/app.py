@@ -11,14 +11,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication
 
-from ..model.colours import LIGHT
 from ..model.files.opening import Opened
+from ..model.picture.colours import LIGHT
 from .canvas import art
 from .canvas.surface import picture
 from .jobs import Collector, Lane
-from .main_window import MainWindow
 from .warm_up import warm_up
 from .widgets.basics import ask
+from .window.main_window import MainWindow
 
 
 def prepare(application: QApplication) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from ..model.errors import InputError
+from ..model.basics.errors import InputError
 from ..model.files.json_out import check_can_be_saved
 from ..model.files.opening import Opened
 from ..model.world import AnyWorld, World

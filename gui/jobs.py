@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
-from ..model.errors import LabError
-from ..model.progress import Cancelled, Progress
+from ..model.basics.errors import LabError
+from ..model.basics.progress import Cancelled, Progress
 
 Outcome = TypeVar("Outcome")
 

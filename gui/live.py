@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from ..model.analysis.hints import world_hints
 from ..model.analysis.study import Study, study
-from ..model.progress import Progress
+from ..model.basics.progress import Progress
 from .document import Document
 from .jobs import Lane
 

@@ -9,8 +9,8 @@ from PySide6.QtGui import QAction, QColor, QFontInfo, QGuiApplication, QIcon, QI
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from ..model.colours import DARK, LIGHT, Theme
 from ..model.files.gallery import RESOURCES
+from ..model.picture.colours import DARK, LIGHT, Theme
 
 APPEARANCES = ("System", "Light", "Dark")
 _ROLES = {

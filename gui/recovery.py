@@ -12,8 +12,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Slot
 
-from ..model.errors import InputError, LabError
-from ..model.files.disk import read_bytes, write_atomically
+from ..model.basics.disk import read_bytes, write_atomically
+from ..model.basics.errors import InputError, LabError
 from ..model.files.json_in import world_from_json
 from ..model.files.json_out import world_to_json
 from ..model.files.opening import Opened

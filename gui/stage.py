@@ -9,11 +9,11 @@ from PySide6.QtGui import QKeyEvent
 
 from ..model.analysis.figures import Figures
 from ..model.analysis.study import Study
-from ..model.arrays import Bools, Floats
-from ..model.colours import Scale
+from ..model.basics.arrays import Bools, Floats
+from ..model.picture.colours import Scale
+from ..model.picture.scene import FILLS, Marks, Overlay, Playhead, Scene, Shading, shading_for
 from ..model.world.geometry import Box
 from ..model.world.policies import StateKey
-from .canvas.scene import FILLS, Marks, Overlay, Playhead, Scene, Shading, shading_for
 from .document import Document
 from .live import Live
 from .look import Look

@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 
-from ..model.errors import LabError
+from ..model.basics.errors import LabError
 from ..model.files.gallery import RESOURCES
 
 

@@ -4,7 +4,7 @@ import importlib
 
 from ..model import learn, make, solve
 from ..model.analysis.statistics import running_mean
-from ..model.progress import Progress
+from ..model.basics.progress import Progress
 
 
 def warm_up(progress: Progress) -> None:

@@ -2,10 +2,10 @@
 
 from .analysis.sweep import sweep
 from .api import change, check, compare, evaluate, learn, make, paint, rollout, sample, solve
-from .errors import AccuracyError, InputError
+from .basics.errors import AccuracyError, InputError
 from .files.gym_tables import from_gymnasium
 from .files.opening import load, save
-from .solution import Solution
+from .policies.solution import Solution
 from .world import Cell, Kind, Rewards, Slip, TableWorld, Teleport, World
 
 __all__ = [

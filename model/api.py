@@ -7,19 +7,19 @@ from typing import Any
 from .analysis.comparison import Comparison, compare_studies
 from .analysis.learning_tasks import task_for
 from .analysis.study import study, study_of
-from .errors import InputError, located
-from .files.disk import read_bytes
+from .basics.disk import read_bytes
+from .basics.errors import InputError, located
+from .basics.numbers import quoted
+from .basics.progress import Progress, part, unwatched
 from .files.json_in import world_from_dict
 from .files.json_out import world_to_dict
 from .files.schema import VERSION
-from .given_policies import given_table
 from .learning import Algorithm, Settings, Training, train
 from .marking import Mark, Marker, Rules, action_order, hand_ins, policy_from
 from .mdp import Problem, build
-from .numbers import quoted
-from .progress import Progress, part, unwatched
+from .policies.given import given_table
+from .policies.solution import PolicyLike, Solution, policy_table, solve_problem
 from .sampling import Batch, Episode, sample_batch, sample_episode
-from .solution import PolicyLike, Solution, policy_table, solve_problem
 from .world import AnyWorld, Kind, PolicyChoice, Position, World, edits
 
 # Also what `check` takes: dictionaries, pandas tables, and a file's `Path`.

@@ -13,8 +13,8 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from .errors import InputError
-from .files.disk import PathLike
+from .basics.disk import PathLike
+from .basics.errors import InputError
 from .files.json_in import world_from_dict
 from .files.maps import map_from_rows
 from .files.opening import load
@@ -22,7 +22,7 @@ from .files.schema import VERSION
 from .marking import action_order
 from .mdp import build
 from .mdp.finite import ENDS
-from .picture import image_of, image_of_state
+from .picture.notebook import image_of, image_of_state
 from .sampling.episodes import check_can_start
 from .world import EXIT, AnyWorld, TableWorld, World
 

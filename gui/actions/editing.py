@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
-from ...model.errors import InputError
+from ...model.basics.errors import InputError
 from ...model.files.json_in import parse_json, world_from_dict
 from ...model.files.json_out import world_to_dict
 from ...model.files.maps import import_map

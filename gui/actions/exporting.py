@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, Slot
 from PySide6.QtGui import QGuiApplication
 
 from ...model.analysis.study import Study
-from ...model.colours import PAPER
-from ...model.files.disk import write_atomically
+from ...model.basics.disk import write_atomically
+from ...model.basics.progress import Progress
 from ...model.files.gym_tables import gymnasium_lines
 from ...model.files.json_out import world_to_json
 from ...model.files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
-from ...model.progress import Progress
-from ...model.solution import Solution
+from ...model.picture.colours import PAPER
+from ...model.policies.solution import Solution
 from ..dialogs.files import ask_to_save
 from ..dialogs.picture import PictureDialog
 from ..export.pages import FORMATS
@@ -24,7 +24,7 @@ from ..export.pictures import Picture
 from ..export.worksheet import worksheet_pdf
 from ..jobs import Lane
 from ..lab import Lab
-from ..panels.player import Player
+from ..tabs.player import Player
 from ..widgets.basics import ask
 from ..widgets.job_bar import JobBar
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, Slot
 from PySide6.QtWidgets import QMenu
 
-from ...model.errors import InputError, LabError, located
-from ...model.files.disk import read_bytes, write_atomically
+from ...model.basics.disk import read_bytes, write_atomically
+from ...model.basics.errors import InputError, LabError, located
+from ...model.basics.progress import Progress
 from ...model.files.json_out import world_to_json
 from ...model.files.map_symbols import Legend, NeedsLegend
 from ...model.files.opening import Opened, built_in, fingerprint, open_content, open_world
-from ...model.progress import Progress
 from ...model.world.table_edits import starter
 from ..dialogs.examples import Examples
 from ..dialogs.files import ask_to_open, ask_to_save

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from .. import presentation
 from ..dialogs.help import CANVAS_KEYS, Shortcuts, Tour, shortcuts_of
+from ..window import presentation
 
 if TYPE_CHECKING:
-    from ..main_window import MainWindow
+    from ..window.main_window import MainWindow
 
 
 def show_tour(window: "MainWindow") -> None:

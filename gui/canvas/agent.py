@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF
 
+from ...model.basics.numbers import short
 from ...model.mdp import Outcome, Tag
 from ...model.mdp.finite import ENDS, SLIPPED
 from ...model.mdp.movement import Movement, movement
-from ...model.numbers import short
+from ...model.picture.scene import Playhead
 from ...model.world import Position
 from . import art, effects, pens
-from .scene import Playhead
 from .surface import Surface, draw_in
 
 _TRAIL = 60  # steps

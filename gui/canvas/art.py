@@ -9,7 +9,7 @@ import math
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from ...model.colours import Theme
+from ...model.picture.colours import Theme
 from ...model.world import Kind, Position
 from . import pens
 from .pens import fill, polygon, stroke

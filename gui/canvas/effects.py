@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPolygonF
 
-from ...model.colours import Theme
+from ...model.picture.colours import Theme
 from . import pens
 
 

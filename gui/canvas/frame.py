@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor, QLinearGradient, QPainter
 
-from ...model.numbers import fixed
+from ...model.basics.numbers import fixed
+from ...model.picture.scene import Scene
 from ...model.world import Labels, World
 from . import pens
 from .board import Board
-from .scene import Scene
 
 
 def margins(scene: Scene, type_size: float, legend: bool = True) -> QMarginsF:

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
 from ...model.analysis.explain import merged_outcomes
-from ...model.numbers import fixed, short
+from ...model.basics.numbers import fixed, short
+from ...model.picture.scene import Overlay, Playhead, Scene
 from . import art, pens
 from .graph_layout import GraphLayout
 from .layers.tiles import shade_name
 from .pens import unit
-from .scene import Overlay, Playhead, Scene
 from .surface import draw_in
 
 _MOST_EDGES = 12  # of one action

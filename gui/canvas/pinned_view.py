@@ -3,11 +3,11 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 
+from ...model.picture.scene import Scene
 from ...model.world import World
 from ..lab import Lab
 from . import pens
 from .graph import paint_graph
-from .scene import Scene
 from .view import GridView
 
 

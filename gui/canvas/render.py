@@ -3,12 +3,12 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from ...model.picture.scene import Scene
 from ...model.world import World
 from . import frame, pens
 from .board import Board
 from .graph import paint_graph
 from .layers import LAYERS
-from .scene import Scene
 from .surface import Surface, blank_image
 
 TYPE_SIZE = 12.0

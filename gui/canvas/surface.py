@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from ...model.arrays import Bools, Ints, Letters
-from ...model.colours import Theme
-from ...model.numbers import fixed
+from ...model.basics.arrays import Bools, Ints, Letters
+from ...model.basics.numbers import fixed
+from ...model.picture.colours import Theme
+from ...model.picture.scene import Overlay, Scene
 from ...model.world import Position, World
 from ...model.world.geometry import Box, positions
 from . import pens
 from .board import Board
-from .scene import Overlay, Scene
 
 Drawing = Callable[..., None]  # takes a painter, a theme and hashable details, and fills a square of 100
 

@@ -4,13 +4,13 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal, Slot
 from PySide6.QtGui import QImage, QNativeGestureEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ...model.picture.scene import Scene
 from ...model.world import Position, World
 from ..lab import Lab
 from . import frame, pens
 from .agent import AgentPainter
 from .board import LARGEST_CELL, Board
 from .render import TYPE_SIZE, paint_grid, surface_for
-from .scene import Scene
 from .surface import Surface, blank_image
 
 

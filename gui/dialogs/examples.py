@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 from ...model.analysis.study import Study, study
 from ...model.files.gallery import gallery, topic
 from ...model.files.opening import built_in
+from ...model.picture.scene import Overlay, Scene
 from ..canvas.render import thumbnail
-from ..canvas.scene import Overlay, Scene
 from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import STRETCH, column, describe, holding, label, row

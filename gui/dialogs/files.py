@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from ...model.errors import LabError
-from ...model.files.disk import write_atomically
+from ...model.basics.disk import write_atomically
+from ...model.basics.errors import LabError
 from ..lab import Lab
 from ..widgets.basics import ask
 from ..widgets.typed_field import commit_typing

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel
 
-from ...model.colours import BLACK_AND_WHITE, DARK, PAPER
-from ..canvas.scene import FILLS, Overlay, Scene
+from ...model.picture.colours import BLACK_AND_WHITE, DARK, PAPER
+from ...model.picture.scene import FILLS, Overlay, Scene
 from ..export.pictures import Picture, blank
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Choice, column, describe, row

@@ -6,10 +6,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QDialog
 
 from ...model.analysis.study import Study
-from ...model.arrays import Ints
-from ...model.errors import InputError
-from ...model.numbers import parse_number, short
-from ...model.policies import as_own
+from ...model.basics.arrays import Ints
+from ...model.basics.errors import InputError
+from ...model.basics.numbers import parse_number, short
+from ...model.policies.tables import as_own
 from ...model.world.chances import Chance, as_typed
 from ...model.world.policy_edits import Row, add_policy, rebalanced, row_of, set_rows, shared
 from ..lab import Lab

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QFormLayout, QGridLayout, QLabel
 
+from ...model.picture.scene import Scene
 from ...model.sampling.episodes import MAX_SEED
 from ...model.world import Position, World
 from ...model.world.clips import offset_for, resize
@@ -17,7 +18,6 @@ from ...model.world.limits import MAX_SIDE
 from ..canvas import pens
 from ..canvas.board import Board
 from ..canvas.render import paint_cells, thumbnail
-from ..canvas.scene import Scene
 from ..canvas.surface import blank_image
 from ..jobs import Lane
 from ..lab import Lab

@@ -9,13 +9,13 @@ from PIL import Image
 
 from ...model.analysis.figures import Figures
 from ...model.analysis.study import Study
-from ...model.colours import Scale
+from ...model.basics.numbers import short
+from ...model.basics.progress import Progress, unwatched
 from ...model.mdp.movement import narrate
-from ...model.numbers import short
-from ...model.progress import Progress, unwatched
+from ...model.picture.colours import Scale
+from ...model.picture.scene import Marks, Overlay, Playhead, Scene, Shading, shading_for
 from ...model.sampling import Episode
 from ...model.solvers.stepping import Frame, Method, Stepper
-from ..canvas.scene import Marks, Overlay, Playhead, Scene, Shading, shading_for
 from .pictures import Picture
 
 MOST_STEPS = 100

@@ -8,13 +8,13 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 
 from ...model.analysis.study import study_of
-from ...model.colours import BLACK_AND_WHITE, PAPER
+from ...model.basics.progress import Progress, part
 from ...model.commands.options import policy_of
 from ...model.mdp import Problem
-from ...model.progress import Progress, part
+from ...model.picture.colours import BLACK_AND_WHITE, PAPER
+from ...model.picture.scene import Overlay, Scene
 from ...model.sampling import sample_episode
 from ...model.world import World
-from ..canvas.scene import Overlay, Scene
 from .pictures import Picture, blank
 from .worksheet import worksheet_pdf
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
+from ...model.picture.scene import Marks, Overlay, Playhead, Scene
 from ...model.world import World
 from ..canvas import frame, pens
 from ..canvas.agent import AgentPainter
 from ..canvas.board import Board
 from ..canvas.graph import paint_graph
 from ..canvas.render import paint_grid, surface_for
-from ..canvas.scene import Marks, Overlay, Playhead, Scene
 from .pages import to_bytes, to_image
 
 _TYPE = 14.0

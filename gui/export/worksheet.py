@@ -8,14 +8,14 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from ...model.analysis.describe import rules_in_words
 from ...model.analysis.study import Study
-from ...model.arrays import Bools
-from ...model.colours import BLACK_AND_WHITE as INK
-from ...model.errors import InputError
-from ...model.numbers import counted, short
+from ...model.basics.arrays import Bools
+from ...model.basics.errors import InputError
+from ...model.basics.numbers import counted, short
+from ...model.picture.colours import BLACK_AND_WHITE as INK
+from ...model.picture.scene import Marks, Overlay, Scene
 from ...model.world import World
 from ..canvas import pens
 from ..canvas.graph_layout import MOST_STATES
-from ..canvas.scene import Marks, Overlay, Scene
 from .pages import to_bytes
 from .pictures import Picture
 

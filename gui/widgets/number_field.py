@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
-from ...model.errors import InputError
-from ...model.numbers import MINUS, exact_text, parse_number
+from ...model.basics.errors import InputError
+from ...model.basics.numbers import MINUS, exact_text, parse_number
 from ...model.world.chances import Chance
 from .basics import describe, leave_field, plain_tip, set_role
 from .typed_field import TypedField

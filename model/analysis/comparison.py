@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..progress import Progress, part
+from ..basics.arrays import Bools, Floats
+from ..basics.progress import Progress, part
 from .fates import Fates, fates
 from .figures import Figures
 from .study import Study

@@ -1,7 +1,7 @@
 """A world's rules in words: all that a student needs, beside its picture, to work out its values."""
 
+from ..basics.numbers import MINUS, exact_text
 from ..mdp.movement import SLIP_WORDS
-from ..numbers import MINUS, exact_text
 from ..world import AnyWorld, Cell, Kind, Position, Slip, World
 from ..world.chances import Chance
 from ..world.edits import mask_of

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..basics.arrays import Floats
+from ..basics.progress import Progress, part
 from ..mdp import MDP, Tag
 from ..mdp.finite import ENDING_TAGS, ENDS
-from ..progress import Progress, part
 from ..solvers import solve_mdp
 
 

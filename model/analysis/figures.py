@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..basics.arrays import Bools, Floats
+from ..basics.numbers import subscript
 from ..mdp import Problem
-from ..numbers import subscript
-from ..solution import Solution
+from ..policies.solution import Solution
 from ..solvers import Result
 from ..solvers.stepping import SWEEPS_A_ROUND, Frame, Method, Pass
 

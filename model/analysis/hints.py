@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..numbers import counted
+from ..basics.numbers import counted
 from ..world import Kind, World
 from ..world.kinds import TERMINAL
 from .study import Study

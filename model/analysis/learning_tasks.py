@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ..basics.numbers import factor, short, subscript
 from ..learning import Algorithm, Settings, Task, Update
 from ..mdp import Problem
-from ..numbers import factor, short, subscript
 from .study import Study
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..basics.arrays import Floats
+from ..basics.numbers import short
 from ..marking import AnswerKind, Mark
-from ..numbers import short
-from ..policies import greedy
-from ..solution import Solution
+from ..policies.solution import Solution
+from ..policies.tables import greedy
 from .figures import Figures
 
 

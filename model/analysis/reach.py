@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints
 from ..mdp import MDP, Tag
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..basics.arrays import Floats, Ints
 
 _BARS, _MOST_POINTS = 40, 125
 

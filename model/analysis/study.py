@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..basics.arrays import Bools, Floats
+from ..basics.numbers import counted, short
+from ..basics.progress import Progress, part
 from ..mdp import Problem, build
-from ..numbers import counted, short
-from ..progress import Progress, part
-from ..solution import PolicyLike, Solution, solve_problem
+from ..policies.solution import PolicyLike, Solution, solve_problem
 from ..solvers import Result, solve_mdp
 from ..world import AnyWorld
 from .figures import Figures

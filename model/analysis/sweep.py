@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..errors import InputError, located
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.errors import InputError, located
+from ..basics.numbers import quoted
+from ..basics.progress import Progress, part, unwatched
 from ..mdp import Problem, build
-from ..numbers import quoted
-from ..progress import Progress, part, unwatched
 from ..solvers import Result, solve_mdp
 from ..world import AnyWorld, Rewards, World
 from ..world.chances import exact

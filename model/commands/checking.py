@@ -4,13 +4,13 @@ import glob
 import os
 from argparse import ArgumentParser, Namespace
 
-from ..errors import InputError
-from ..files.disk import is_same_file, write_atomically
+from ..basics.disk import is_same_file, write_atomically
+from ..basics.errors import InputError
+from ..basics.progress import Progress, part
 from ..marking import AnswerKind, HandIn, Marker, Rules, hand_ins
-from ..progress import Progress, part
+from ..policies.solution import solve_problem
 from ..reports import Report
 from ..reports.marks import check_report, holds_marks, marks_csv
-from ..solution import solve_problem
 from .options import Command, declare_policy, declare_world, number, policy_of, problem_of, refuse_to_overwrite
 
 

@@ -6,8 +6,8 @@ from dataclasses import fields
 from ..analysis.learning_tasks import task_for
 from ..analysis.study import study_of
 from ..analysis.sweep import sweep
+from ..basics.progress import Progress, part
 from ..learning import Algorithm, Settings, train
-from ..progress import Progress, part
 from ..reports import Report
 from ..reports.experiments import learn_report, sweep_report
 from .options import Command, declare_policy, declare_seed, declare_world, number, opened, policy_of, problem_of

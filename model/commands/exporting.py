@@ -4,17 +4,17 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from ..errors import InputError
-from ..files.disk import write_atomically
+from ..basics.disk import write_atomically
+from ..basics.errors import InputError
+from ..basics.progress import Progress
 from ..files.gym_tables import gymnasium_lines
 from ..files.json_out import world_to_json
 from ..files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
 from ..mdp import Problem
-from ..progress import Progress
+from ..policies.solution import policy_table, solve_problem
 from ..reports import Report
 from ..sampling import sample_episode
 from ..sampling.episodes import check_episodes
-from ..solution import policy_table, solve_problem
 from .options import (
     Command,
     declare_policy,

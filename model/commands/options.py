@@ -5,17 +5,17 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..errors import InputError, located
-from ..files.disk import is_same_file, read_bytes
+from ..basics.disk import is_same_file, read_bytes
+from ..basics.errors import InputError, located
+from ..basics.numbers import parse_number
+from ..basics.progress import Progress
 from ..files.map_symbols import parse_legend
 from ..files.opening import Opened, open_world
 from ..marking import policy_from
 from ..marking.handins import MAX_ANSWER_BYTES
 from ..mdp import Problem, build
-from ..numbers import parse_number
-from ..progress import Progress
+from ..policies.solution import PolicyLike
 from ..reports import Report
-from ..solution import PolicyLike
 from ..world import PolicyChoice
 from . import terminal
 

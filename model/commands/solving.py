@@ -2,11 +2,11 @@
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from ..progress import Progress, part
+from ..basics.progress import Progress, part
+from ..policies.solution import policy_table, solve_problem
 from ..reports import Report
 from ..reports.solving import gallery_report, rollout_report, solution_report
 from ..sampling import sample_batch
-from ..solution import policy_table, solve_problem
 from .options import Command, declare_policy, declare_seed, declare_world, number, policy_of, problem_of
 
 

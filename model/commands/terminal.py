@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from ..errors import InputError
-from ..progress import Progress, unwatched
+from ..basics.errors import InputError
+from ..basics.progress import Progress, unwatched
 
 _PLAIN = dict(zip("↑→↓←↗↘↙↖−×…′", "^>v</\\/\\-x~'", strict=True))
 _PLAIN |= {"γ": "gamma", "ε": "epsilon", "α": "alpha", "π": "pi", "∞": "inf", "±": "+/-"}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from ..errors import InputError
+from ..basics.errors import InputError
 
 MAX_EXPANDED_BYTES = 512 * 2**20
 MAX_MEMBERS = 20_000

@@ -3,8 +3,8 @@
 import re
 from fractions import Fraction
 
-from ..errors import InputError, located
-from ..numbers import parse_number, quoted
+from ..basics.errors import InputError, located
+from ..basics.numbers import parse_number, quoted
 from ..world import Rewards, Slip, World
 from ..world.chances import as_typed
 from ..world.edits import Edited

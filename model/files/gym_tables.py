@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pprint import pformat
 from typing import Any
 
-from ..errors import InputError
+from ..basics.errors import InputError
 from ..world import FROZEN_LAKE_ORDER, AnyWorld, TableWorld, Transition
 from ..world.limits import MAX_STEPS
 from .json_out import world_to_dict

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from ..errors import InputError, located
-from ..numbers import quoted
+from ..basics.errors import InputError, located
+from ..basics.numbers import quoted
 from ..world import (
     AnyWorld,
     Cell,

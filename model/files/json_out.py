@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import InputError
+from ..basics.disk import MAX_FILE_BYTES
+from ..basics.errors import InputError
 from ..world import AnyWorld, Cell, OwnPolicy, Slip, TableWorld, Teleport, World
 from ..world.cells import SETTINGS
-from ..world.limits import MAX_FILE_BYTES
 from .schema import VERSION
 
 _ONE_A_LINE = ("map", "cells", "transitions", "policies", "arrows", "chances")

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from ..errors import InputError
+from ..basics.errors import InputError
 from ..world import Kind
 from .map_symbols import KINDS, Legend, is_known, is_prose
 

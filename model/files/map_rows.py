@@ -5,7 +5,7 @@ import re
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..basics.errors import InputError
 from ..world.limits import MAX_SIDE, check_size
 from .map_drawings import EDGES_LEFT_OUT, drawn_rows
 from .map_symbols import KINDS, Legend, is_known, is_prose, number_of

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from ..errors import InputError
-from ..numbers import parse_number, quoted
+from ..basics.errors import InputError
+from ..basics.numbers import parse_number, quoted
 from ..world import Kind
 
 Legend = Mapping[str, Kind]

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from ..errors import InputError, located
-from ..numbers import quoted
+from ..basics.errors import InputError, located
+from ..basics.numbers import quoted
 from ..world import Cell, Cells, Kind, Position, World
 from ..world.edits import Edited
 from ..world.limits import check_entries, check_size

@@ -9,12 +9,11 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError, located
-from ..numbers import quoted
+from ..basics.disk import MAX_FILE_BYTES, PathLike, decode, read_bytes, without_fences, write_atomically
+from ..basics.errors import InputError, located
+from ..basics.numbers import quoted
 from ..world import AnyWorld
-from ..world.limits import MAX_FILE_BYTES
 from .archives import OLD_OFFICE_START, ZIP_STARTS, is_workbook, open_zip, read_workbook
-from .disk import PathLike, decode, read_bytes, without_fences, write_atomically
 from .gallery import gallery
 from .json_in import parse_json, world_from_dict, world_from_json
 from .json_out import world_to_json

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, located
-from ..numbers import quoted
+from ..basics.errors import InputError, located
+from ..basics.numbers import quoted
 from ..world import Kind, Rewards, World
 from ..world.edits import Edited, flood
 from ..world.geometry import positions

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError
+from ..basics.arrays import Floats
+from ..basics.errors import InputError
+from ..basics.progress import Progress, unwatched
 from ..mdp import Problem
 from ..mdp.movement import slip_of
-from ..progress import Progress, unwatched
+from ..policies.solution import Solution
 from ..sampling import Episode
-from ..solution import Solution
 from ..world import World
 
 _MOST_DENSE = 4_000_000

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..jit import kernel
+from ..basics.arrays import Floats, Ints
+from ..basics.jit import kernel
 from ..mdp.finite import ENDS
 from ..sampling.draws import ACTION, OUTCOME, START, TIE, draw, pick, pick_start, stream
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, normalised
-from ..errors import InputError
+from ..basics.arrays import Bools, Floats, normalised
+from ..basics.errors import InputError
 from ..mdp import MDP
 from ..sampling.episodes import (
     MAX_KEPT_STEPS,

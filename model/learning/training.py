@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from ..progress import Progress
+from ..basics.arrays import Floats
+from ..basics.progress import Progress
 from .learner import Estimates, Learner, Settings, Task
 
 _UPDATES_A_CHUNK = 500_000

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, normalised
+from ..basics.arrays import Bools, Floats, Ints, normalised
 from ..mdp import Problem
-from ..policies import greedy, with_stand_ins
+from ..policies.tables import greedy, with_stand_ins
 from .headings import AnswerKind
 from .names import Order
 

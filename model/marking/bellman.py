@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..basics.arrays import Floats, Ints
 from ..mdp import MDP, Problem
 from .answer import Attempt
 from .headings import AnswerKind

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..solution import Solution
+from ..policies.solution import Solution
 from .answer import Answer
 
 Item = TypeVar("Item")

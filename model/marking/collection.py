@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..basics.errors import InputError
+from ..basics.progress import Progress
 from ..mdp import Problem
-from ..progress import Progress
 from .fitting import Fitter, Reading, WrongShape
 from .headings import last_line, names_something_else
 from .names import ActionNames

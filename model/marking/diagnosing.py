@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools
-from ..progress import Progress
+from ..basics.arrays import Bools
+from ..basics.progress import Progress
 from ..world import FROZEN_LAKE_ORDER
 from .answer import Answer, Attempt, attempt_of
 from .bellman import implied_values, residual, sample_of_states

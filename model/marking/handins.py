@@ -14,10 +14,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from ..errors import InputError, located
+from ..basics.disk import PathLike, read_bytes
+from ..basics.errors import InputError, located
+from ..basics.progress import Progress, unwatched
 from ..files.archives import MAX_EXPANDED_BYTES, MAX_MEMBERS, expanded_size, open_zip, reading_zip
-from ..files.disk import PathLike, read_bytes
-from ..progress import Progress, unwatched
 
 MAX_ANSWER_BYTES = 256 * 2**20
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, normalised
-from ..numbers import short
-from ..progress import Progress
-from ..solution import Solution
+from ..basics.arrays import Bools, Floats, normalised
+from ..basics.numbers import short
+from ..basics.progress import Progress
+from ..policies.solution import Solution
 from ..solvers import Result, solve_mdp
 from .answer import Attempt
 from .headings import AnswerKind

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..arrays import Bools
+from ..basics.arrays import Bools
 from .answer import Attempt
 
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, LabError
-from ..progress import Progress, part, unwatched
-from ..solution import Solution
+from ..basics.errors import InputError, LabError
+from ..basics.progress import Progress, part, unwatched
+from ..policies.solution import Solution
 from .answer import Answer
 from .choosing import candidates, is_numbered
 from .collection import Collection, Part, collect

@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from .. import policies
-from ..arrays import Floats, Ints
-from ..errors import LabError
+from ..basics.arrays import Floats, Ints
+from ..basics.errors import LabError
+from ..basics.numbers import exact_text
+from ..basics.progress import Progress
 from ..mdp import Problem, Tag, build
 from ..mdp.finite import ENDS, SLIPPED
 from ..mdp.from_grid import cell_rewards
-from ..numbers import exact_text
-from ..progress import Progress
-from ..solution import Solution, solve_problem
+from ..policies import tables as policies
+from ..policies.solution import Solution, solve_problem
 from ..world import Cells, PolicyKind, World
 from ..world.parameters import NO_SLIP
 from .judging import Judge

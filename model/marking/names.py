@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from ..errors import InputError
+from ..basics.errors import InputError
+from ..basics.numbers import quoted
 from ..mdp import Problem
-from ..numbers import quoted
 from ..world import EXIT, FROZEN_LAKE_ORDER, GLYPHS, World
 
 Order = tuple[str, ...]  # the actions that 0, 1, 2… stand for

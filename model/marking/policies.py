@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError
+from ..basics.arrays import Floats
+from ..basics.errors import InputError
+from ..basics.progress import unwatched
 from ..mdp import Problem
-from ..policies import checked_table, is_q_table, uniform
-from ..progress import unwatched
+from ..policies.tables import checked_table, is_q_table, uniform
 from .answer import Answer, Attempt, attempt_of
 from .bellman import implied_values
 from .collection import collect

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..progress import Progress
+from ..basics.progress import Progress
 from .answer import Answer, Attempt, attempt_of
 from .headings import AnswerKind
 from .judging import Judge

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..numbers import counted
-from ..progress import Progress
+from ..basics.arrays import Floats
+from ..basics.numbers import counted
+from ..basics.progress import Progress
 from .answer import Attempt
 from .bellman import implied_values, residual
 from .headings import AnswerKind

@@ -9,9 +9,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..progress import Progress
-from ..solution import Solution
+from ..basics.arrays import Floats
+from ..basics.progress import Progress
+from ..policies.solution import Solution
 from ..solvers import solve_mdp
 from .headings import AnswerKind
 

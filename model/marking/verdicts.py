@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..numbers import counted, short
-from ..progress import Progress
-from ..solution import Solution
+from ..basics.arrays import Floats
+from ..basics.errors import InputError
+from ..basics.numbers import counted, short
+from ..basics.progress import Progress
+from ..policies.solution import Solution
 from .answer import Answer, Attempt, attempt_of
 from .diagnosing import Diagnosis
 from .headings import AnswerKind

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..basics.arrays import Floats, Ints
 from ..world import DIRECTIONS, EXIT, Kind, World
 from ..world.geometry import veered
 from ..world.grid import REWARD_NAMES

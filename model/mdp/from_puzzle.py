@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..errors import InputError
-from ..progress import Progress
+from ..basics.errors import InputError
+from ..basics.progress import Progress
 from ..world import World
 from ..world.kinds import WALKABLE, among
 from ..world.limits import MAX_PUZZLE_STATES

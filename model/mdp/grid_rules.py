@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Letters
-from ..jit import kernel
+from ..basics.arrays import Floats, Ints, Letters
+from ..basics.jit import kernel
 from ..world import Kind
 from .finite import Tag
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..numbers import short
+from ..basics.numbers import short
 from ..world import DIRECTIONS, GLYPHS, Position, World
 from ..world.geometry import veered
 from .finite import SLIP_TAGS, Outcome, Tag

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..errors import InputError
-from ..numbers import quoted
-from ..progress import Progress, unwatched
+from ..basics.errors import InputError
+from ..basics.numbers import quoted
+from ..basics.progress import Progress, unwatched
 from ..world import AnyWorld, TableWorld
 from .finite import MDP
 from .from_grid import grid_mdp

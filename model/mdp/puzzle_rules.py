@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..jit import kernel
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.jit import kernel
 from .finite import SLIPPED, Tag
 
 _SLIPS, _BUMPED = SLIPPED.value, Tag.BUMP.value

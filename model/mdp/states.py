@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints
 from ..world import DIRECTIONS, AnyWorld, Kind, Position, TableWorld, World
 from ..world.kinds import among
 from ..world.policies import StateKey

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ..analysis.sweep import Breakpoint, Sweep
+from ..basics.numbers import counted, fixed, short
 from ..learning import Training
 from ..mdp import Problem
-from ..numbers import counted, fixed, short
 from ..world import AnyWorld
 from . import Report, aligned, strict
 from .solving import heading

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..basics.numbers import counted, exact_text, fixed, shared_decimals, short
 from ..files.gallery import gallery, topic
 from ..files.opening import built_in
 from ..marking.tolerance import DECIMALS
-from ..numbers import counted, exact_text, fixed, shared_decimals, short
+from ..policies.solution import Solution
 from ..sampling import TRUNCATED, Batch
-from ..solution import Solution
 from ..world import GLYPHS, AnyWorld, TableWorld, World
 from . import Report, aligned, printable, strict
 

@@ -6,8 +6,8 @@ the agent meets the same slips as the policy would. The generator is SplitMix64 
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..jit import inlined_kernel, kernel
+from ..basics.arrays import Floats, Ints
+from ..basics.jit import inlined_kernel, kernel
 
 START, ACTION, OUTCOME, TIE = range(4)  # what a draw is for
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import InputError
+from ..basics.arrays import Floats, Ints
+from ..basics.errors import InputError
+from ..basics.progress import Progress, unwatched
 from ..mdp import MDP, Outcome, Tag
 from ..mdp.finite import ENDING_TAGS, ENDS
-from ..progress import Progress, unwatched
 
 MAX_EPISODES = 10_000_000
 MAX_SEED = 2**63 - 1

@@ -1,7 +1,7 @@
 """The one loop that plays episodes, for a batch and for a single traced episode alike."""
 
-from ..arrays import Floats, Ints
-from ..jit import kernel
+from ..basics.arrays import Floats, Ints
+from ..basics.jit import kernel
 from ..mdp.finite import ENDS, Tag
 from .draws import ACTION, OUTCOME, START, draw, pick, pick_start, stream
 

@@ -3,10 +3,10 @@
 The modules behind these functions load numba, so they are imported on first use.
 """
 
-from ..arrays import Floats
-from ..errors import InputError
+from ..basics.arrays import Floats
+from ..basics.errors import InputError
+from ..basics.progress import Progress, unwatched
 from ..mdp import MDP
-from ..progress import Progress, unwatched
 from .result import Loop, Result
 
 __all__ = ["Loop", "Result", "solve_mdp"]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..jit import kernel
+from ..basics.arrays import Bools, Floats
+from ..basics.jit import kernel
 from .system import SMALL, Indices, System
 
 TIE = 1e-9  # of the larger Q's size

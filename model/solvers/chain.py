@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..errors import AccuracyError
-from ..jit import kernel
-from ..progress import Progress
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.errors import AccuracyError
+from ..basics.jit import kernel
+from ..basics.progress import Progress
 from .elimination import TOO_RARE, Eliminated, Precise
 from .graph import Backlinks, components
 from .result import Loop

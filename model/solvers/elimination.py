@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..errors import AccuracyError
-from ..jit import kernel
-from ..progress import Progress
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.errors import AccuracyError
+from ..basics.jit import kernel
+from ..basics.progress import Progress
 from .system import Indices, System
 
 _WORK_A_CHUNK = 10_000_000

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..errors import AccuracyError
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.errors import AccuracyError
+from ..basics.progress import Progress, part
 from ..mdp import MDP
-from ..progress import Progress, part
 from .backups import TIE, Backup, back_up
 from .chain import ROUNDING, ChainValue, chain_value, net_gain
 from .elimination import Precise

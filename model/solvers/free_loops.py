@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..basics.arrays import Bools, Ints
 from .graph import end_components
 from .system import System
 

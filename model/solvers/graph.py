@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..jit import kernel
+from ..basics.arrays import Bools, Ints
+from ..basics.jit import kernel
 from .system import Indices, System
 
 UNREACHED = -1

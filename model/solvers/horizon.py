@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..jit import kernel
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.jit import kernel
+from ..basics.progress import Progress
 from ..mdp import MDP
-from ..progress import Progress
 from .backups import back_up
 from .chain import ROUNDING
 from .result import Result

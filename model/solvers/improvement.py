@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..errors import AccuracyError
-from ..progress import Progress, part
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.errors import AccuracyError
+from ..basics.progress import Progress, part
 from .chain import ROUNDING, ZERO_RATE, ChainValue, chain_value
 from .elimination import Precise
 from .graph import end_components

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Ints
-from ..jit import kernel
+from ..basics.arrays import Ints
+from ..basics.jit import kernel
 from .system import System
 
 _SMALL = 8  # parts of this size are not split

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..basics.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..jit import kernel
-from ..progress import Progress
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.jit import kernel
+from ..basics.progress import Progress
 from .graph import UNREACHED, Backlinks, sure_to_end, unreached
 from .sweeps import sweep
 from .system import SMALL, Indices, System

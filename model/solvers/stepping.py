@@ -5,9 +5,9 @@ from enum import Enum
 
 import numpy as np
 
-from ..arrays import Bools, Floats, normalised
+from ..basics.arrays import Bools, Floats, normalised
+from ..basics.progress import Progress
 from ..mdp import MDP
-from ..progress import Progress
 from . import solve_mdp
 from .result import Result
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..jit import fused_kernel, kernel
-from ..progress import Progress
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.jit import fused_kernel, kernel
+from ..basics.progress import Progress
 from .graph import UNREACHED, Backlinks, unreached
 from .system import Indices, System
 

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats, Ints
-from ..jit import kernel
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.jit import kernel
+from ..basics.numbers import exact_text
 from ..mdp import MDP, Tag
-from ..numbers import exact_text
 
 # Unsigned, which spares compiled code a test for negative indices.
 Indices = NDArray[np.uint32]

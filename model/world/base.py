@@ -6,8 +6,8 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from ..errors import InputError
-from ..numbers import quoted
+from ..basics.errors import InputError
+from ..basics.numbers import quoted
 from .limits import MAX_POLICIES, MAX_STEPS
 from .policies import OwnPolicy, PolicyChoice
 

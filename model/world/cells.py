@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Letters
-from ..errors import InputError
+from ..basics.arrays import Bools, Floats, Ints, Letters
+from ..basics.errors import InputError
 from .geometry import Position
 from .kinds import UNOCCUPIED, Kind, among
 from .limits import MAX_SIDE, check_entries, check_reward

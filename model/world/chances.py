@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from ..errors import InputError
-from ..numbers import exact_text, parse_number, quoted
+from ..basics.errors import InputError
+from ..basics.numbers import exact_text, parse_number, quoted
 
 Chance = float | str
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Letters
+from ..basics.arrays import Letters
 from .cells import PLAIN, Cell, Cells, Teleport
 from .edits import Edited, set_pieces, teleports_removed, with_cells
 from .geometry import DIRECTIONS, GLYPHS, Box, Position

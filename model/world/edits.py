@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Letters
-from ..errors import InputError
+from ..basics.arrays import Bools, Letters
+from ..basics.errors import InputError
 from .cells import PLAIN, SETTINGS, TAKES, Cell
 from .geometry import Box, Position, positions
 from .grid import STANDS_ON, World

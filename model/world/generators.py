@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Letters
+from ..basics.arrays import Letters
 from .edits import blank
 from .grid import World
 from .kinds import Kind

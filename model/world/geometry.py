@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..arrays import Ints
+from ..basics.arrays import Ints
 
 Position = tuple[int, int]  # (row, column) from 0 at the top left
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ..arrays import Letters
-from ..errors import InputError
-from ..numbers import quoted
+from ..basics.arrays import Letters
+from ..basics.errors import InputError
+from ..basics.numbers import quoted
 from .base import BaseWorld
 from .cells import Cells
 from .geometry import GLYPHS, Position
@@ -99,7 +99,7 @@ class World(BaseWorld):
         return f"{name} ({label})" if self.labels.numbers_states else f"{name} {label}"
 
     def _repr_png_(self) -> bytes:
-        from ..picture import png_of
+        from ..picture.notebook import png_of
 
         return png_of(self)
 

@@ -6,9 +6,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Bools, Letters
-from ..errors import InputError
-from ..numbers import quoted
+from ..basics.arrays import Bools, Letters
+from ..basics.errors import InputError
+from ..basics.numbers import quoted
 from .limits import check_size
 
 

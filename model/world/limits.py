@@ -1,10 +1,9 @@
 """The limits that files, the editor and Python all keep to."""
 
-from ..errors import InputError
+from ..basics.errors import InputError
 
 MAX_SIDE = 1000
 MAX_ENTRIES = 250_000
-MAX_FILE_BYTES = 64 * 2**20
 MAX_POLICIES = 1000
 MAX_REWARD = 1e12
 MAX_BOXES = 50

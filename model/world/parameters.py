@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
-from ..errors import InputError
+from ..basics.errors import InputError
 from .chances import Chance, as_typed, exact, scaled_to_one
 from .limits import check_reward
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Letters
+from ..basics.arrays import Letters
 from .base import BaseWorld, SomeWorld
 from .cells import Cell, Cells
 from .geometry import Position

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from ..errors import InputError
-from ..numbers import exact_text, parse_number, quoted
+from ..basics.errors import InputError
+from ..basics.numbers import exact_text, parse_number, quoted
 from .chances import Chance, scaled_to_one
 from .geometry import Position
 from .limits import check_entries

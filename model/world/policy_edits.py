@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
-from ..errors import InputError
+from ..basics.errors import InputError
 from .base import BaseWorld, SomeWorld
 from .chances import Chance, as_typed, exact
 from .geometry import GLYPHS, Box, Position

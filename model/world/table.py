@@ -7,8 +7,8 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
-from ..errors import InputError, located
-from ..numbers import quoted, short
+from ..basics.errors import InputError, located
+from ..basics.numbers import quoted, short
 from .base import BaseWorld
 from .chances import Chance, as_typed, exact, scaled_to_one, sums_to_one
 from .limits import check_entries, check_reward
@@ -97,7 +97,7 @@ class TableWorld(BaseWorld):
         return lacks
 
     def _repr_html_(self) -> str:
-        from ..picture import table_html
+        from ..picture.notebook import table_html
 
         return table_html(("from", "action", "to", "p", "reward"), map(astuple, self.transitions))
 

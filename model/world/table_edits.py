@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from ..errors import InputError
+from ..basics.errors import InputError
 from .chances import as_typed, exact
 from .policies import OwnPolicy
 from .table import TableWorld, Transition

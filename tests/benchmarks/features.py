@@ -10,8 +10,8 @@ import numpy as np
 from gridworld_lab import model as lab
 from gridworld_lab.gui.export.worksheet import worksheet_pdf
 from gridworld_lab.model.analysis.study import study
+from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.files.tables import SOLUTION_TABLES, mdp_npz
-from gridworld_lab.model.progress import unwatched
 from gridworld_lab.model.world.edits import flood
 from gridworld_lab.model.world.generators import GENERATORS
 from PySide6.QtWidgets import QApplication

@@ -12,7 +12,7 @@ import numpy as np
 from gridworld_lab.gui.app import prepare
 from gridworld_lab.gui.canvas.view import GridView
 from gridworld_lab.gui.warm_up import warm_up
-from gridworld_lab.model.progress import unwatched
+from gridworld_lab.model.basics.progress import unwatched
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication

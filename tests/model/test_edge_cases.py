@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from gridworld_lab.model import AccuracyError, sample, solve
-from gridworld_lab.model.progress import Cancelled
+from gridworld_lab.model.basics.progress import Cancelled
 
 from ..benchmarks.worlds import family
 from ..support import oracle

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from gridworld_lab.model import InputError, load, solve
-from gridworld_lab.model.errors import LabError
+from gridworld_lab.model.basics.errors import LabError
+from gridworld_lab.model.basics.numbers import parse_number
 from gridworld_lab.model.files.json_in import world_from_json
 from gridworld_lab.model.files.json_out import world_to_json
 from gridworld_lab.model.files.map_symbols import parse_legend
 from gridworld_lab.model.files.opening import open_content
 from gridworld_lab.model.marking import Marker
-from gridworld_lab.model.numbers import parse_number
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -8,9 +8,9 @@ import pytest
 from gridworld_lab.model import change, compare, learn, load, make, solve, sweep
 from gridworld_lab.model.analysis.learning_tasks import task_for
 from gridworld_lab.model.analysis.study import study
+from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.files.json_in import world_from_dict
 from gridworld_lab.model.learning import Algorithm, Learner, Settings
-from gridworld_lab.model.progress import unwatched
 
 from ..support import oracle
 from ..support.worlds import random_file, world

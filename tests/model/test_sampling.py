@@ -7,10 +7,10 @@ import pytest
 from gridworld_lab.model import load, solve
 from gridworld_lab.model.analysis.fates import fates, fates_within_limit
 from gridworld_lab.model.analysis.statistics import histogram, running_mean
+from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.files.json_in import world_from_dict
 from gridworld_lab.model.mdp import Tag, build
-from gridworld_lab.model.policies import uniform
-from gridworld_lab.model.progress import unwatched
+from gridworld_lab.model.policies.tables import uniform
 from gridworld_lab.model.sampling import episodes, sample_batch, sample_episode
 
 from ..support.worlds import random_file, world

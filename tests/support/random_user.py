@@ -13,12 +13,12 @@ import tempfile
 
 import numpy as np
 from gridworld_lab.gui.app import prepare
+from gridworld_lab.gui.charts.chart import Chart
 from gridworld_lab.gui.dialogs.base import Dialog
 from gridworld_lab.gui.dialogs.examples import Examples
 from gridworld_lab.gui.jobs import Lane
-from gridworld_lab.gui.panels.chart import Chart
 from gridworld_lab.model import solve
-from gridworld_lab.model.errors import LabError
+from gridworld_lab.model.basics.errors import LabError
 from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest

@@ -4,7 +4,7 @@ import time
 
 from gridworld_lab.gui.canvas import pens
 from gridworld_lab.gui.jobs import Lane
-from gridworld_lab.gui.main_window import MainWindow
+from gridworld_lab.gui.window.main_window import MainWindow
 from gridworld_lab.model.files.opening import Opened, open_world
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent

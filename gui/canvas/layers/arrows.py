@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ....model.picture.scene import Overlay
 from ....model.world import DIRECTIONS
 from .. import art
-from ..scene import Overlay
 from ..surface import SHAPES_FROM, Surface
 
 _SIZES = 12  # chances are drawn in so many steps

@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
-from ....model.numbers import short
+from ....model.basics.numbers import short
+from ....model.picture.scene import Overlay
 from ....model.world import Kind, Position
 from ....model.world.kinds import TERMINAL, WALKABLE, among
 from .. import art, pens
-from ..scene import Overlay
 from ..surface import LABELS_FROM, SHAPES_FROM, Surface
 
 _MOST_ARCS = 200

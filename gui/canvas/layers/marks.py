@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainterPath
 
 from ....model.analysis.explain import merged_outcomes
-from ....model.arrays import Bools, Ints
-from ....model.colours import rgb
+from ....model.basics.arrays import Bools, Ints
+from ....model.picture.colours import rgb
 from .. import art, pens
 from ..pens import unit
 from ..surface import SHAPES_FROM, Surface

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....model.numbers import fixed
+from ....model.basics.numbers import fixed
 from ....model.world.kinds import TERMINAL, WALKABLE, among
 from .. import pens
 from ..surface import Surface

@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
-from ....model.colours import Theme
-from ....model.numbers import fixed
+from ....model.basics.numbers import fixed
+from ....model.picture.colours import Theme
 from ....model.world import DIRECTIONS, EXIT, Position
 from .. import art, pens
 from ..surface import Surface

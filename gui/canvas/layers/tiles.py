@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QTransform
 
-from ....model.arrays import Letters
-from ....model.colours import KIND_SHADES, ZERO, Theme
+from ....model.basics.arrays import Letters
 from ....model.mdp import Problem
+from ....model.picture.colours import KIND_SHADES, ZERO, Theme
+from ....model.picture.scene import Scene, Shading, shown_states
 from ....model.world import Kind, World
 from ....model.world.kinds import TERMINAL
 from ....model.world.policies import StateKey
 from .. import art, pens
-from ..scene import Scene, Shading, shown_states
 from ..surface import SHAPES_FROM, Surface, picture
 
 _MOST_BEACONS = 30

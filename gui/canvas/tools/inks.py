@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from ....model.colours import Theme
-from ....model.numbers import short
+from ....model.basics.numbers import short
+from ....model.picture.colours import Theme
 from ....model.world import Kind, Position, Slip, World
 from ....model.world.edits import Edited, Region, erase, paint, set_cells, set_pieces
 from .. import art, pens

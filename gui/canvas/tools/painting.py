@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtGui import QPainter
 
-from ....model.colours import Theme
+from ....model.picture.colours import Theme
 from ....model.world import Position, World
 from ....model.world.edits import Region, flood
 from ....model.world.geometry import Box, line

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ....model.picture.scene import Scene
 from ....model.world import World
 from ....model.world.clips import Clip, move, paste
 from ....model.world.geometry import Box, Position
@@ -9,7 +10,6 @@ from ...lab import Lab
 from .. import pens
 from ..board import Board
 from ..render import paint_cells
-from ..scene import Scene
 from ..surface import Surface
 from .base import Pointer, Tool
 

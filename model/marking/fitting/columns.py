@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Bools
-from ...errors import InputError
+from ...basics.arrays import Bools
+from ...basics.errors import InputError
+from ...basics.numbers import quoted
 from ...mdp import Problem
-from ...numbers import quoted
 from ...world import EXIT
 from ..answer import Answer
 from ..headings import AnswerKind, kind_suggested, names_something_else

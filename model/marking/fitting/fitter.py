@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...errors import InputError
+from ...basics.errors import InputError
 from ...mdp import Problem
 from ..answer import Answer
 from ..names import ActionNames

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import InputError
+from ...basics.errors import InputError
+from ...basics.numbers import quoted
 from ...mdp import Problem
-from ...numbers import quoted
 from ..headings import kind_suggested
 from ..names import ActionNames
 from ..reading import Block

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Ints
+from ...basics.arrays import Ints
 from ...mdp import Problem
 from ...world import Labels, TableWorld, World
 from ..reading.entries import numbers_in, text_of

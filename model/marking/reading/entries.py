@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...arrays import Floats
+from ...basics.arrays import Floats
 
 # What people put in a wall or a terminal cell.
 _PLACEHOLDERS = re.compile(

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import InputError, located
+from ...basics.disk import decode
+from ...basics.errors import InputError, located
 from ...files.archives import OLD_OFFICE_START, ZIP_STARTS, is_workbook, open_zip, read_workbook, reading_zip
-from ...files.disk import decode
 from .finds import Finds
 from .nested import search_nested
 from .rows import RowSearch

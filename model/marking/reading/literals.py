@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...errors import InputError
-from ...numbers import quoted
+from ...basics.errors import InputError
+from ...basics.numbers import quoted
 
 # Not the bracket of `Out[7]` or `Q[0][1]`.
 _OPENING = re.compile(r"(?<![\w\]])\[|\{")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import InputError
+from ...basics.errors import InputError
 from .block import Block
 from .entries import is_number
 from .finds import Finds

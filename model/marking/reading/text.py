@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from ...errors import InputError
-from ...files.disk import without_fences
+from ...basics.disk import without_fences
+from ...basics.errors import InputError
 from ...files.json_in import parse_json
 from .finds import Finds
 from .literals import literals_in

@@ -1,0 +1,1 @@
+"""The panel that explains one state."""

@@ -1,0 +1,1 @@
+"""The tabs under the canvas: one activity each."""

@@ -1,0 +1,215 @@
+"""The Check tab: mark students' answers, and show each on the world with its wrong cells lit."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QHeaderView
+
+from ...model.analysis.marked import state_remark, students_figures
+from ...model.analysis.study import Study
+from ...model.basics.numbers import counted
+from ...model.basics.progress import Progress, part
+from ...model.marking import AnswerKind, HandIn, Mark, Marker, Rules, hand_ins
+from ...model.picture.scene import Marks, Overlay
+from ...model.policies.solution import Solution, solve_problem
+from ...model.reports.marks import marks_csv, marks_table, short_names
+from ...model.world import DIRECTIONS, FROZEN_LAKE_ORDER
+from ..dialogs.files import ask_for_folder, ask_to_open, save_export
+from ..lab import Lab
+from ..stage import Preview
+from ..widgets.basics import Button, Choice, column, label, row
+from ..widgets.number_field import NumberField
+from ..widgets.tables import Table
+from ..widgets.typed_field import commit_typing
+from .tab import MARGINS, Experiment
+
+_COLUMNS = ("answer", "kind", "verdict", "states right", "of")
+_WIDEST = {"kind": "values  ", "verdict": "unreadable ", "states right": "states right", "of": "000000"}
+_KINDS = {"Any answer": None, "Values": AnswerKind.VALUES, "Q tables": AnswerKind.Q, "Policies": AnswerKind.POLICY}
+_ORDERS = {
+    "Either usual order": None,
+    "up, right, down, left": ("up", "right", "down", "left"),
+    "left, down, right, up": FROZEN_LAKE_ORDER,
+    "up, down, left, right": ("up", "down", "left", "right"),
+}
+_SHOWN_AS = {
+    AnswerKind.VALUES: ("values", Overlay.VALUES),
+    AnswerKind.Q: ("Q table", Overlay.Q),
+    AnswerKind.POLICY: ("policy", Overlay.POLICY),
+}
+_PROMPT = (
+    "Choose, drop or paste answers: files, a folder, or a zip from Moodle or Canvas. "
+    "They are marked against the policy that is chosen in the toolbar."
+)
+
+
+class CheckPanel(Experiment):
+    title = "Check"
+    height_wanted = 240
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab, "Mark", "Mark the same answers again")
+        self.marks: list[Mark] = []
+        self._key: Solution | None = None  # what the marks were made against
+        self._marked_by: tuple[Rules, int | None] | None = None
+        self._fetch: Callable[[Progress], list[HandIn]] | None = None
+        self.files = Button("Answers…", "Choose files of answers, or a zip of them", self._choose_files, role="primary")
+        self.folder = Button("Folder…", "Mark every answer in a folder", self._choose_folder)
+        self.paste = Button("Paste", "Mark the answer that is on the clipboard", self._paste)
+        self.run.setProperty("role", "plain")
+        self.export = Button("Export marks", "Save the marks as CSV", self._export).with_icon(lab.look, "export")
+
+        self.kind = Choice("What to mark", _KINDS.items(), "With Policies, a Q table counts as its greedy policy")
+        self.order = Choice(
+            "Order of actions",
+            _ORDERS.items(),
+            "What action numbers or columns stand for. The usual orders are ours and FrozenLake's.",
+        )
+        for choice in (self.kind, self.order):
+            choice.on_choice(lambda _: self.toggle())
+        self.sweeps = self._option(
+            "Sweeps", "all", "Mark against so many synchronous sweeps from zero", 1e6, whole=True
+        )
+        self.earns = self._option(
+            "Earns", "best", "Pass a policy that earns this share of the optimum, such as 0.95", 1
+        )
+        self.tolerance = self._option("Tolerance", "usual", "How far off a number may be", 1e300)
+
+        self.table = Table("Marks")
+        self.table.selectionModel().currentRowChanged.connect(lambda _: self._show_mark())
+        self.remark = label(wrap=True)
+        body = row(self.table, self.remark, spacing=12)
+        body.setStretch(0, 2)
+        body.setStretch(1, 1)
+        actions = row(self.files, self.folder, self.paste, self.run, self.export, self.job, self.message)
+        options = row(self.kind, self.order)
+        for field in (self.sweeps, self.earns, self.tolerance):
+            options.addSpacing(6)
+            options.addWidget(label(field.accessibleName(), "muted"))
+            options.addWidget(field)
+        options.addStretch(1)
+        self.setLayout(column(actions, options, body, margins=MARGINS))
+        lab.document.changed.connect(self._show_mark)
+        self.lane.busy_changed.connect(lambda _: self._show_mark())
+        self.clear()
+
+    @property
+    def outdated(self) -> bool:
+        """Also if marking by other rules was cancelled."""
+        is_by_other_rules = bool(self.marks) and not self.lane.busy and self._marked_by != self._settings()
+        return super().outdated or is_by_other_rules
+
+    def set_current(self, current: bool) -> None:
+        super().set_current(current)
+        self._show_mark()
+
+    def mark_files(self, paths: list[Path]) -> None:
+        if paths:
+            self._mark(partial(hand_ins, paths))
+
+    def start(self, study: Study) -> None:
+        fetch, settings = self._fetch, self._settings()
+        rules, sweeps = settings
+        if fetch is None:
+            return
+
+        def work(progress: Progress) -> tuple[Solution, list[Mark]]:
+            key = study.solution
+            if sweeps is not None:
+                key = solve_problem(study.problem, study.world.policy, sweeps, part(progress, 0, 0.1), study.optimum)
+            return key, Marker(key, rules, part(progress, 0.1, 1)).mark_all(fetch(progress))
+
+        def take(done: tuple[Solution, list[Mark]]) -> None:
+            self._key, self.marks = done
+            self.studied, self._marked_by = study, settings
+            self._list_marks()
+
+        self.lane.submit(work, take)
+
+    def step(self, forward: bool) -> None:
+        self.table.selectRow(max(self.table.currentIndex().row() + (1 if forward else -1), 0))
+
+    def clear(self) -> None:
+        self.marks = []
+        self._list_marks()
+
+    def _option(self, name: str, default: str, tip: str, most: float, whole: bool = False) -> NumberField:
+        field = NumberField(
+            name, tip, lambda _: self.toggle(), bounds=(0, most), cleared=self.toggle, digits=5, whole=whole
+        )
+        field.setPlaceholderText(default)
+        return field
+
+    def _settings(self) -> tuple[Rules, int | None]:
+        """The rules, and the number of sweeps."""
+        sweeps, earns, tolerance = (
+            field.value if field.text() else None for field in (self.sweeps, self.earns, self.tolerance)
+        )
+        grid, order = self.lab.document.grid, self.order.value
+        actions = (*order, *list(DIRECTIONS)[4 : grid.moves]) if order and grid else None
+        kind = AnswerKind.POLICY if earns else self.kind.value
+        return Rules(actions, tolerance, kind, earns or None), None if sweeps is None else int(sweeps)
+
+    def _mark(self, fetch: Callable[[Progress], list[HandIn]]) -> None:
+        self._fetch = fetch
+        self.clear()
+        self.toggle()
+
+    def _choose_files(self) -> None:
+        if commit_typing():
+            filters = ["Answers (*.csv *.tsv *.txt *.json *.npy *.npz *.xlsx *.zip)"]
+            self.mark_files(ask_to_open(self.lab, "Answers to Mark", filters, many=True))
+
+    def _choose_folder(self) -> None:
+        if commit_typing():
+            self.mark_files(ask_for_folder(self.lab, "Folder of Answers"))
+
+    def _paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        self._mark(lambda _: [HandIn("pasted", lambda: text)])
+
+    def _export(self) -> None:
+        if commit_typing() and self._are_marks_current:
+            marks = self.marks
+            save_export(self.lab, "Marks", {".csv": "CSV table"}, lambda _: marks_csv(marks))
+
+    @property
+    def _are_marks_current(self) -> bool:
+        return bool(self.marks) and not (self.outdated or self.lane.busy)
+
+    def _list_marks(self) -> None:
+        headers, rows = marks_table(self.marks, _COLUMNS)
+        self.table.show_texts(headers, rows)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for header, widest in _WIDEST.items():
+            self.table.fix_width(headers.index(header), widest)
+        self.table.selectRow(0)
+        verdicts = Counter(mark.verdict for mark in self.marks)
+        self.say(", ".join(f"{verdicts[name]:,} {name}" for name in ("right", "wrong", "unreadable") if verdicts[name]))
+        self._show_mark()
+
+    def _show_mark(self) -> None:
+        index = self.table.currentIndex().row()
+        mark = self.marks[index] if 0 <= index < len(self.marks) else None
+        self.export.setEnabled(self._are_marks_current)
+        self.order.setEnabled(self.lab.document.grid is not None)
+        self.table.setEnabled(not self.outdated)
+        if mark is None:
+            self.remark.setText(_PROMPT)
+        elif mark.attempt is None:
+            self.remark.setText(f"This was not marked: {mark.remark}.")
+        else:
+            self.remark.setText(f"{mark.verdict.capitalize()}. {mark.remark}")
+        if self.current:
+            self.lab.stage.show(self._preview(mark) if mark is not None and not self.outdated else None)
+
+    def _preview(self, mark: Mark) -> Preview | None:
+        if self._key is None or (figures := students_figures(self._key, mark)) is None:
+            return None
+        noun, overlay = _SHOWN_AS[AnswerKind(mark.kind)]
+        lit = f", with {counted(mark.mistakes, 'wrong state')} lit" if mark.mistakes else ""
+        caption = f"{mark.student or short_names([mark])[0]}: the {noun} as handed in{lit}."
+        return Preview(figures, caption, Marks(lit=mark.wrong), overlay, partial(state_remark, self._key, mark))

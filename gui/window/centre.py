@@ -1,0 +1,58 @@
+"""The middle of the window: the grid or the graph, with design A beside it during a comparison."""
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtWidgets import QWidget
+
+from ...model.picture.scene import Scene
+from ..canvas.canvas import Canvas
+from ..canvas.graph_view import GraphView
+from ..canvas.pinned_view import PinnedView
+from ..canvas.toolbox import Toolbox
+from ..lab import Lab
+from ..widgets.basics import column, holding, label, row
+from .banner import Banner
+
+
+class Centre(QWidget):
+    def __init__(self, lab: Lab, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._lab = lab
+        self.banner, self.canvas, self.graph, self.pinned = (
+            Banner(lab),
+            Canvas(lab, toolbox),
+            GraphView(lab),
+            PinnedView(lab),
+        )
+        captions = [label(text, "strong") for text in ("A, pinned", "B, being edited")]
+        for caption in captions:
+            caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._captions = holding(row(*captions))
+        self._captions.setObjectName("banner")
+        self._captions.setFixedHeight(self._captions.sizeHint().height())
+        views = row(self.pinned, self.canvas, self.graph, spacing=0)
+        for index in range(3):
+            views.setStretch(index, 1)
+        self.setLayout(column(self.banner, self._captions, views, spacing=0))
+        self.show_pinned(None)
+        lab.document.replaced.connect(self._choose_view)
+        lab.stage.wanted.connect(self.setFocus)
+
+    def set_type_size(self, pixels: float) -> None:
+        self.canvas.type_size = self.graph.type_size = self.pinned.type_size = pixels
+        self.update()
+
+    @Slot(object)
+    def show_pinned(self, scene: Scene | None) -> None:
+        self.pinned.show_scene(scene)
+        for widget in (self.pinned, self._captions):
+            widget.setVisible(scene is not None)
+
+    @Slot()
+    def _choose_view(self) -> None:
+        shown, hidden = (self.canvas, self.graph) if self._lab.document.grid else (self.graph, self.canvas)
+        had_focus = hidden.hasFocus()
+        shown.show()
+        self.setFocusProxy(shown)
+        if had_focus:
+            shown.setFocus()
+        hidden.hide()

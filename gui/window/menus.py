@@ -1,0 +1,268 @@
+"""The menus and the toolbar, as data."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
+
+from ...model.picture.scene import Overlay
+from ...model.world import Labels
+from ...model.world.clips import Turn
+from ..actions.helping import show_shortcuts, show_tour
+from ..actions.registry import Item, Menu
+from ..canvas.tools.base import Tool
+from ..look import APPEARANCES
+from ..widgets.basics import Button, label
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
+
+Key = QKeySequence.StandardKey
+OVERLAYS = {
+    Overlay.VALUES: ("Values", "V", "Each state's expected discounted return"),
+    Overlay.POLICY: ("Policy", "P", "The action that is followed is solid, and its ties are faint"),
+    Overlay.Q: ("Q", "Q", "The value of each action; the best is underlined"),
+    Overlay.REWARDS: ("Rewards", "W", "What every cell pays"),
+    Overlay.VISITS: ("Visits", "T", "How often an episode is in each state, from the Episodes tab's sample"),
+    Overlay.LOSS: ("Loss", "L", "How much less than the optimum the chosen policy earns"),
+}
+
+
+def menus(window: "MainWindow") -> list[Menu]:
+    return [_file(window), _edit(window), _world(window), _policy(window), _view(window), _run(window), _help(window)]
+
+
+def _file(window: "MainWindow") -> Menu:
+    filing, export = window.filing, window.exporting
+    exports = [
+        Item("&Picture…", export.picture, "Ctrl+Shift+E", tip="PNG, SVG or PDF", enabled=lambda: export.solved),
+        Item("Animation of the &Rollout…", lambda: export.animation(True), enabled=lambda: export.has_episode),
+        Item("Animation of Value &Iteration…", lambda: export.animation(False), enabled=lambda: export.solved),
+        None,
+        *(
+            Item(f"{title} as CSV…", partial(export.table, title.lower()), enabled=lambda: export.solved)
+            for title in ("Values", "Q", "Policy")
+        ),
+        Item("Trajectory as CSV…", export.trajectory, enabled=lambda: export.has_episode),
+        window.activities.chart_menu,
+        None,
+        Item("&Worksheet…", lambda: export.worksheet(False), enabled=lambda: export.solved),
+        Item("&Answer Key…", lambda: export.worksheet(True), enabled=lambda: export.solved),
+        None,
+        Item("&MDP as NumPy Arrays…", export.arrays, enabled=lambda: export.solved),
+        Item(
+            "&Gymnasium Script…",
+            export.gymnasium,
+            tip="The few lines that load this world",
+            enabled=lambda: export.idle,
+        ),
+        Item("World as &JSON…", export.world_file, enabled=lambda: export.idle),
+    ]
+    return Menu(
+        "&File",
+        [
+            Item("&New…", filing.new, Key.New),
+            Item("New &Table MDP", filing.new_table, tip="Named states and their transitions, with no grid"),
+            Item("&Open…", filing.choose_file, Key.Open, "open"),
+            filing.recent_menu,
+            Item(
+                "&Examples…", filing.choose_example, "Ctrl+E", "examples", "Textbook worlds, and others to teach with"
+            ),
+            None,
+            Item("&Save", filing.save, Key.Save, "save"),
+            Item("Save &As…", filing.save_as, "Ctrl+Shift+S"),
+            Menu("E&xport", exports),
+            None,
+            Item("&Quit", window.close, "Ctrl+Q", after_typing=False),
+        ],
+    )
+
+
+def _edit(window: "MainWindow") -> Menu:
+    lab, editing, toolbox = window.lab, window.editing, window.toolbox
+    history = lab.document.history
+
+    def on_grid() -> bool:
+        return lab.document.grid is not None
+
+    def tool_item(tool: Tool) -> Item:
+        return Item(
+            tool.title, lambda: toolbox.use(tool), tool.key, tool.icon, tool.tip, lambda: toolbox.tool is tool, on_grid
+        )
+
+    return Menu(
+        "&Edit",
+        [
+            Item("&Undo", history.undo, Key.Undo, "undo", enabled=history.canUndo, after_typing=False),
+            Item(
+                "&Redo",
+                history.redo,
+                (Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"),
+                "redo",
+                enabled=history.canRedo,
+                after_typing=False,
+            ),
+            None,
+            Item("Cu&t", editing.cut, Key.Cut, enabled=lambda: lab.stage.selection),
+            Item("&Copy", editing.copy, Key.Copy, enabled=on_grid),
+            Item("Copy as &Image", window.exporting.copy_image, "Ctrl+Shift+C", enabled=lambda: lab.live.study),
+            Item("&Paste", editing.paste, Key.Paste),
+            Item("&Delete", editing.delete, (Key.Delete, "Backspace"), enabled=lambda: lab.stage.selection),
+            Item("Select &All", editing.select_all, Key.SelectAll, enabled=on_grid),
+            None,
+            Item("Flip &Horizontally", lambda: editing.turn(Turn.MIRROR), "X", enabled=on_grid),
+            Item("Flip &Vertically", lambda: editing.turn(Turn.FLIP), "Y", enabled=on_grid),
+            Item("Rotate Right", lambda: editing.turn(Turn.CLOCKWISE), "Z", enabled=on_grid),
+            Item("Rotate Left", lambda: editing.turn(Turn.ANTICLOCKWISE), "Shift+Z", enabled=on_grid),
+            None,
+            Menu("T&ool", [tool_item(tool) for tool in toolbox.tools]),
+            Menu("Pai&nt", list(window.paints.paints.values())),
+        ],
+    )
+
+
+def _world(window: "MainWindow") -> Menu:
+    document = window.lab.document
+
+    def labels_item(labels: Labels) -> Item:
+        return Item(
+            labels.description,
+            lambda: document.set("change labels", labels=labels),
+            checked=lambda: bool(document.grid and document.grid.labels is labels),
+            enabled=lambda: document.grid,
+        )
+
+    return Menu(
+        "&World",
+        [
+            Item("&Resize…", window.editing.resize, "Ctrl+Shift+R", enabled=lambda: document.grid),
+            Item("&Cell Settings", window.show_cell_settings, "C", enabled=lambda: document.grid),
+            Item("&Discount", lambda: window.parameters.gamma.setFocus(Qt.FocusReason.TabFocusReason), "G"),
+            Item("Name and &Notes", window.notes.name.setFocus, "F2"),
+            Menu("Cell &Labels", [labels_item(labels) for labels in Labels]),
+        ],
+    )
+
+
+def _policy(window: "MainWindow") -> Menu:
+    bar, lab = window.policy_bar, window.lab
+
+    def is_own() -> bool:
+        return lab.document.world.policy.kind is None
+
+    return Menu(
+        "&Policy",
+        [
+            Item("&New Policy", bar.new_policy, tip="Start with no arrows, and paint your own"),
+            Item("&Copy the Policy on Show", bar.copy_policy, enabled=lambda: lab.stage.figures),
+            Item("&Rename Policy…", bar.rename_policy, enabled=is_own),
+            Item("&Delete Policy", bar.delete_policy, enabled=is_own),
+            None,
+            Item("Policy &Table…", bar.show_table, "Ctrl+T", "table", "Read or type every chance π(a | s)"),
+        ],
+    )
+
+
+def _view(window: "MainWindow") -> Menu:
+    lab, stage, canvas = window.lab, window.lab.stage, window.canvas
+
+    def overlay_item(overlay: Overlay) -> Item:
+        text, key, tip = OVERLAYS[overlay]
+        return Item(
+            text,
+            lambda: stage.set_overlay(overlay, overlay not in stage.overlays),
+            key,
+            tip=tip,
+            checked=lambda: overlay in stage.overlays,
+            enabled=lambda: (
+                overlay is not Overlay.LOSS or overlay in stage.overlays or lab.document.world.policy.name != "optimal"
+            ),
+        )
+
+    def appearance_item(name: str) -> Item:
+        return Item(name, lambda: lab.set_appearance(name), checked=lambda: lab.look.appearance == name)
+
+    hide_tip = "Let the class predict. A click reveals one cell; this again reveals all."
+    return Menu(
+        "&View",
+        [
+            *map(overlay_item, OVERLAYS),
+            Item(
+                "Hide Answers",
+                lambda: stage.hide_answers(stage.revealed is None),
+                "H",
+                "hide",
+                hide_tip,
+                lambda: stage.revealed is not None,
+            ),
+            None,
+            Item("Zoom &In", lambda: canvas.zoom(1.3), (Key.ZoomIn, "Ctrl+=")),
+            Item("Zoom &Out", lambda: canvas.zoom(1 / 1.3), Key.ZoomOut),
+            Item("&Fit", canvas.fit, "Ctrl+0", "fit", "Ctrl+wheel zooms, and the middle button pans"),
+            None,
+            Item(
+                "&Present",
+                window.presentation.toggle,
+                ("F5", "Shift+F5"),
+                "present",
+                "Full screen and large type, for a projector and a clicker",
+            ),
+            Menu("&Appearance", [appearance_item(name) for name in APPEARANCES]),
+        ],
+    )
+
+
+def _run(window: "MainWindow") -> Menu:
+    tabs, live = window.activities, window.lab.live
+    return Menu(
+        "&Run",
+        [
+            Item("&Play or Pause", lambda: tabs.current.toggle(), "Space"),
+            Item("Step &Forward", lambda: tabs.current.step(True), "."),
+            Item("Step &Back", lambda: tabs.current.step(False), ","),
+            Item("&Restart", lambda: tabs.current.restart(), "Ctrl+R"),
+            Item("&New Episode", lambda: tabs.open(tabs.rollout).new_episode(), "N"),
+            Item("&Drive It Yourself", lambda: tabs.open(tabs.rollout).drive.click(), "D"),
+            None,
+            *(
+                Item(f"{panel.title} Tab", partial(tabs.open, panel), f"Ctrl+{n}")
+                for n, panel in enumerate(tabs.panels, 1)
+            ),
+            None,
+            Item("&Solve Again", live.solve, enabled=lambda: live.trouble),
+        ],
+    )
+
+
+def _help(window: "MainWindow") -> Menu:
+    return Menu(
+        "&Help",
+        [Item("&Tour", lambda: show_tour(window), "F1"), Item("&Shortcuts", lambda: show_shortcuts(window), "Ctrl+/")],
+    )
+
+
+def toolbar(window: "MainWindow") -> QToolBar:
+    bar, actions = QToolBar("Toolbar", movable=False), window.commands
+    bar.setIconSize(QSize(20, 20))
+    bar.toggleViewAction().setVisible(False)
+    for group in (
+        ("Examples", "Open", "Save"),
+        ("Undo", "Redo"),
+        [tool.title for tool in window.toolbox.tools],
+        ("Fit", "Present"),
+    ):
+        for name in group:
+            bar.addWidget(Button.of(actions[name]))
+        bar.addSeparator()
+    bar.addWidget(label("Show ", "muted"))
+    for text, *_ in OVERLAYS.values():
+        bar.addWidget(Button.of(actions[text], icon_only=False))
+    bar.addWidget(Button.of(actions["Hide Answers"]))
+    gap = QWidget()
+    gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    bar.addWidget(gap)
+    bar.addWidget(window.policy_bar)
+    bar.addWidget(Button.of(actions["Policy Table"]))
+    return bar

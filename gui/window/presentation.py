@@ -1,0 +1,130 @@
+"""Presentation mode: the canvas and the playback controls in large type, driven by a clicker."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from ...model.picture.scene import Overlay
+from ..canvas.render import TYPE_SIZE
+from ..charts.chart import Chart
+
+if TYPE_CHECKING:
+    from .main_window import MainWindow
+
+Key = Qt.Key
+KEYS = {
+    "Page Down, Right or Down": "Step forward",
+    "Page Up, Left or Up": "Step back",
+    "Space, B or full stop": "Play or pause (a clicker's blank-screen key)",
+    "P": "Bring in the parameters",
+    "I": "Bring in the inspector",
+    "C": "Bring in a chart",
+    "A": "Policy arrows",
+    "Esc or F5": "Leave",
+}
+_FORWARD, _BACK = (Key.Key_PageDown, Key.Key_Right, Key.Key_Down), (Key.Key_PageUp, Key.Key_Left, Key.Key_Up)
+
+
+class Presentation(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.active = False
+        self._sizes: list[list[int]] = []
+        self._state = Qt.WindowState.WindowNoState
+        self._muted: list[QAction] = []
+
+    def toggle(self) -> None:
+        window, application, self.active = self._window, QApplication.instance(), not self.active
+        assert application
+        splitters, tabs = (window.columns, window.middle, window.right), window.activities
+        if self.active:
+            self._sizes, self._state = [splitter.sizes() for splitter in splitters], window.windowState()
+            # With the menus hidden, a slip of the hand must not edit the world unseen.
+            editing = (*window.commands.under["Edit"], *window.commands.under["World"])
+            self._muted = [
+                action for action in editing if action not in (window.commands["Undo"], window.commands["Redo"])
+            ]
+            application.installEventFilter(self)
+        else:
+            application.removeEventFilter(self)
+        for action in self._muted:
+            window.removeAction(action) if self.active else window.addAction(action)
+        chrome = (window.menuBar(), window.tools, window.status, window.left, window.right, tabs.tabBar())
+        for widget in (*chrome, window.parameters_area, window.inspector, tabs.rollout.table, tabs.rollout.extras):
+            widget.setVisible(not self.active)
+        scale = min(max(window.screen().size().width() / 950, 1.3), 2.6) if self.active else 1.0
+        window.lab.look.set_scale(scale)
+        window.centre.set_type_size(TYPE_SIZE * scale)
+        window.canvas.locked = self.active
+        window.setWindowState(Qt.WindowState.WindowFullScreen if self.active else self._state)
+        window.centre.setFocus()
+        if self.active:
+            window.make_room(tabs.current.height_wanted)
+            window.lab.notify("Page Down steps. P: parameters, I: inspector, C: chart. Esc leaves.")
+        else:
+            for splitter, sizes in zip(splitters, self._sizes, strict=True):
+                splitter.setSizes(sizes)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if (
+            not isinstance(event, QKeyEvent)
+            or event.type() == QEvent.Type.KeyRelease
+            or not isinstance(watched, QWidget)
+        ):
+            return False
+        window, tabs = self._window, self._window.activities
+        acts = {
+            **dict.fromkeys(_FORWARD, lambda: tabs.current.step(True)),
+            **dict.fromkeys(_BACK, lambda: tabs.current.step(False)),
+            **dict.fromkeys((Key.Key_B, Key.Key_Period), tabs.current.toggle),
+            Key.Key_P: lambda: self._bring_in(window.parameters_area),
+            Key.Key_I: lambda: self._bring_in(window.inspector),
+            Key.Key_C: self._bring_in_chart,
+            Key.Key_A: lambda: window.lab.stage.set_overlay(
+                Overlay.POLICY, Overlay.POLICY not in window.lab.stage.overlays
+            ),
+            Key.Key_Escape: self.toggle,
+        }
+        key, on_canvas = Key(event.key()), watched in (window.canvas, window.centre.graph)
+        steering = tabs.current is tabs.rollout and tabs.rollout.player.driven is not None
+        # Fields keep their typing, and sliders and a driver their arrows, but a clicker always works.
+        theirs = (isinstance(watched, QLineEdit) and key not in (Key.Key_PageDown, Key.Key_PageUp)) or (
+            key in (*_FORWARD[1:], *_BACK[1:]) and (steering or not on_canvas)
+        )
+        if (
+            watched.window() is not window
+            or key not in acts
+            or theirs
+            or event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        ):
+            return False
+        if event.type() == QEvent.Type.KeyPress:
+            acts[key]()
+        event.accept()
+        return True
+
+    def _show_alone(self, panel: QWidget | None) -> None:
+        """In large type there is room for one side panel at a time."""
+        for other in (self._window.parameters_area, self._window.inspector):
+            other.setVisible(other is panel)
+        self._window.right.setVisible(panel is not None)
+
+    def _bring_in(self, panel: QWidget) -> None:
+        window = self._window
+        self._show_alone(panel if panel.isHidden() else None)
+        width = round(25 * window.inspector.fontInfo().pixelSize())
+        window.columns.setSizes([0, window.width() - width, width])
+
+    def _bring_in_chart(self) -> None:
+        """Each tab that has a chart in turn, and then the rollout again. With none, sample some episodes."""
+        tabs = self._window.activities
+        self._show_alone(None)
+        charted = [panel for panel in tabs.panels if any(chart.plot for chart in panel.findChildren(Chart))]
+        later = [panel for panel in charted if tabs.indexOf(panel) > tabs.currentIndex()]
+        if tabs.current is tabs.rollout and (not charted or tabs.episodes.outdated):
+            tabs.open(tabs.episodes).toggle()
+        else:
+            tabs.open(later[0] if later else tabs.rollout)

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, number formats, progress, files on disk, and compiled kernels."""

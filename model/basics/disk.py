@@ -1,0 +1,73 @@
+"""Reading and writing bytes, with errors that say what went wrong."""
+
+import contextlib
+import json
+import os
+import re
+import secrets
+import shutil
+from pathlib import Path
+
+from .errors import InputError
+from .progress import Progress, unwatched
+
+PathLike = str | os.PathLike[str]
+MAX_FILE_BYTES = 64 * 2**20
+
+
+def read_bytes(path: PathLike, most_bytes: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            _check_size(os.fstat(file.fileno()).st_size, most_bytes)
+            data = file.read(most_bytes + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror or error}") from None
+    _check_size(len(data), most_bytes)
+    return data
+
+
+def _check_size(size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise InputError(f"the file is larger than the limit of {most_bytes // 2**20} MB")
+
+
+def is_same_file(one: PathLike, other: PathLike) -> bool:
+    """Whether both exist and are one file, by any link or spelling."""
+    try:
+        return Path(one).samefile(other)
+    except (OSError, ValueError):
+        return False
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, -16 or -32. Guessing at older code pages would misread maps, which look like no language."""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def without_fences(text: str) -> str:
+    """Text that was copied from a chat or a README. The fences become empty lines, so line numbers hold."""
+    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text) if "```" in text else text
+
+
+def write_atomically(path: PathLike, data: bytes, progress: Progress = unwatched) -> None:
+    """Afterwards the file holds all of `data`, or else all that it held before, as it does if this is cancelled."""
+    target = Path(os.path.realpath(path))  # so that a symbolic link stays one
+    draft = target.with_name(f".{secrets.token_hex(6)}.saving")
+    try:
+        # A rename would replace these too.
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(0, "it is read-only" if target.is_file() else "it is not an ordinary file")
+        with draft.open("xb") as file:
+            if target.exists():
+                with contextlib.suppress(OSError):  # some drives have no permissions
+                    shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        progress(1.0)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror or error}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

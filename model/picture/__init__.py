@@ -1,0 +1,1 @@
+"""How a world looks, as shapes that the window, exports, notebooks and Gymnasium all draw."""

@@ -1,0 +1,163 @@
+"""Everything that a picture shows, as immutable data."""
+
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from functools import cached_property
+
+import numpy as np
+
+from ..analysis.figures import Figures
+from ..analysis.study import Loss, Study
+from ..basics.arrays import Bools, Floats, Ints, Letters
+from ..basics.numbers import shared_decimals
+from ..mdp import Problem
+from ..sampling import Episode
+from ..world import AnyWorld, PolicyKind
+from ..world.policies import StateKey
+from .colours import Scale, Theme
+
+
+class Overlay(Flag):
+    VALUES = auto()
+    POLICY = auto()
+    Q = auto()
+    REWARDS = auto()
+    VISITS = auto()
+    LOSS = auto()
+
+
+_RANDOM = (PolicyKind.UNIFORM, PolicyKind.EPSILON_GREEDY, PolicyKind.SOFTMAX)
+FILLS = Overlay.VALUES | Overlay.Q | Overlay.VISITS | Overlay.LOSS
+
+
+@dataclass(frozen=True, eq=False)
+class Shading:
+    """The numbers that fill the cells, by state."""
+
+    title: str
+    numbers: Floats
+    scale: Scale
+    decimals: int
+    sign: int = 1  # −1 where more is worse, and takes the colour of negative values
+
+    @cached_property
+    def shades(self) -> Letters:
+        return self.scale.shades(self.sign * self.numbers)
+
+
+def shading_for(
+    figures: Figures, overlays: Overlay, visits: Floats | None = None, loss: Loss | None = None
+) -> Shading | None:
+    mdp = figures.problem.mdp
+
+    def shading(title: str, numbers: Floats, sign: int = 1, scaled: Floats | None = None) -> Shading:
+        shown = numbers[mdp.acting] if scaled is None else scaled[mdp.offered]
+        scale = Scale.of(sign * shown)
+        whole = all(np.allclose(some, some.round(), 1e-12, 0) for some in (shown[:50], shown))
+        return Shading(title, numbers, scale, 0 if whole else shared_decimals(np.array([scale.low, scale.high])), sign)
+
+    if Overlay.Q in overlays:
+        return shading("q" + figures.mark, figures.values, scaled=figures.q)
+    if Overlay.VISITS in overlays and visits is not None and len(visits) == mdp.size:
+        return shading("visits", visits)
+    if Overlay.LOSS in overlays and loss:
+        return shading("loss", loss.by_state, sign=-1)
+    return shading("v" + figures.mark, figures.values) if overlays & FILLS else None
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """States to point out."""
+
+    mistakes: Bools | None = None  # states × actions
+    lit: Bools | None = None
+    current: int | None = None  # being backed up
+    read: frozenset[int] = frozenset()  # by that backup
+    loop: Ints | None = None
+    greedy: Floats | None = None  # a policy to draw in place of the figures' own
+    dead: Bools | None = None  # dead ends of a box puzzle
+
+    @classmethod
+    def of(cls, study: Study | None, overlays: Overlay, lit: Bools | None = None) -> "Marks":
+        if study is None:
+            return cls()
+        reach, problem = study.reach, study.problem
+        dead = problem.mdp.acting & ~reach.hopeful if problem.states.boxes(None) else None
+        # A policy that is random by design errs nearly everywhere, and marks would only be clutter.
+        marked = study.loss and (Overlay.LOSS in overlays or study.world.policy.kind not in _RANDOM)
+        return cls(
+            study.loss.mistakes if study.loss and marked else None,
+            lit,
+            loop=reach.loop if reach.farms else None,
+            dead=dead,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Playhead:
+    """A moment of an episode: `phase` of the way through step number `step`, counted from 1."""
+
+    problem: Problem
+    episode: Episode
+    step: int = 0
+    phase: float = 1.0
+    choosing: bool = False  # the next action is chosen, and what may come of it is on show
+
+    @property
+    def state(self) -> int:
+        """Where the step leads, once it is half done. After an exit, the state that was left."""
+        state = int(self.episode.states[self.step - (self.phase < 0.5)])
+        return state if state < self.problem.mdp.size else int(self.episode.states[self.step - 1])
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    world: AnyWorld
+    theme: Theme
+    overlays: Overlay = Overlay(0)  # noqa: RUF009 - a flag is immutable
+    figures: Figures | None = None
+    shading: Shading | None = None
+    marks: Marks = field(default_factory=Marks)
+    near: int | None = None  # see `States.layout`
+    faded: bool = False  # the figures are being worked out again
+    revealed: frozenset[StateKey] | None = None  # with a set, the figures of other states are hidden
+
+    @classmethod
+    def of(
+        cls,
+        study: Study,
+        theme: Theme,
+        overlays: Overlay,
+        lit: Bools | None = None,
+        revealed: frozenset[StateKey] | None = None,
+    ) -> "Scene":
+        shading = shading_for(study.figures, overlays, loss=study.loss)
+        return cls(
+            study.world,
+            theme,
+            overlays,
+            study.figures,
+            shading,
+            Marks.of(study, overlays, lit) if revealed is None else Marks(),
+            revealed=revealed,
+        )
+
+    @property
+    def problem(self) -> Problem | None:
+        return self.figures.problem if self.figures else None
+
+    @cached_property
+    def layout(self) -> Ints:
+        assert self.problem
+        return shown_states(self.problem, self.near, self.revealed)
+
+
+def shown_states(problem: Problem, near: int | None, revealed: frozenset[StateKey] | None) -> Ints:
+    """The state at each place whose figures may be shown, or −1."""
+    layout = problem.states.layout(near)
+    if revealed is None:
+        return layout
+    shown = np.full(layout.shape, -1)
+    places = [place for key in revealed if (place := problem.states.place(key)) >= 0]
+    shown.flat[places] = layout.flat[places]
+    return shown

@@ -1,0 +1,1 @@
+"""Policies as tables of chances, and a policy with its values laid out like the world."""

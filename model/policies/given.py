@@ -1,0 +1,87 @@
+"""Policies that a program hands in, as an array or as a function of the state."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..basics.arrays import Floats
+from ..basics.errors import InputError
+from ..basics.numbers import quoted
+from ..mdp import Problem
+from ..world import EXIT
+from .tables import checked_table, greedy, is_q_table, with_stand_ins
+
+
+def given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any], actions: Sequence[str]) -> Floats:
+    """States × the MDP's actions, from numbers that go by `actions`. A table may leave out a last `exit`."""
+    mdp, ours = problem.mdp, [actions.index(name) for name in problem.mdp.actions]
+    widths = {len(actions), len(actions) - (actions[-1] == EXIT)}
+    rows = np.zeros((mdp.size, len(actions)))
+    if callable(policy):
+        by_name = False
+        for state in np.flatnonzero(mdp.acting).tolist():
+            answer = policy(state)
+            chances = _row(actions, widths, answer, problem.states.name(state))
+            rows[state, : len(chances)] = chances
+            by_name = by_name or isinstance(answer, str | dict)
+    else:
+        given = _as_array(policy)
+        listed, is_table = _listed(problem, given, actions, widths)
+        by_name = any(isinstance(entry, str) for entry in given.flat) if given.dtype.kind in "OU" else False
+        rows[: len(listed), : listed.shape[1]] = listed
+        if is_table and is_q_table(np.where(mdp.offered, rows[:, ours], np.nan)[problem.states.has_a_choice(mdp)]):
+            rows[:, listed.shape[1] :] = np.nan
+            return checked_table(problem, greedy(mdp, rows[:, ours]))
+    # A name that is not offered is a mistake, but our environment lets a program take any number.
+    return checked_table(problem, rows[:, ours] if by_name else with_stand_ins(mdp, rows[:, ours]))
+
+
+def _as_array(policy: ArrayLike) -> np.ndarray[Any, Any]:
+    try:
+        return np.asarray(policy)
+    except ValueError:
+        raise InputError("the policy's rows are not all of one length") from None
+
+
+def _listed(
+    problem: Problem, given: np.ndarray[Any, Any], actions: Sequence[str], widths: set[int]
+) -> tuple[Any, bool]:
+    """A row for each of the first states, and whether `given` had a number for each action."""
+    mdp, layout = problem.mdp, problem.states.layout()
+    # A table's terminal states come last, and may be left out. Our arrays may have one state more.
+    lengths = [mdp.size, int(np.flatnonzero(mdp.acting).max(initial=-1)) + 1] + [mdp.size + 1] * mdp.has_exits
+    shapes = [layout.shape, *((length,) for length in lengths)]
+    is_table = (
+        given.dtype.kind not in "OU" and given.ndim > 1 and given.shape[-1] in widths and given.shape[:-1] in shapes
+    )
+    if is_table:
+        listed = given.reshape(-1, given.shape[-1])
+    elif given.shape in shapes:
+        numbers = {name: index for index, name in enumerate(actions)}
+        taken = np.array([numbers.get(action, action) for action in given.ravel().tolist()], object)
+        listed = taken[:, None] == np.arange(len(actions))
+    else:
+        raise InputError(
+            f"a policy for this world is {layout.shape} actions, or {mdp.size, len(actions)} chances; not {given.shape}"
+        )
+    is_by_place = given.shape[: layout.ndim] == layout.shape
+    return listed[problem.states.places()] if is_by_place else listed[: mdp.size], is_table
+
+
+def _row(actions: Sequence[str], widths: set[int], answer: Any, state_name: str) -> Floats:
+    """What a policy function returned for one state: an action's name or index, or each action's chance."""
+    if isinstance(answer, dict) and answer.keys() <= set(actions):
+        answer = [answer.get(action, 0.0) for action in actions]
+    elif isinstance(answer, str) and answer in actions:
+        answer = actions.index(answer)
+    row = np.squeeze(answer.tolist() if hasattr(answer, "tolist") else answer)  # a tensor, gradient and all
+    if row.dtype.kind in "iu" and row.ndim == 0 and 0 <= row < len(actions):
+        return np.asarray(np.eye(len(actions))[row])
+    if row.dtype.kind in "iufb" and row.size in widths:
+        return np.asarray(row, np.float64).ravel()
+    raise InputError(
+        f"the policy at {state_name} gave {quoted(answer)}; it must give one of {', '.join(actions)}, "
+        f"its index, or {len(actions)} chances"
+    )

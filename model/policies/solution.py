@@ -1,0 +1,143 @@
+"""A world's values under one policy, laid out like the world."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..basics.arrays import Floats
+from ..basics.errors import InputError
+from ..basics.numbers import quoted, short
+from ..basics.progress import Progress, part, unwatched
+from ..mdp import Problem
+from ..solvers import Result, solve_mdp
+from ..world import AnyWorld, PolicyChoice, PolicyKind, World
+from . import tables as policies
+from .given import given_table
+
+# A built-in or own policy by name; a table of chances or of actions; or a function from state to either.
+PolicyLike = str | PolicyChoice | ArrayLike | Callable[[int], Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution:
+    """On a grid, each array is rows × columns. For a table world it has one entry a state."""
+
+    problem: Problem
+    result: Result  # the same figures by state
+    policy_name: str = PolicyKind.OPTIMAL
+    sweeps: int | None = None
+
+    @property
+    def world(self) -> AnyWorld:
+        return self.problem.world
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return self.problem.mdp.actions
+
+    @cached_property
+    def values(self) -> Floats:
+        """NaN where there is no value."""
+        return self.laid_out(self.result.values, np.nan)
+
+    @cached_property
+    def q(self) -> Floats:
+        """With a last axis over `actions`; NaN where the action is not offered."""
+        return self.laid_out(self.result.q, np.nan)
+
+    @cached_property
+    def policy(self) -> NDArray[Any]:
+        """The name of the action that is followed (of a stochastic policy, the likeliest), or `None`."""
+        return np.array([*self.actions, None], object).take(self.laid_out(self.result.action, -1))
+
+    @cached_property
+    def best_actions(self) -> NDArray[Any]:
+        """Lists of the actions with the highest Q, or `None`."""
+        best = self.laid_out(self.result.best, False)
+        packed = np.packbits(best, axis=-1)
+        _, firsts, which = np.unique(
+            packed.view(f"V{packed.shape[-1]}").ravel(), return_index=True, return_inverse=True
+        )
+        lists = np.empty(len(firsts), object)
+        for index, row in enumerate(best.reshape(-1, len(self.actions))[firsts]):
+            lists[index] = [action for action, tied in zip(self.actions, row, strict=True) if tied] or None
+        return lists[which].reshape(best.shape[:-1])
+
+    @property
+    def start_value(self) -> float | None:
+        """The expected return of an episode; `None` if there is nowhere to start."""
+        return self.result.start_value
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        """Sentences that explain infinite values."""
+        remarks = []
+        for sign, verb, limit in ((1, "pays", "∞"), (-1, "costs", "−∞")):
+            if loops := [loop for loop in self.result.loops if loop.rate * sign > 0]:
+                loop = max(loops, key=lambda loop: abs(loop.rate))
+                boxes = self.problem.states.boxes_text(int(loop.states[0]))
+                others = f" with boxes at {boxes}" if boxes else ""
+                others += f" (one of {len(loops):,} such loops)" if len(loops) > 1 else ""
+                remarks.append(
+                    f"The loop through {self.problem.states.name(int(loop.states[0]))}{others} {verb} "
+                    f"{short(abs(loop.rate))} a step for ever, so at γ = 1 its value is {limit}."
+                )
+        return remarks
+
+    def __repr__(self) -> str:
+        return f"<Solution for the {self.policy_name} policy, start value {self.start_value}>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        """A picture for Jupyter; for a table world, a table."""
+        from ..picture.notebook import png_of, table_html
+
+        if isinstance(self.world, World):
+            return {"image/png": png_of(self.world, self.values, self.laid_out(self.result.table, 0.0), self.actions)}
+        rows = zip(self.world.states, map(short, self.values), self.policy, strict=True)
+        return {"text/html": table_html(("state", "value", "action"), rows)}
+
+    def laid_out(self, by_state: NDArray[Any], missing: object, near: int | None = None) -> NDArray[Any]:
+        """An array whose first axis is over states, with that axis shaped like the world."""
+        layout = self.problem.states.layout(near)
+        shown = by_state.take(layout, axis=0)
+        shown[layout < 0] = missing
+        return np.asarray(shown)
+
+
+def solve_problem(
+    problem: Problem,
+    policy: PolicyLike = "optimal",
+    sweeps: int | None = None,
+    progress: Progress = unwatched,
+    optimum: Result | None = None,
+) -> Solution:
+    """The values of a policy, converged or after so many sweeps. An `optimum` that is at hand saves solving for it."""
+    policy = PolicyChoice.parse(policy) if isinstance(policy, str) else policy
+    name = str(policy) if isinstance(policy, PolicyChoice) else "given"
+    if name == PolicyKind.OPTIMAL:
+        known = optimum if sweeps is None else None
+        return Solution(problem, known or solve_mdp(problem.mdp, None, sweeps, progress), name, sweeps)
+    table = policy_table(problem, policy, part(progress, 0, 0.5), optimum)
+    return Solution(problem, solve_mdp(problem.mdp, table, sweeps, part(progress, 0.5, 1)), name, sweeps)
+
+
+def policy_table(
+    problem: Problem, policy: PolicyLike, progress: Progress = unwatched, optimum: Result | None = None
+) -> Floats:
+    """π(a|s), states × actions, of any kind of policy."""
+    mdp = problem.mdp
+    policy = PolicyChoice.parse(policy) if isinstance(policy, str) else policy
+    if not isinstance(policy, PolicyChoice):
+        return given_table(problem, policy, mdp.actions)
+    if policy.kind in policies.NEEDS_OPTIMUM:
+        return policies.from_optimum(mdp, policy, optimum or solve_mdp(mdp, progress=progress))
+    if policy.kind is PolicyKind.UNIFORM:
+        return policies.uniform(mdp)
+    if own := problem.world.own_policy(policy.name):
+        return policies.own_table(problem, own)
+    names = ", ".join([*PolicyKind, *(own.name for own in problem.world.policies)])
+    raise InputError(f"there is no policy {quoted(policy.name)}; choose from {names}")

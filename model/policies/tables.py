@@ -1,0 +1,141 @@
+"""Policies as tables π(a|s), states × actions, with rows of zeros where no action is offered."""
+
+import numpy as np
+
+from ..basics.arrays import Bools, Floats, normalised
+from ..basics.errors import InputError
+from ..basics.numbers import quoted
+from ..mdp import MDP, Problem, Tag
+from ..mdp.finite import ENDS, SLIPPED
+from ..solvers import Result
+from ..world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind, World
+from ..world.chances import scaled_to_one
+from ..world.limits import check_entries
+from ..world.policies import UNSET
+
+NEEDS_OPTIMUM = (PolicyKind.OPTIMAL, PolicyKind.EPSILON_GREEDY, PolicyKind.SOFTMAX, PolicyKind.BEST_NEIGHBOUR)
+
+
+def from_optimum(mdp: MDP, choice: PolicyChoice, optimum: Result) -> Floats:
+    """The table of a policy in `NEEDS_OPTIMUM`."""
+    if choice.kind is PolicyKind.BEST_NEIGHBOUR:
+        return best_neighbour(mdp, optimum)
+    if choice.parameter is None:
+        return optimum.table
+    if choice.kind is PolicyKind.SOFTMAX:
+        return softmax(mdp, optimum, choice.parameter)
+    return (1 - choice.parameter) * optimum.table + choice.parameter * uniform(mdp)
+
+
+def uniform(mdp: MDP) -> Floats:
+    return normalised(mdp.offered)
+
+
+def softmax(mdp: MDP, optimum: Result, temperature: float) -> Floats:
+    """Chances in proportion to exp(q* / temperature). Where the best Q is infinite, the best share alike."""
+    q = np.where(mdp.offered, optimum.q, -np.inf)
+    top = q.max(axis=1, keepdims=True)
+    with np.errstate(over="ignore"):
+        weights = np.exp((q - np.where(np.isfinite(top), top, 0)) / temperature)
+    return normalised(np.where(np.isfinite(top), weights, optimum.best))
+
+
+def best_neighbour(mdp: MDP, optimum: Result) -> Floats:
+    """Head for the neighbour of the highest optimal value, blind to slip and to what the move itself pays.
+
+    An ending or a cliff counts as its reward. Of equal neighbours, the optimal action's is taken.
+    """
+    worth = mdp.extended(optimum.values, optimum.start_value or 0.0)[mdp.target]
+    worth = np.where(mdp.tags & (ENDS | Tag.CLIFF).value, mdp.reward, worth)
+    # What an action aims at is its likeliest outcome that is no slip.
+    aimed = mdp.chance + (mdp.tags & SLIPPED.value == 0)
+    pair = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
+    aim = np.lexsort((-aimed, pair))[mdp.first[:-1][mdp.offered.ravel()]]
+    stays = mdp.target[aim] == pair[aim] // len(mdp.actions)
+    score = np.full(mdp.offered.shape, -np.inf)
+    score[mdp.offered] = np.where(stays, -1e301, worth[aim].clip(-1e300, 1e300))
+    top = score.max(axis=1, keepdims=True)
+    highest = mdp.offered & np.isclose(score, top, rtol=1e-9, atol=0)
+    action = (highest * (1 + optimum.table)).argmax(axis=1)
+    return normalised(mdp.offered & (action[:, None] == np.arange(len(mdp.actions))))
+
+
+def own_table(problem: Problem, own: OwnPolicy) -> Floats:
+    mdp = problem.mdp
+    places = problem.states.places()
+    weights = np.zeros((problem.states.layout().size, len(mdp.actions)))
+    if own.arrows:
+        painted = np.frombuffer("".join(own.arrows).encode("utf-32-le"), "<u4")
+        weights[:] = painted[:, None] == [ord(GLYPHS[action]) for action in mdp.actions]
+    for key, chances in own.chances.items():
+        scaled = scaled_to_one("policy", chances)
+        weights[problem.states.place(key)] = [float(scaled.get(action, 0)) for action in mdp.actions]
+    weights = weights[places] * mdp.offered
+    return normalised(np.where(weights.any(axis=1, keepdims=True), weights, mdp.offered))
+
+
+def checked_table(problem: Problem, table: Floats) -> Floats:
+    """A table from outside, once it is found to give chances that sum to 1 for the actions on offer."""
+    mdp = problem.mdp
+    table = np.where(mdp.acting[:, None], table, 0.0)
+    # A goal that only offers its exit leaves nothing to choose, whatever the table says there.
+    forced = mdp.offered.sum(axis=1) == 1
+    table[forced] = mdp.offered[forced]
+
+    def refuse(faulty: Bools, cause: str) -> None:
+        if faulty.any():
+            raise InputError(f"the policy at {problem.states.name(int(faulty.argmax()))} {cause}")
+
+    refuse(np.asarray(~(table >= 0).all(axis=1)), "has a chance that is negative or not a number")
+    for action, name in enumerate(mdp.actions):
+        refuse((table[:, action] > 0) & ~mdp.offered[:, action], f"takes {quoted(name)}, which is not offered")
+    sums = table.sum(axis=1)
+    refuse(mdp.acting & (sums == 0), "has no action")
+    off = mdp.acting & (np.abs(sums - 1) > 0.002 + 1e-12)
+    refuse(off, f"has chances that sum to {sums[off.argmax()]:.6g}, not 1")
+    return normalised(table)
+
+
+def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:
+    """A table as a policy that a world can keep."""
+    mdp, world = problem.mdp, problem.world
+    if problem.states.boxes(None):
+        raise InputError("a world's own policy goes by the agent's cell, and this one also goes by the boxes")
+    listed, arrows = mdp.acting, []
+    if isinstance(world, World):
+        certain = table.max(axis=1) == 1
+        glyphs = np.array([*(GLYPHS[action] for action in mdp.actions), UNSET])
+        painted = glyphs[np.where(certain, table.argmax(axis=1), -1)].reshape(world.shape)
+        arrows = painted.view(f"U{world.shape[1]}").ravel().tolist()
+        listed = listed & ~certain & (table != uniform(mdp)).any(axis=1)
+    check_entries("the policy", int(np.count_nonzero(listed)))
+    chances = {
+        problem.states.key(state): {
+            action: float(f"{chance:.12g}") for action, chance in zip(mdp.actions, table[state], strict=True) if chance
+        }
+        for state in np.flatnonzero(listed).tolist()
+    }
+    return OwnPolicy(name, tuple(arrows), chances)
+
+
+def greedy(mdp: MDP, q: Floats) -> Floats:
+    """Of the actions on offer, those with the highest Q share alike. A state with no Q at all gets no action."""
+    known = mdp.offered & ~np.isnan(q)
+    return normalised(known & (q == np.where(known, q, -np.inf).max(axis=1, keepdims=True)))
+
+
+def is_q_table(rows: Floats) -> bool:
+    """As opposed to chances, even faulty ones: those mostly sum to about 1, or are the same in every state."""
+    rows = rows[~np.isnan(rows).all(axis=1)]
+    with np.errstate(invalid="ignore"):
+        are_chances = ~(rows < 0).any(axis=1) & (np.abs(np.nansum(rows, axis=1) - 1) < 0.03)
+    is_all_alike = bool((np.nan_to_num(rows) == np.nan_to_num(rows[:1])).all())
+    return 2 * int(are_chances.sum()) < len(rows) and not is_all_alike
+
+
+def with_stand_ins(mdp: MDP, chances: Floats) -> Floats:
+    """In our arrays and environment, an action that is not offered does what the first offered one does."""
+    unoffered = ~mdp.offered & (chances > 0)
+    moved = np.where(unoffered, 0.0, chances)
+    moved[np.arange(mdp.size), mdp.stand_in] += np.where(unoffered, chances, 0.0).sum(axis=1) * mdp.acting
+    return moved

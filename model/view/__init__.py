@@ -1,0 +1,1 @@
+"""What is on show, as one value that can be saved."""
