@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ _PRESENTATION = ("name", "notes", "labels", "policy", "policies", "schema")
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BaseWorld(ABC):
+    place_noun: ClassVar[str]  # what the user calls one place of it: "cell" or "state"
+
     name: str = ""
     notes: str = ""
     gamma: float = 0.9
@@ -45,6 +47,11 @@ class BaseWorld(ABC):
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed, such as `world.replace(gamma=0.99)`."""
         return replace(self, **changes)
+
+    @property
+    @abstractmethod
+    def size_text(self) -> str:
+        """Such as "4 × 4" or "3 states"."""
 
     @abstractmethod
     def same_states(self, other: "BaseWorld") -> bool:

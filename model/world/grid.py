@@ -34,6 +34,8 @@ _UNKNOWN_ARROW = re.compile(f"[^{_ARROWS}]")
 class World(BaseWorld):
     """An immutable gridworld. Every instance is valid: anything else raises `InputError`."""
 
+    place_noun = "cell"
+
     grid: Letters  # rows × columns of `Kind`
     slip: Slip = NO_SLIP
     rewards: Rewards = field(default_factory=Rewards)
@@ -73,6 +75,11 @@ class World(BaseWorld):
     @property
     def shape(self) -> Position:
         return self.grid.shape[0], self.grid.shape[1]
+
+    @property
+    def size_text(self) -> str:
+        rows, columns = self.shape
+        return f"{rows} × {columns}"
 
     def same_states(self, other: BaseWorld) -> bool:
         return isinstance(other, World) and (other.shape, other.boxes) == (self.shape, self.boxes)

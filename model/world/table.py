@@ -8,7 +8,7 @@ from math import inf
 from typing import NamedTuple
 
 from ..basics.errors import InputError, located
-from ..basics.numbers import quoted, short
+from ..basics.numbers import counted, quoted, short
 from .base import BaseWorld
 from .chances import Chance, as_typed, exact, scaled_to_one, sums_to_one
 from .limits import check_entries, check_reward
@@ -43,6 +43,8 @@ class Lack(NamedTuple):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TableWorld(BaseWorld):
     """Each state offers the actions listed for it, and one with none is terminal."""
+
+    place_noun = "state"
 
     transitions: tuple[Transition, ...]
     # Weights. With none, an episode starts in any state that offers an action, all equally likely.
@@ -100,6 +102,10 @@ class TableWorld(BaseWorld):
         from ..picture.notebook import table_html
 
         return table_html(("from", "action", "to", "p", "reward"), map(astuple, self.transitions))
+
+    @property
+    def size_text(self) -> str:
+        return counted(len(self.states), "state")
 
     def same_states(self, other: BaseWorld) -> bool:
         return isinstance(other, TableWorld) and (other.states, other.actions) == (self.states, self.actions)
