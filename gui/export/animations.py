@@ -13,7 +13,7 @@ from ...model.basics.numbers import short
 from ...model.basics.progress import Progress, unwatched
 from ...model.mdp.movement import narrate
 from ...model.picture.colours import Scale
-from ...model.picture.scene import Marks, Overlay, Playhead, Scene, Shading, shading_for
+from ...model.picture.scene import Marks, Overlay, Playhead, Scene, shading_for
 from ...model.sampling import Episode
 from ...model.solvers.stepping import Frame, Method, Stepper
 from .pictures import Picture
@@ -73,7 +73,8 @@ def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes
     def frames() -> Iterator[tuple[Picture, int]]:
         for frame in sweeps():
             figures = Figures.of_frame(problem, frame, stepper.method)
-            shading = Shading(("q" if Overlay.Q in overlays else "v") + figures.mark, frame.values, scale, decimals)
+            own = shading_for(figures, overlays)
+            shading = own and replace(own, scale=scale, decimals=decimals)
             shown = replace(scene, overlays=overlays, figures=figures, shading=shading, marks=Marks())
             caption = f"Value iteration, sweep {frame.number}: largest error {short(frame.errors[-1], 2)}"
             yield (

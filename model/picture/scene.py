@@ -1,7 +1,7 @@
 """Everything that a picture shows, as immutable data."""
 
-from dataclasses import dataclass, field
-from enum import Flag, auto
+from dataclasses import dataclass, field, replace
+from enum import Enum, Flag, auto
 from functools import cached_property
 
 import numpy as np
@@ -30,39 +30,72 @@ _RANDOM = (PolicyKind.UNIFORM, PolicyKind.EPSILON_GREEDY, PolicyKind.SOFTMAX)
 FILLS = Overlay.VALUES | Overlay.Q | Overlay.VISITS | Overlay.LOSS
 
 
+class Measure(Enum):
+    """What the numbers on a colour scale are."""
+
+    STATE_VALUE = auto()
+    ACTION_VALUE = auto()
+    VISITS = auto()
+    LOSS = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Shading:
     """The numbers that fill the cells, by state."""
 
     title: str
+    measure: Measure
     numbers: Floats
     scale: Scale
     decimals: int
-    sign: int = 1  # −1 where more is worse, and takes the colour of negative values
+
+    @property
+    def sign(self) -> int:
+        return _sign_of(self.measure)
 
     @cached_property
     def shades(self) -> Letters:
         return self.scale.shades(self.sign * self.numbers)
 
+    def sharing_scale_with(self, other: "Shading | None") -> "Shading":
+        """On a scale wide enough for both, if both measure the same thing."""
+        if other is None or other.measure is not self.measure:
+            return self
+        ends = np.array([self.scale.low, self.scale.high, other.scale.low, other.scale.high])
+        return replace(self, scale=Scale.of(ends))
+
+
+def _sign_of(measure: Measure) -> int:
+    """More loss is worse, so it takes the colour of negative values."""
+    return -1 if measure is Measure.LOSS else 1
+
 
 def shading_for(
     figures: Figures, overlays: Overlay, visits: Floats | None = None, loss: Loss | None = None
 ) -> Shading | None:
-    mdp = figures.problem.mdp
-
-    def shading(title: str, numbers: Floats, sign: int = 1, scaled: Floats | None = None) -> Shading:
-        shown = numbers[mdp.acting] if scaled is None else scaled[mdp.offered]
-        scale = Scale.of(sign * shown)
-        whole = all(np.allclose(some, some.round(), 1e-12, 0) for some in (shown[:50], shown))
-        return Shading(title, numbers, scale, 0 if whole else shared_decimals(np.array([scale.low, scale.high])), sign)
-
+    mdp, values = figures.problem.mdp, figures.values
     if Overlay.Q in overlays:
-        return shading("q" + figures.mark, figures.values, scaled=figures.q)
+        return shading_of("q" + figures.mark, Measure.ACTION_VALUE, values, figures.q[mdp.offered])
     if Overlay.VISITS in overlays and visits is not None and len(visits) == mdp.size:
-        return shading("visits", visits)
+        return shading_of("visits", Measure.VISITS, visits, visits[mdp.acting])
     if Overlay.LOSS in overlays and loss:
-        return shading("loss", loss.by_state, sign=-1)
-    return shading("v" + figures.mark, figures.values) if overlays & FILLS else None
+        return shading_of("loss", Measure.LOSS, loss.by_state, loss.by_state[mdp.acting])
+    if overlays & FILLS:
+        return shading_of("v" + figures.mark, Measure.STATE_VALUE, values, values[mdp.acting])
+    return None
+
+
+def shading_of(title: str, measure: Measure, numbers: Floats, on_show: Floats) -> Shading:
+    """With the scale and the decimals that suit the numbers `on_show`. Hidden ones are NaN, and do not count."""
+    scale = Scale.of(_sign_of(measure) * on_show)
+    # The first few nearly always settle it, which saves a pass over a million states.
+    whole = _all_whole(on_show[:50]) and _all_whole(on_show)
+    decimals = 0 if whole else shared_decimals(np.array([scale.low, scale.high]))
+    return Shading(title, measure, numbers, scale, decimals)
+
+
+def _all_whole(numbers: Floats) -> bool:
+    return np.allclose(numbers, numbers.round(), rtol=1e-12, atol=0, equal_nan=True)
 
 
 @dataclass(frozen=True, eq=False)
