@@ -5,8 +5,11 @@ from .api import change, check, compare, evaluate, learn, make, paint, rollout, 
 from .basics.errors import AccuracyError, InputError
 from .files.gym_tables import from_gymnasium
 from .files.opening import load, save
+from .notebook import show_in_notebooks
 from .policies.solution import Solution
 from .world import Cell, Kind, Rewards, Slip, TableWorld, Teleport, World
+
+show_in_notebooks()
 
 __all__ = [
     "AccuracyError",

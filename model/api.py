@@ -40,7 +40,7 @@ def change(world: AnyWorld, **keys: Any) -> AnyWorld:
 
 
 def paint(world: World, cells: Iterable[Position], kind: Kind | str) -> World:
-    """A world with these cells made a `Kind`, or "floor", "start", "goal", "hole", "wall", "water" or "cliff"."""
+    """A world with these cells made a `Kind`, which may be given by its name, such as "wall"."""
     name = kind.name if isinstance(kind, Kind) else str(kind).upper()
     if name not in Kind.__members__:
         raise InputError(f"there is no kind {quoted(kind)}; choose from {', '.join(known.noun for known in Kind)}")

@@ -6,7 +6,8 @@ from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ...model.world import Kind, Position, Slip, World
+from ...model.world import Position, Slip, World
+from ...model.world.kinds import KINDS
 from ...model.world.limits import MAX_REWARD, MAX_SIDE
 from ...model.world.parameters import ICE
 from ..canvas.surface import picture
@@ -18,15 +19,9 @@ from ..widgets.basics import STRETCH, Button, column, holding, label, row
 from ..widgets.fold import Fold
 from ..widgets.number_field import NumberField
 
-_KINDS = {
-    Kind.FLOOR: "Ordinary ground, which pays the step reward",
-    Kind.START: "Where an episode begins",
-    Kind.GOAL: "Pays the goal reward and ends the episode",
-    Kind.HOLE: "Pays the hole reward and ends the episode",
-    Kind.WALL: "Cannot be entered",
-    Kind.WATER: "Pays the water reward, and the episode goes on",
-    Kind.CLIFF: "Pays the cliff reward and sends the agent back to a start",
-}
+_COMMON_PAINTS = [kind.noun for kind, facts in KINDS.items() if not facts.is_rare]
+_RARE_KINDS = [kind for kind, facts in KINDS.items() if facts.is_rare]
+_SHORTCUTS = dict(zip(_COMMON_PAINTS, "123456789", strict=False))
 _SETTINGS = {
     "ice": "Cells with a slip of their own: FrozenLake thirds, or one that you pick up",
     "wind": "Adds a push to every move from a cell",
@@ -70,7 +65,7 @@ class Palette(QWidget):
         reach = (-MAX_SIDE, MAX_SIDE)
         self.wind_up = self._field("wind", "Wind brush: cells up (negative for down)", 1, reach)
         self.wind_right = self._field("wind", "Wind brush: cells right (negative for left)", 0, reach)
-        self._inks: dict[str, Callable[[], Ink]] = {kind.noun: self._fixed(kind_ink(kind)) for kind in _KINDS}
+        self._inks: dict[str, Callable[[], Ink]] = {kind.noun: self._fixed(kind_ink(kind)) for kind in KINDS}
         self._inks |= {
             "ice": lambda: setting_ink("ice", "slip", self._slip),
             "wind": lambda: setting_ink("wind", "wind", (-self.wind_up.count, self.wind_right.count)),
@@ -80,23 +75,16 @@ class Palette(QWidget):
             "exit": lambda: setting_ink("exit", "exit", self.amounts["exit"].value),
             "reward": lambda: setting_ink("reward", "reward", self.amounts["reward"].value),
         }
-        tips = {kind.noun: tip for kind, tip in _KINDS.items()} | _SETTINGS
-        self.paints = {name: self._action(name, tip, index + 1) for index, (name, tip) in enumerate(tips.items())}
+        tips = {kind.noun: facts.tip for kind, facts in KINDS.items()} | _SETTINGS
+        self.paints = {name: self._action(name, tip) for name, tip in tips.items()}
         self.swatches = {
-            name: _Swatch(action, 26 if i < 6 else 20) for i, (name, action) in enumerate(self.paints.items())
+            name: _Swatch(action, 26 if name in _COMMON_PAINTS else 20) for name, action in self.paints.items()
         }
-
-        beside: dict[str, list[QWidget]] = {name: [field] for name, field in self.amounts.items()}
         self._wind_row = holding(
             row(STRETCH, label("up", "muted"), self.wind_up, label("right", "muted"), self.wind_right, spacing=3)
         )
-        rare = column(spacing=1)
-        for names in (("cliff", "ice"), ("wind",), ("teleport",), ("exit",), ("reward",), ("box", "target")):
-            rare.addLayout(row(*(self.swatches[name] for name in names), *beside.get(names[0], ()), spacing=2))
-            if names == ("wind",):
-                rare.addWidget(self._wind_row)
-        self.more = Fold(lab.look, "More paints", "Cliffs, ice, wind, teleports, exits and boxes", holding(rare))
-        common = list(self.swatches.values())[:6]
+        self.more = Fold(lab.look, "More paints", "Cliffs, ice, wind, teleports, exits and boxes", self._rare_paints())
+        common = [self.swatches[name] for name in _COMMON_PAINTS]
         self.setLayout(column(label("Paint", "heading"), 4, *common, self.more, spacing=1, margins=(10, 10, 8, 4)))
 
         toolbox.changed.connect(self._show_choice)
@@ -112,6 +100,18 @@ class Palette(QWidget):
         else:
             self._toolbox.dip(self._inks[name]())
 
+    def _rare_paints(self) -> QWidget:
+        swatches, rows = self.swatches, column(spacing=1)
+        surfaces = [*(swatches[kind.noun] for kind in _RARE_KINDS), swatches["ice"]]
+        for first in range(0, len(surfaces), 2):
+            rows.addLayout(row(*surfaces[first : first + 2], spacing=2))
+        rows.addLayout(row(swatches["wind"], spacing=2))
+        rows.addWidget(self._wind_row)
+        for name, amount in self.amounts.items():
+            rows.addLayout(row(swatches[name], amount, spacing=2))
+        rows.addLayout(row(swatches["box"], swatches["target"], spacing=2))
+        return holding(rows)
+
     @staticmethod
     def _fixed(ink: Ink) -> Callable[[], Ink]:
         return lambda: ink
@@ -122,23 +122,27 @@ class Palette(QWidget):
             name, "", lambda _: self.take(paint), value=value, bounds=bounds, whole=windy, digits=2 if windy else 4
         )
 
-    def _action(self, name: str, tip: str, number: int) -> QAction:
+    def _action(self, name: str, tip: str) -> QAction:
         action = QAction(name.capitalize(), self, checkable=True, toolTip=tip, iconText=f" {name.capitalize()}")
-        if number <= 6:
-            action.setShortcut(str(number))
+        if name in _SHORTCUTS:
+            action.setShortcut(_SHORTCUTS[name])
         action.triggered.connect(lambda: self.take(name))
         return action
 
+    def _chosen_paint(self) -> str:
+        if self._toolbox.tool is self._teleport:
+            return "teleport"
+        return self._toolbox.ink.name if self._toolbox.inking else ""
+
     @Slot()
     def _show_choice(self) -> None:
-        toolbox = self._toolbox
-        chosen = "teleport" if toolbox.tool is self._teleport else toolbox.ink.name if toolbox.inking else ""
+        chosen = self._chosen_paint()
         for name, action in self.paints.items():
             ink = self._inks[name]()
             action.setIcon(QIcon(QPixmap.fromImage(picture(78, 1.0, ink.drawing, self._lab.look.theme, *ink.details))))
             action.setChecked(name == chosen)
         self._wind_row.setVisible(chosen == "wind")
-        if chosen in list(self.paints)[6:]:
+        if chosen in self.paints and chosen not in _COMMON_PAINTS:
             self.more.set_open(True)
 
     @Slot(object, object)
@@ -159,10 +163,14 @@ class Palette(QWidget):
             if amount is not None:
                 name = setting
                 self.amounts[setting].show_value(amount)
-        self.take("box" if at in world.boxes else "target" if at in world.targets else name)
+        if at in world.boxes:
+            name = "box"
+        elif at in world.targets:
+            name = "target"
+        self.take(name)
 
     @Slot()
     def _follow_world(self) -> None:
         world = self._lab.document.grid
         rare = ("slip", "wind", "teleport", "exit")
-        self.more.set_open(bool(world and (world.has(Kind.CLIFF) or world.boxes or any(map(world.cells.uses, rare)))))
+        self.more.set_open(bool(world and (world.has(*_RARE_KINDS) or world.boxes or any(map(world.cells.uses, rare)))))

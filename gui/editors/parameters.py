@@ -1,13 +1,11 @@
 """The world's slip, rewards and discount."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...model.mdp import Tag
 from ...model.mdp.movement import slip_of
-from ...model.world import Kind, Rewards
+from ...model.world.kinds import KINDS, REWARDS
 from ...model.world.limits import MAX_REWARD, MAX_STEPS
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Choice, Slider, column, holding, label, row
@@ -16,14 +14,8 @@ from ..widgets.number_field import NumberField
 from .shaping import ShapingControl
 from .slip import SlipEditor
 
-_REWARD_TIPS = {
-    "step": "What floor and start cells pay",
-    "goal": "What a goal pays",
-    "hole": "What a hole pays",
-    "water": "What water pays, every step that the agent is in it",
-    "bump": "Added when the edge or a wall cuts a move short",
-    "cliff": "What a fall from a cliff pays",
-}
+_RARE_REWARDS = [facts.reward.name for facts in KINDS.values() if facts.is_rare and facts.reward]
+_COMMON_REWARDS = [name for name in REWARDS if name not in _RARE_REWARDS]
 # Finer near 1, where the horizon grows fastest.
 GAMMAS = [step / 100 for step in range(100)] + [0.995, 0.999, 1.0]
 
@@ -42,14 +34,15 @@ class Parameters(QWidget):
             "Sutton and Barto and Gymnasium pay a cell's reward on entering it. "
             "Russell and Norvig's 3rd edition and CS188 pay it on leaving.",
         ).on_choice(lambda timing: document.attempt("change reward timing", reward_on=timing))
-        self.rewards = {name: self._reward_field(name) for name in _REWARD_TIPS}
+        self.rewards = {name: self._reward_field(name) for name in _COMMON_REWARDS + _RARE_REWARDS}
         self._reward_labels = {name: label(name.capitalize()) for name in self.rewards}
         grid = QGridLayout()
         grid.setVerticalSpacing(4)
         grid.setColumnStretch(2, 1)
         for index, (name, field) in enumerate(self.rewards.items()):
-            grid.addWidget(self._reward_labels[name], index // 2, index % 2 * 3)
-            grid.addWidget(field, index // 2, index % 2 * 3 + 1)
+            line, side = divmod(index, 2)
+            grid.addWidget(self._reward_labels[name], line, 3 * side)  # a label, its field and a gap to each side
+            grid.addWidget(field, line, 3 * side + 1)
 
         tip = "How much a reward is worth for each step that it is delayed"
         self.gamma = NumberField(
@@ -97,10 +90,10 @@ class Parameters(QWidget):
     def _reward_field(self, name: str) -> NumberField:
         def accept(reward: float) -> None:
             if world := self._document.grid:
-                self._document.set(f"change {name} reward", rewards=replace(world.rewards, **{name: reward}))
+                self._document.set(f"change {name} reward", rewards=world.rewards.with_amount(name, reward))
 
         bounds = (-MAX_REWARD, MAX_REWARD)
-        return NumberField(f"{name.capitalize()} reward", _REWARD_TIPS[name], accept, bounds=bounds, digits=8)
+        return NumberField(f"{name.capitalize()} reward", REWARDS[name].tip, accept, bounds=bounds, digits=8)
 
     @Slot(int)
     def _slide_gamma(self, index: int) -> None:
@@ -119,10 +112,11 @@ class Parameters(QWidget):
             self.timing.choose(grid.reward_on)
             self.moves.choose(grid.moves)
             for name, field in self.rewards.items():
-                field.show_value(getattr(grid.rewards, name))
-            cliffs = grid.has(Kind.CLIFF) or grid.rewards.cliff != Rewards().cliff
-            self.rewards["cliff"].setVisible(cliffs)
-            self._reward_labels["cliff"].setVisible(cliffs)
+                field.show_value(grid.rewards[name])
+            for name in _RARE_REWARDS:
+                is_used = grid.uses_reward(name)
+                self.rewards[name].setVisible(is_used)
+                self._reward_labels[name].setVisible(is_used)
 
     @Slot()
     def _fold(self) -> None:

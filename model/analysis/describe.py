@@ -1,63 +1,77 @@
 """A world's rules in words: all that a student needs, beside its picture, to work out its values."""
 
+import numpy as np
+
 from ..basics.numbers import MINUS, exact_text
 from ..mdp.movement import SLIP_WORDS
-from ..world import AnyWorld, Cell, Kind, Position, Slip, World
+from ..world import AnyWorld, Cell, Kind, Position, Slip, TableWorld, World
 from ..world.chances import Chance
 from ..world.edits import mask_of
-from ..world.kinds import WALKABLE, among
+from ..world.kinds import CLIFFS, GROUND, KINDS, TERMINAL, UNOCCUPIED, WALKABLE, among, nouns
 
 _SHAPING = {
     "closer": "Each move that lowers the distance to the nearest goal pays {bonus} more.",
     "potential": "Each move also pays γΦ(s′) − Φ(s), where Φ is −{bonus} × the goal's distance, or 0 at the end.",
 }
-_KINDS = {
-    Kind.GOAL: "a goal (flag) {goal}, and it ends the episode",
-    Kind.HOLE: "a hole (pit) {hole}, and it ends the episode",
-    Kind.WATER: "water (waves) {water}",
-}
+_PAID_ON = {"enter": "stopping on a cell, even the same one", "leave": "leaving a cell, a terminal one too"}
 
 
 def rules_in_words(world: AnyWorld) -> list[str]:
-    lines = [f"The discount is γ = {_text(world.gamma)}."]
-    if not isinstance(world, World):
-        starts = ", ".join(f"{state} (weight {_text(weight)})" for state, weight in world.start.items())
-        return [
-            *lines,
-            "Each arrow shows its chance and its reward.",
-            f"An episode starts in {starts or 'any state that has an action'}.",
-        ]
-    pays = {name: _text(reward) for name, reward in vars(world.rewards).items()}
-    ways = "up, right, down or left" + (", or diagonally" if world.moves == 8 else "")
-    kinds = "; ".join(
-        [f"floor {pays['step']}", *(text.format(**pays) for kind, text in _KINDS.items() if world.has(kind))]
-    )
-    timing = (
-        "stopping on a cell, even the same one" if world.reward_on == "enter" else "leaving a cell, a terminal one too"
-    )
-    lines += [
-        f"The agent tries to move {ways}. Chances: {_slip(world.slip)}.",
-        "A wall or the edge stops it" + (f", and that pays {pays['bump']} more." if world.rewards.bump else "."),
-        f"Rewards are paid on {timing}: {kinds}.",
-        "An episode starts on S."
-        if world.has(Kind.START)
-        else "An episode starts on any floor or water cell, all alike.",
+    rules = _grid_rules(world) if isinstance(world, World) else _table_rules(world)
+    return [f"The discount is γ = {_text(world.gamma)}.", *rules]
+
+
+def _table_rules(world: TableWorld) -> list[str]:
+    starts = ", ".join(f"{state} (weight {_text(weight)})" for state, weight in world.start.items())
+    return [
+        "Each arrow shows its chance and its reward.",
+        f"An episode starts in {starts or 'any state that has an action'}.",
     ]
-    if world.has(Kind.CLIFF):
-        lines.append(f"Stopping on a cliff (rocks) pays only {pays['cliff']}, and leads back to a start.")
+
+
+def _grid_rules(world: World) -> list[str]:
+    ways = "up, right, down or left" + (", or diagonally" if world.moves == 8 else "")
+    bump = f", and that pays {_text(world.rewards.bump)} more" if world.rewards.bump else ""
+    starts = "S" if world.has(Kind.START) else f"any {nouns(GROUND, 'or')} cell, all alike"
+    lines = [
+        f"The agent tries to move {ways}. Chances: {_slip(world.slip)}.",
+        f"A wall or the edge stops it{bump}.",
+        f"Rewards are paid on {_PAID_ON[world.reward_on]}: {_rewards_by_kind(world)}.",
+        f"An episode starts on {starts}.",
+    ]
+    for kind in filter(world.has, CLIFFS):
+        pays = _text(world.rewards.of_kind(kind))
+        lines.append(f"Stopping on {KINDS[kind].words} pays only {pays}, and leads back to a start.")
     if world.boxes:
         lines.append(
             f"Walking into a box pushes it, if there is room. "
-            f"The move that fills the last target (corner marks) pays {pays['goal']}, and ends it."
+            f"The move that fills the last target (corner marks) pays {_text(world.rewards.goal)}, and ends it."
         )
     if world.shaping.kind in _SHAPING:
         lines.append(_SHAPING[world.shaping.kind].format(bonus=_text(world.shaping.bonus)))
         lines.append("Distance is the fewest moves that it would take with no walls and no slip.")
-    special: dict[str, list[Position]] = {}
+    places_by_rule: dict[str, list[Position]] = {}
     for at, cell in sorted(world.cells.items()):
         for rule in _cell_rules(world, cell):
-            special.setdefault(rule, []).append(at)
-    return lines + [f"{_places(world, places)}: {rule}." for rule, places in special.items()]
+            places_by_rule.setdefault(rule, []).append(at)
+    return lines + [f"{_places(world, places)}: {rule}." for rule, places in places_by_rule.items()]
+
+
+def _rewards_by_kind(world: World) -> str:
+    phrases = []
+    for kind, facts in KINDS.items():
+        is_on_the_map = kind is Kind.FLOOR or world.has(kind)  # a start pays as floor does
+        if is_on_the_map and facts.words and kind not in UNOCCUPIED:
+            ending = ", and it ends the episode" if kind in TERMINAL else ""
+            phrases.append(f"{facts.words} {_text(world.rewards.of_kind(kind))}{ending}")
+    return "; ".join(phrases)
+
+
+def _wind(wind: Position) -> str:
+    """Such as "2 up and 1 right". Rows count downwards."""
+    down, right = wind
+    cells_by_way = {"up": -down, "down": down, "right": right, "left": -right}
+    return " and ".join(f"{cells} {way}" for way, cells in cells_by_way.items() if cells > 0)
 
 
 def _cell_rules(world: World, cell: Cell) -> list[str]:
@@ -67,10 +81,7 @@ def _cell_rules(world: World, cell: Cell) -> list[str]:
     if cell.slip:
         rules.append(f"the chances from here are {_slip(cell.slip)}")
     if cell.wind and any(cell.wind):
-        pushes = zip(cell.wind, (("down", "up"), ("right", "left")), strict=True)
-        rules.append(
-            "wind adds " + " and ".join(f"{abs(n)} {ways[n < 0]}" for n, ways in pushes if n) + " to a move from here"
-        )
+        rules.append(f"wind adds {_wind(cell.wind)} to a move from here")
     if cell.teleport:
         rules.append(f"any move leads to {world.label(cell.teleport.to)} and pays only {_text(cell.teleport.reward)}")
     if cell.exit is not None:
@@ -82,10 +93,9 @@ def _cell_rules(world: World, cell: Cell) -> list[str]:
 
 def _places(world: World, places: list[Position]) -> str:
     """Whole columns by their numbers, and the rest one by one."""
-    rows, columns = world.shape
-    able = among(world.grid, WALKABLE)
     listed = mask_of(world, places)
-    whole = [c for c in range(columns) if rows > 2 and listed[:, c].sum() > 2 and (listed[:, c] >= able[:, c]).all()]
+    lacks_none = (listed | ~among(world.grid, WALKABLE)).all(axis=0)
+    whole = np.flatnonzero(lacks_none & (listed.sum(axis=0) > 2)).tolist()
     named = [f"column {world.labels.column(column)}" for column in whole]
     text = ", ".join(named + [" ".join(world.label(at).split()) for at in places if at[1] not in whole])
     return text[0].upper() + text[1:] if named else text

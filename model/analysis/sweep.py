@@ -6,21 +6,19 @@ which a policy is optimal are convex. For γ and slip it looks half-way, and goe
 action's shortfall bends enough that it might touch zero, which finds a change and a change back close together.
 """
 
-from dataclasses import dataclass, replace
-from operator import attrgetter
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
-from ..basics.errors import InputError, located
+from ..basics.errors import InputError
 from ..basics.numbers import quoted
 from ..basics.progress import Progress, part, unwatched
 from ..mdp import Problem, build
 from ..solvers import Result, solve_mdp
-from ..world import AnyWorld, Rewards, World
-from ..world.chances import exact
-from ..world.parameters import SLIPS
+from ..world import AnyWorld
+from ..world.sweepable import Parameter, Quantity
 from .fates import Fates, fates
 
 _INTERVALS = 40
@@ -54,50 +52,53 @@ class Sweep:
 
 
 def parameters(world: AnyWorld) -> list[str]:
-    if not isinstance(world, World):
-        return ["gamma"]
-    shaping = ["shaping.bonus"] if world.shaping.kind != "none" else []
-    return ["gamma", *(f"rewards.{name}" for name in vars(Rewards())), *(f"slip.{name}" for name in SLIPS), *shaping]
+    return [parameter.name for parameter in world.sweepable()]
+
+
+def parameter_of(world: AnyWorld, name: str) -> Parameter[AnyWorld]:
+    for parameter in world.sweepable():
+        if parameter.name == name:
+            return parameter
+    raise InputError(f"there is no parameter {quoted(name)}; choose from {', '.join(parameters(world))}")
 
 
 def value_of(world: AnyWorld, parameter: str) -> float:
-    value = attrgetter(parameter)(world)
-    return float(exact(value) if parameter.startswith("slip") else value)
+    return float(parameter_of(world, parameter).value)
 
 
 def varied(world: AnyWorld, parameter: str, value: float) -> AnyWorld:
-    if parameter not in parameters(world):
-        raise InputError(f"there is no parameter {quoted(parameter)}; choose from {', '.join(parameters(world))}")
-    group, _, name = parameter.partition(".")
-    if group == "slip" and isinstance(world, World):
-        with located(parameter):
-            return world.replace(slip=world.slip.with_chance(name, value, in_proportion=True))
-    return world.replace(**{group: replace(getattr(world, group), **{name: value}) if name else value})
+    return parameter_of(world, parameter).world_with(value)
 
 
 def sweep(world: AnyWorld, parameter: str, begin: float, end: float, *, progress: Progress = unwatched) -> Sweep:
     """Where the optimal policy changes between two values of a parameter such as "gamma" or "rewards.step"."""
+    swept = parameter_of(world, parameter)
     low, high = sorted((float(begin), float(end)))
     for value in (low, high):
-        varied(world, parameter, value)
+        swept.world_with(value)  # this refuses a value that the parameter cannot have
     if low == high:
         raise InputError(f"the range from {begin:g} to {end:g} is empty")
-    grid = np.linspace(low, high, _INTERVALS + 1).tolist()
-    breakpoints = _Search(world, parameter, grid, part(progress, 0, 0.7)).run()
-    corners = [found.at + side * 1e-6 for found in breakpoints for side in (-1, 1)] * (
-        len(breakpoints) <= _MOST_CORNERS
-    )
-    xs = sorted({*grid, *(x for x in corners if low < x < high)})
-    points, known = [], {}
+    evenly_spaced = np.linspace(low, high, _INTERVALS + 1).tolist()
+    breakpoints = _Search(swept, evenly_spaced, part(progress, 0, 0.7)).run()
+    xs = set(evenly_spaced)
+    if len(breakpoints) <= _MOST_CORNERS:
+        either_side = (found.at + offset for found in breakpoints for offset in (-1e-6, 1e-6))
+        xs.update(x for x in either_side if low < x < high)
+    return Sweep(parameter, breakpoints, _curves(swept, sorted(xs), part(progress, 0.7, 1)))
+
+
+def _curves(swept: Parameter[AnyWorld], xs: list[float], progress: Progress) -> list[Point]:
+    points, known_fates = [], {}
     for index, x in enumerate(xs):
-        step = part(progress, 0.7 + 0.3 * index / len(xs), 0.7 + 0.3 * (index + 1) / len(xs))
-        mdp = build(varied(world, parameter, x)).mdp
+        step = part(progress, index / len(xs), (index + 1) / len(xs))
+        mdp = build(swept.world_with(x)).mdp
         result = solve_mdp(mdp, progress=part(step, 0, 0.2))
-        key = x if parameter.startswith("slip") else hash(result.action.tobytes())
-        if key not in known:
-            known[key] = fates(mdp, result.table, part(step, 0.2, 1))
-        points.append(Point(x, result.start_value, known[key]))
-    return Sweep(parameter, breakpoints, points)
+        # How episodes end depends only on the transition chances and the policy.
+        key = x if swept.quantity is Quantity.CHANCE else hash(result.action.tobytes())
+        if key not in known_fates:
+            known_fates[key] = fates(mdp, result.table, part(step, 0.2, 1))
+        points.append(Point(x, result.start_value, known_fates[key]))
+    return points
 
 
 @dataclass(eq=False)
@@ -108,15 +109,17 @@ class _Probe:
 
 
 class _Search:
-    def __init__(self, world: AnyWorld, parameter: str, grid: list[float], progress: Progress) -> None:
-        self._world, self._parameter, self._grid, self._progress = world, parameter, grid, progress
-        self._convex = not parameter.startswith(("gamma", "slip"))
-        # With no chance to move at all, a box puzzle has fewer states, so the ends of a slip's range are left out.
-        inset = _PRECISION if parameter.startswith("slip") and isinstance(world, World) and world.boxes else 0
+    """Probes are values of the parameter. `_left` is the last one dealt with, and `_ahead` is a stack of the rest."""
+
+    def __init__(self, swept: Parameter[AnyWorld], grid: list[float], progress: Progress) -> None:
+        self._swept, self._grid, self._progress = swept, grid, progress
+        self._convex = swept.quantity is Quantity.REWARD
+        # Policies can be compared only over the same states.
+        inset = _PRECISION if swept.can_cut_off_states else 0
         self._left = _Probe(grid[0] + inset)
         self._ahead = [_Probe(min(x, grid[-1] - inset)) for x in reversed(grid[1:])]
         first = self._result(self._left)
-        self._held: Ints = first.action.copy()
+        self._held: Ints = first.action.copy()  # each state's optimal action since its last change
         self._tied: Bools = first.best.copy()  # the actions that have been best all the while since then
 
     def run(self) -> list[Breakpoint]:
@@ -148,7 +151,7 @@ class _Search:
             self._progress((self._left.x - self._grid[0]) / (self._grid[-1] - self._grid[0]))
 
         if probe.solved is None:
-            problem = build(varied(self._world, self._parameter, probe.x), report)
+            problem = build(self._swept.world_with(probe.x), report)
             probe.solved = problem, solve_mdp(problem.mdp, progress=report)
         return probe.solved[1]
 
@@ -177,8 +180,10 @@ class _Search:
         return float(min(self._crossings(changed), default=np.nan))
 
     def _may_dip(self, *probes: _Probe) -> bool:
+        """Whether some action's shortfall v* − q* may touch zero between three evenly spaced probes."""
+
         def bends_to_zero(shortfalls: Floats, noise: Floats | float) -> Bools:
-            bend = shortfalls[0] - 2 * shortfalls[1] + shortfalls[2]
+            bend = shortfalls[0] - 2 * shortfalls[1] + shortfalls[2]  # the second difference
             return np.asarray((bend > noise) & (shortfalls.min(axis=0) < bend) & (shortfalls[1] > noise))
 
         values = np.array([self._result(probe).values for probe in probes])[..., None]

@@ -56,7 +56,7 @@ def gymnasium_lines(world: AnyWorld) -> bytes:
         if key not in ("notes", "policies", "policy", "$schema")
     }
     source = pformat(content, width=100, sort_dicts=False, compact=True)
-    four_moves = not isinstance(world, TableWorld) and world.moves == 4
+    four_moves = set(world.directions) == set(FROZEN_LAKE_ORDER)
     order = f", actions={FROZEN_LAKE_ORDER!r})  # as in FrozenLake" if four_moves else ")"
     lines = [
         "import gymnasium as gym",

@@ -11,6 +11,8 @@ from ..world.cells import SETTINGS
 from .schema import VERSION
 
 _ONE_A_LINE = ("map", "cells", "transitions", "policies", "arrows", "chances")
+# Any other reward is saved only by a world that uses it, so that a new kind of cell changes no existing file.
+_ALWAYS_SAVED = ("step", "goal", "hole", "water", "cliff", "bump")
 _MOST_SETTING_BYTES = {
     "name": 12,
     "reward": 36,
@@ -75,7 +77,7 @@ def _grid(world: World) -> tuple[dict[str, Any], dict[str, Any]]:
         "map": world.map,
         "gamma": _plain(world.gamma),
         "slip": _plain(world.slip.typed),
-        "rewards": _plain(vars(world.rewards)),
+        "rewards": _plain(_saved_rewards(world)),
         "reward_on": world.reward_on,
         "moves": world.moves,
         "shaping": _plain(vars(world.shaping)),
@@ -84,6 +86,10 @@ def _grid(world: World) -> tuple[dict[str, Any], dict[str, Any]]:
     if world.boxes or world.targets:
         settings |= {"boxes": list(map(_plain, world.boxes)), "targets": list(map(_plain, world.targets))}
     return settings, {"cells": [{"at": list(at), **_cell(world.cells[at])} for at in sorted(world.cells)]}
+
+
+def _saved_rewards(world: World) -> dict[str, float]:
+    return {name: amount for name, amount in world.rewards.items() if name in _ALWAYS_SAVED or world.uses_reward(name)}
 
 
 def _table(world: TableWorld) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, StrictFloat
 from typing_extensions import TypedDict
 
 from ..world import Labels
+from ..world.kinds import REWARDS
 from ..world.limits import MAX_ENTRIES, MAX_POLICIES, MAX_REWARD, MAX_SIDE, MAX_STEPS
 
 VERSION = 1
@@ -37,14 +38,9 @@ class SlipKeys(TypedDict, total=False):
     stay: _Chance
 
 
-@_closed
-class RewardKeys(TypedDict, total=False):
-    step: _Reward
-    goal: _Reward
-    hole: _Reward
-    water: _Reward
-    cliff: _Reward
-    bump: _Reward
+# One key for each reward in the table of kinds. A type checker can only follow keys that are written out.
+RewardKeys = TypedDict("RewardKeys", dict.fromkeys(REWARDS, _Reward), total=False)  # type: ignore[misc]
+_closed(RewardKeys)
 
 
 @_closed

@@ -15,7 +15,6 @@ from ..mdp import Problem
 from ..mdp.movement import slip_of
 from ..policies.solution import Solution
 from ..sampling import Episode
-from ..world import World
 
 _MOST_DENSE = 4_000_000
 _MOST_SPARSE = 60_000_000
@@ -43,13 +42,8 @@ def _by_state(solution: Solution, header: Sequence[str], *columns: Any) -> bytes
     places = np.flatnonzero((layout >= 0) & problem.mdp.exists[layout])
     states = layout[places]
     figures = [column[states].tolist() for column in columns]
-    names = [problem.states.name(state) for state in states.tolist()]
-    if not isinstance(problem.world, World):
-        return to_csv(["state", *header], zip(names, *figures, strict=True))
-    cells = (part.tolist() for part in divmod(places, problem.world.shape[1]))
-    return to_csv(
-        ["state", "row", "column", "label", *header], zip(places.tolist(), *cells, names, *figures, strict=True)
-    )
+    labels = problem.world.place_columns(places)
+    return to_csv([*labels, *header], zip(*labels.values(), *figures, strict=True))
 
 
 def values_csv(solution: Solution) -> bytes:
@@ -127,10 +121,7 @@ def mdp_npz(problem: Problem) -> bytes:
         "offered": padded(mdp.offered, False),
         "start": padded(mdp.start, 0),
     }
-    if isinstance(problem.world, World):
-        arrays |= {"shape": problem.world.shape, "cell": padded(problem.states.places(), -1)}
-    else:
-        arrays["states"] = np.array(list(problem.world.states))
+    arrays |= problem.world.place_arrays(padded(problem.states.places(), -1))
     file = io.BytesIO()
     np.savez(file, **arrays, **_transitions(pairs, targets, chances, size, actions))
     return file.getvalue()

@@ -11,12 +11,10 @@ from ..basics.errors import LabError
 from ..basics.numbers import exact_text
 from ..basics.progress import Progress
 from ..mdp import Problem, Tag, build
-from ..mdp.finite import ENDS, SLIPPED
-from ..mdp.from_grid import cell_rewards
+from ..mdp.finite import SLIPPED
 from ..policies import tables as policies
 from ..policies.solution import Solution, solve_problem
-from ..world import Cells, PolicyKind, World
-from ..world.parameters import NO_SLIP
+from ..world import PolicyKind
 from .judging import Judge
 
 COMMON_GAMMAS = (1.0, 0.99, 0.95, 0.9, 0.8, 0.5)
@@ -89,10 +87,8 @@ class Mistakes:
         return [mistake for make in makers for mistake in make()]
 
     def _no_slip(self) -> Iterator[Mistake]:
-        world = self._problem.world
-        if isinstance(world, World) and (self._problem.mdp.tags & SLIPPED.value).any():
-            cells = Cells({at: replace(cell, slip=None) for at, cell in world.cells.items()})
-            yield self._mistake("with no slip", build(world.replace(slip=NO_SLIP, cells=cells), self._progress))
+        if (self._problem.mdp.tags & SLIPPED.value).any():
+            yield self._mistake("with no slip", build(self._problem.world.without_slip(), self._progress))
 
     def _other_policy(self) -> Iterator[Mistake]:
         for name, table in ((PolicyKind.UNIFORM, policies.uniform(self._problem.mdp)), (PolicyKind.OPTIMAL, None)):
@@ -100,27 +96,21 @@ class Mistakes:
                 yield replace(self._mistake(f"for the {name} policy", self._problem), table=table)
 
     def _other_timing(self) -> Iterator[Mistake]:
-        world = self._problem.world
-        if isinstance(world, World) and not (world.boxes or world.targets):
-            other = "enter" if world.reward_on == "leave" else "leave"
-            phrase = f"for the other reward timing, paid on {_TIMINGS[other]} a cell"
-            yield self._mistake(phrase, build(world.replace(reward_on=other), self._progress))
+        for timing, world in self._problem.world.other_timings().items():
+            phrase = f"for the other reward timing, paid on {_TIMINGS[timing]} a cell"
+            yield self._mistake(phrase, build(world, self._progress))
 
     def _terminal_reward_twice(self) -> Iterator[Mistake]:
         """Paid on entering, and again as the terminal state's value, which is discounted; or simply doubled."""
         mdp, world = self._problem.mdp, self._problem.world
-        terminal_reward = np.where(mdp.tags & ENDS.value, mdp.reward, 0.0)
-        if isinstance(world, World) and not world.boxes:
-            ending = mdp.exists & ~self._problem.states.has_a_choice(mdp)
-            on_arrival = np.append(np.where(ending, cell_rewards(world), 0.0), (0.0, 0.0))[mdp.target]
+        on_arrival = self._problem.states.terminal_rewards(mdp)
+        is_paid_by_an_exit = (mdp.acting & ~self._problem.states.has_a_choice(mdp)).any()
+        if is_paid_by_an_exit:
             on_exit = np.where(mdp.tags & (Tag.GOAL | Tag.HOLE).value, mdp.reward, 0.0)
-            if world.reward_on == "leave":
-                # On entering, it may come on top of the step's reward or in its place.
-                extras = [on_arrival, np.where(on_arrival != 0, on_arrival - world.rewards.step, 0.0), on_exit]
-            else:
-                extras = [mdp.gamma * on_arrival, on_arrival]
+            # On entering, it may come on top of the step's reward or in its place.
+            extras = [on_arrival, np.where(on_arrival != 0, on_arrival - world.step_reward, 0.0), on_exit]
         else:
-            extras = [mdp.gamma * terminal_reward, terminal_reward]
+            extras = [mdp.gamma * on_arrival, on_arrival]
         for extra in extras:
             if extra.any():
                 twice = Problem(world, replace(mdp, reward=mdp.reward + extra), self._problem.states)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ..basics.errors import InputError
 from ..basics.numbers import quoted
 from ..mdp import Problem
-from ..world import EXIT, FROZEN_LAKE_ORDER, GLYPHS, World
+from ..world import EXIT, FROZEN_LAKE_ORDER
 
 Order = tuple[str, ...]  # the actions that 0, 1, 2… stand for
 
@@ -30,10 +30,10 @@ class ActionNames:
     def __init__(self, problem: Problem) -> None:
         self._actions = problem.mdp.actions
         self._spelt = {name.lower(): name for name in self._actions}
-        self._on_grid = isinstance(problem.world, World)
-        if self._on_grid:
-            self._spelt |= {word: name for name in self._actions for word in [GLYPHS[name], *_SPELLINGS[name].split()]}
-            self._spelt |= {name.replace("-", gap): name for name in self._actions for gap in ("", "_", " ")}
+        glyphs = {name: problem.world.glyphs[name] for name in self._actions if name in problem.world.glyphs}
+        self._spelt |= {word: name for name, glyph in glyphs.items() for word in [glyph, *_SPELLINGS[name].split()]}
+        self._spelt |= {name.replace("-", gap): name for name in glyphs for gap in ("", "_", " ")}
+        self._has_glyphs = bool(glyphs)  # which can be written with nothing between them
         self._spelt |= {name: name for name in self._actions}
 
     def one(self, word: str) -> str | None:
@@ -46,7 +46,7 @@ class ActionNames:
     def tied(self, word: str) -> set[str]:
         """The actions in a cell: several where they tie, as in "↑→" or "up/left"."""
         cuts = [[word], word.split(" or "), re.split(r"[/|,+\s\[\]{}]+(?:or\s+)?", word[:200])]
-        if self._on_grid and len(word) <= 9 and (word.isupper() or not word.isalpha() or set(word) <= set("udlrv")):
+        if self._has_glyphs and len(word) <= 9 and (word.isupper() or not word.isalpha() or set(word) <= set("udlrv")):
             cuts.append(list(word))
         for pieces in cuts:
             named = [self.one(piece) for piece in pieces if piece]
@@ -79,8 +79,8 @@ def action_order(problem: Problem, names: Sequence[str] | None) -> Order:
 def usual_orders(problem: Problem) -> list[Order]:
     """The orders in which our own handouts number the actions. Actions that are named by numbers go by those first."""
     actions = problem.mdp.actions
-    if isinstance(problem.world, World):
-        return [actions, (*FROZEN_LAKE_ORDER, *actions[4:])] if problem.world.moves == 4 else [actions]
+    if set(problem.world.directions) == set(FROZEN_LAKE_ORDER):
+        return [actions, (*FROZEN_LAKE_ORDER, *actions[4:])]
     if all(re.fullmatch(r"-?\d{1,9}", name) for name in actions):
         return list(dict.fromkeys([tuple(sorted(actions, key=int)), actions]))
     return [actions]

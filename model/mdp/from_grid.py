@@ -5,7 +5,6 @@ import numpy as np
 from ..basics.arrays import Floats, Ints
 from ..world import DIRECTIONS, EXIT, Kind, World
 from ..world.geometry import veered
-from ..world.grid import REWARD_NAMES
 from ..world.kinds import TERMINAL, UNOCCUPIED, WALKABLE, among
 from ..world.parameters import SLIPS
 from .finite import MDP, SLIP_TAGS
@@ -23,8 +22,8 @@ def grid_actions(world: World) -> tuple[str, ...]:
 def cell_rewards(world: World) -> Floats:
     """What each cell pays, by state."""
     by_kind = np.zeros(128)
-    for kind, name in REWARD_NAMES.items():
-        by_kind[kind] = getattr(world.rewards, name)
+    for kind in Kind:
+        by_kind[kind] = world.rewards.of_kind(kind)
     rewards = by_kind.take(world.grid.ravel())
     entries = world.cells.columns
     rewards[_entry_states(world)[entries.has["reward"]]] = entries.reward[entries.has["reward"]]

@@ -8,9 +8,10 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..world import DIRECTIONS, AnyWorld, Kind, Position, TableWorld, World
-from ..world.kinds import among
+from ..world.kinds import HAZARDS, among
 from ..world.policies import StateKey
-from .finite import MDP
+from .finite import ENDS, MDP
+from .from_grid import cell_rewards
 
 
 class States(ABC):
@@ -44,6 +45,10 @@ class States(ABC):
     def has_a_choice(self, mdp: MDP) -> Bools:
         """The states in which the agent decides. A goal or hole that only offers its exit is none."""
         return mdp.acting
+
+    def terminal_rewards(self, mdp: MDP) -> Floats:
+        """For each outcome, the reward of the terminal state that it arrives in, or 0."""
+        return np.where(mdp.tags & ENDS.value, mdp.reward, 0.0)
 
     def cell(self, state: int) -> Position:
         """The agent's cell. Only for a world that has cells."""
@@ -105,6 +110,10 @@ class GridStates(States):
     def has_a_choice(self, mdp: MDP) -> Bools:
         return mdp.offered[:, 0]  # a cell that offers one move offers them all
 
+    def terminal_rewards(self, mdp: MDP) -> Floats:
+        is_terminal = mdp.exists & ~self.has_a_choice(mdp)
+        return mdp.extended(np.where(is_terminal, cell_rewards(self.world), 0.0), start_value=0.0)[mdp.target]
+
     def features(self) -> Floats:
         """1, the row, the column, and on each side whether there is a wall, and whether there is danger."""
         grid = np.pad(self.world.grid, 1, constant_values=Kind.WALL)
@@ -112,7 +121,7 @@ class GridStates(States):
         sides = [grid[rows + 1 + down, columns + 1 + across] for down, across in list(DIRECTIONS.values())[:4]]
         where = [2 * (at + 0.5) / side - 1 for at, side in zip((rows, columns), self.world.shape, strict=True)]
         walls = [side == Kind.WALL.value for side in sides]
-        dangers = [among(side, (Kind.HOLE, Kind.CLIFF, Kind.WATER)) for side in sides]
+        dangers = [among(side, HAZARDS) for side in sides]
         return np.column_stack([np.ones(len(rows)), *where, *walls, *dangers])
 
 
@@ -128,6 +137,9 @@ class PuzzleStates(GridStates):
 
     def places(self) -> Ints:
         return self._cell
+
+    def terminal_rewards(self, mdp: MDP) -> Floats:
+        return States.terminal_rewards(self, mdp)
 
     def boxes(self, state: int | None) -> tuple[Position, ...]:
         return tuple(GridStates.key(self, cell) for cell in self._arrangements[self._which(state)].tolist())

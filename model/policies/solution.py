@@ -14,7 +14,8 @@ from ..basics.numbers import quoted, short
 from ..basics.progress import Progress, part, unwatched
 from ..mdp import Problem
 from ..solvers import Result, solve_mdp
-from ..world import AnyWorld, PolicyChoice, PolicyKind, World
+from ..world import AnyWorld, PolicyChoice, PolicyKind
+from ..world.display import ShownInNotebooks
 from . import tables as policies
 from .given import given_table
 
@@ -23,7 +24,7 @@ PolicyLike = str | PolicyChoice | ArrayLike | Callable[[int], Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
+class Solution(ShownInNotebooks):
     """On a grid, each array is rows × columns. For a table world it has one entry a state."""
 
     problem: Problem
@@ -90,15 +91,6 @@ class Solution:
 
     def __repr__(self) -> str:
         return f"<Solution for the {self.policy_name} policy, start value {self.start_value}>"
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        """A picture for Jupyter; for a table world, a table."""
-        from ..picture.notebook import png_of, table_html
-
-        if isinstance(self.world, World):
-            return {"image/png": png_of(self.world, self.values, self.laid_out(self.result.table, 0.0), self.actions)}
-        rows = zip(self.world.states, map(short, self.values), self.policy, strict=True)
-        return {"text/html": table_html(("state", "value", "action"), rows)}
 
     def laid_out(self, by_state: NDArray[Any], missing: object, near: int | None = None) -> NDArray[Any]:
         """An array whose first axis is over states, with that axis shaped like the world."""

@@ -8,7 +8,7 @@ from ..basics.numbers import quoted
 from ..mdp import MDP, Problem, Tag
 from ..mdp.finite import ENDS, SLIPPED
 from ..solvers import Result
-from ..world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind, World
+from ..world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind
 from ..world.chances import scaled_to_one
 from ..world.limits import check_entries
 from ..world.policies import UNSET
@@ -102,11 +102,12 @@ def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:
     if problem.states.boxes(None):
         raise InputError("a world's own policy goes by the agent's cell, and this one also goes by the boxes")
     listed, arrows = mdp.acting, []
-    if isinstance(world, World):
+    if blank := world.blank_arrows:
+        # An arrow stands for a sure action, and a blank for the uniform policy. The rest need their chances listed.
         certain = table.max(axis=1) == 1
-        glyphs = np.array([*(GLYPHS[action] for action in mdp.actions), UNSET])
-        painted = glyphs[np.where(certain, table.argmax(axis=1), -1)].reshape(world.shape)
-        arrows = painted.view(f"U{world.shape[1]}").ravel().tolist()
+        glyphs = np.array([world.glyphs[action] for action in mdp.actions])
+        painted = np.where(certain, glyphs[table.argmax(axis=1)], UNSET)
+        arrows = painted.view(f"U{len(blank[0])}").tolist()  # joins the letters of each row
         listed = listed & ~certain & (table != uniform(mdp)).any(axis=1)
     check_entries("the policy", int(np.count_nonzero(listed)))
     chances = {

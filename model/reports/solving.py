@@ -23,9 +23,8 @@ def gallery_report() -> Report:
 
 
 def heading(world: AnyWorld, *details: str) -> str:
-    size = counted(len(world.states), "state") if isinstance(world, TableWorld) else "{} × {}".format(*world.shape)
     name = printable(world.name)
-    return (f"{name}: " if name else "") + ", ".join([size, f"γ = {exact_text(world.gamma)}", *details])
+    return (f"{name}: " if name else "") + ", ".join([world.size_text, f"γ = {exact_text(world.gamma)}", *details])
 
 
 def solution_report(solution: Solution) -> Report:
@@ -67,19 +66,16 @@ def _grid(world: World, texts: NDArray[Any]) -> str:
 def _solution_data(solution: Solution) -> dict[str, Any]:
     world = solution.world
 
-    def placed(items: list[Any]) -> Any:
-        return dict(zip(world.states, items, strict=True)) if isinstance(world, TableWorld) else items
-
     def by_action(figures: NDArray[Any]) -> dict[str, Any]:
-        return {name: placed(strict(figures[..., index])) for index, name in enumerate(solution.actions)}
+        return {name: world.by_place(strict(figures[..., index])) for index, name in enumerate(solution.actions)}
 
     data = {
         "gamma": world.gamma,
         "states": int(solution.problem.mdp.exists.sum()),
-        "values": placed(strict(solution.values)),
+        "values": world.by_place(strict(solution.values)),
         "q": by_action(solution.q),
-        "best_actions": placed(solution.best_actions.tolist()),
-        "policy": placed(solution.policy.tolist()),
+        "best_actions": world.by_place(solution.best_actions.tolist()),
+        "policy": world.by_place(solution.policy.tolist()),
         "start_value": strict(solution.start_value),
         "error_bound": solution.result.error_bound,
         "remarks": solution.remarks,

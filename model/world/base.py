@@ -1,15 +1,20 @@
 """What every kind of world has."""
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
+from ..basics.arrays import Ints
 from ..basics.errors import InputError
 from ..basics.numbers import quoted
+from .display import ShownInNotebooks
 from .limits import MAX_POLICIES, MAX_STEPS
-from .policies import OwnPolicy, PolicyChoice
+from .policies import OwnPolicy, PolicyChoice, StateKey
+from .sweepable import Parameter, Quantity
 
 SomeWorld = TypeVar("SomeWorld", bound="BaseWorld")
 
@@ -17,7 +22,7 @@ _PRESENTATION = ("name", "notes", "labels", "policy", "policies", "schema")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class BaseWorld(ABC):
+class BaseWorld(ShownInNotebooks, ABC):
     place_noun: ClassVar[str]  # what the user calls one place of it: "cell" or "state"
 
     name: str = ""
@@ -30,7 +35,7 @@ class BaseWorld(ABC):
 
     def __post_init__(self) -> None:
         if not 0 <= self.gamma <= 1:
-            shown = "NaN" if self.gamma != self.gamma else self.gamma
+            shown = "NaN" if math.isnan(self.gamma) else self.gamma
             raise InputError(f"gamma is {shown}; it must be from 0 to 1")
         if not 1 <= self.max_steps <= MAX_STEPS:
             raise InputError(f"max_steps is {self.max_steps}; it must be from 1 to {MAX_STEPS:,}")
@@ -53,16 +58,73 @@ class BaseWorld(ABC):
     def size_text(self) -> str:
         """Such as "4 × 4" or "3 states"."""
 
+    @property
     @abstractmethod
+    def _state_space(self) -> object:
+        """The settings that decide which states there are."""
+
+    @abstractmethod
+    def contains(self, at: StateKey) -> bool:
+        """Whether this is one of its places."""
+
+    @abstractmethod
+    def place_names(self) -> dict[str, StateKey]:
+        """The places that the user has named, by those names."""
+
+    @abstractmethod
+    def place_columns(self, places: Ints) -> dict[str, list[Any]]:
+        """By their headings, the columns of a CSV file that say which place each row is for."""
+
+    @abstractmethod
+    def place_arrays(self, places: Ints) -> dict[str, Any]:
+        """The arrays of an .npz file that say what the states are, given each state's place."""
+
+    @abstractmethod
+    def by_place(self, laid_out: list[Any]) -> Any:
+        """Results as JSON has them: a grid's rows, or an object with a key for each state."""
+
+    # A world with no map has no directions, arrows, slip or reward timing.
+
+    @property
+    def directions(self) -> tuple[str, ...]:
+        """The actions that are moves on a map."""
+        return ()
+
+    @property
+    def glyphs(self) -> Mapping[str, str]:
+        """The actions that can be written as an arrow or a sign."""
+        return {}
+
+    @property
+    def blank_arrows(self) -> tuple[str, ...]:
+        """The `arrows` of an own policy that has nothing painted."""
+        return ()
+
+    @property
+    def step_reward(self) -> float:
+        """What an ordinary move pays."""
+        return 0.0
+
+    def without_slip(self) -> Self:
+        return self
+
+    def other_timings(self) -> dict[str, Self]:
+        """The same world under each other `reward_on` that it can have."""
+        return {}
+
+    def sweepable(self) -> list[Parameter[Self]]:
+        return [Parameter("gamma", Quantity.DISCOUNT, self.gamma, lambda gamma: self.replace(gamma=gamma))]
+
     def same_states(self, other: "BaseWorld") -> bool:
         """Whether figures for the one can be laid over the other."""
+        return type(self) is type(other) and self._state_space == other._state_space
 
     def same_dynamics(self, other: "BaseWorld") -> bool:
         """Whether the two differ at most in what they are called, how they are shown, and their policies."""
         if type(self) is not type(other):
             return False
-        pairs = ((getattr(self, f.name), getattr(other, f.name)) for f in fields(self) if f.name not in _PRESENTATION)
-        return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
+        settings = (setting.name for setting in fields(self) if setting.name not in _PRESENTATION)
+        return all(_equal(getattr(self, name), getattr(other, name)) for name in settings)
 
     def same_policy(self, other: "BaseWorld") -> bool:
         name = self.policy.name
@@ -77,3 +139,9 @@ class BaseWorld(ABC):
 
     def own_policy(self, name: str) -> OwnPolicy | None:
         return next((own for own in self.policies if own.name == name), None)
+
+
+def _equal(one: Any, other: Any) -> bool:
+    if one is other:
+        return True
+    return bool(np.array_equal(one, other) if isinstance(one, np.ndarray) else one == other)

@@ -10,7 +10,7 @@ import numpy as np
 from ..basics.arrays import Bools, Floats, Ints, Letters
 from ..basics.errors import InputError
 from .geometry import Position
-from .kinds import UNOCCUPIED, Kind, among
+from .kinds import KINDS, UNOCCUPIED, WALKABLE, Effect, Kind, among
 from .limits import MAX_SIDE, check_entries, check_reward
 from .parameters import Slip
 
@@ -51,17 +51,20 @@ class Cell:
 
 PLAIN = Cell()
 SETTINGS = tuple(field.name for field in fields(Cell))
-_ANYWHERE = ("name", "reward")
-_UNDERFOOT = (*_ANYWHERE, "slip", "wind", "teleport", "exit")
-TAKES: dict[Kind, tuple[str, ...]] = {
-    Kind.FLOOR: _UNDERFOOT,
-    Kind.WATER: _UNDERFOOT,
-    Kind.START: (*_UNDERFOOT, "start_weight"),
-    Kind.GOAL: _ANYWHERE,
-    Kind.HOLE: _ANYWHERE,
-    Kind.CLIFF: _ANYWHERE,
-    Kind.WALL: (),
-}
+
+
+def _settings_taken(kind: Kind) -> tuple[str, ...]:
+    if KINDS[kind].effect is Effect.BLOCKS:
+        return ()
+    taken = ["name", "reward"]
+    if kind in WALKABLE:  # these are about the moves from a cell
+        taken += ["slip", "wind", "teleport", "exit"]
+    if kind is Kind.START:
+        taken += ["start_weight"]
+    return tuple(taken)
+
+
+TAKES = {kind: _settings_taken(kind) for kind in Kind}
 
 
 @dataclass(frozen=True)

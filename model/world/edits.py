@@ -11,7 +11,7 @@ from ..basics.errors import InputError
 from .cells import PLAIN, SETTINGS, TAKES, Cell
 from .geometry import Box, Position, positions
 from .grid import STANDS_ON, World
-from .kinds import Kind, among
+from .kinds import GROUND, Kind, among, nouns
 from .limits import MAX_BOXES, check_entries, check_size
 
 # Cells to act on: their positions, a box, or a rows × columns mask.
@@ -99,7 +99,7 @@ def set_pieces(world: World, region: Region, key: str, present: bool = True) -> 
     mask = mask_of(world, region) & among(world.grid, STANDS_ON[key]) if present else mask_of(world, region)
     old = getattr(world, key)
     fresh = [at for at in positions(np.argwhere(mask)[: 2 * MAX_BOXES + 1]) if at not in old] if present else []
-    notice = f"{key.capitalize()} stand only on floor and water." if present and not mask.any() else ""
+    notice = f"{key.capitalize()} stand only on {nouns(GROUND, 'and')}." if present and not mask.any() else ""
     return Edited(world.replace(**{key: (*(at for at in old if present or not mask[at]), *fresh)}), notice)
 
 

@@ -1,31 +1,37 @@
 """The gridworld."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Literal, Self
 
-from ..basics.arrays import Letters
-from ..basics.errors import InputError
+from ..basics.arrays import Ints, Letters
+from ..basics.errors import InputError, located
 from ..basics.numbers import quoted
 from .base import BaseWorld
 from .cells import Cells
-from .geometry import GLYPHS, Position
-from .kinds import WALKABLE, Kind, grid_from_rows, rows_from_grid
+from .chances import exact
+from .geometry import DIRECTIONS, GLYPHS, Position
+from .kinds import CLIFFS, GROUND, REWARD_NAMES, REWARDS, WALKABLE, Kind
 from .labels import Labels
-from .limits import MAX_BOXES, check_size
+from .letters import checked_grid, grid_from_rows, rows_from_grid
+from .limits import MAX_BOXES
 from .parameters import NO_SLIP, Rewards, Shaping, Slip
 from .policies import UNSET, OwnPolicy, StateKey
+from .sweepable import Parameter, Quantity
 
-REWARD_NAMES = {
-    Kind.FLOOR: "step",
-    Kind.START: "step",
-    Kind.GOAL: "goal",
-    Kind.HOLE: "hole",
-    Kind.WATER: "water",
-    Kind.CLIFF: "cliff",
+STANDS_ON = {"boxes": GROUND, "targets": WALKABLE}
+_TIMINGS = ("enter", "leave")
+_TYPES = {
+    "slip": Slip,
+    "rewards": Rewards,
+    "cells": Cells,
+    "labels": Labels,
+    "shaping": Shaping,
+    "boxes": tuple,
+    "targets": tuple,
 }
-STANDS_ON = {"boxes": (Kind.FLOOR, Kind.WATER), "targets": WALKABLE}
 _ARROWS = "".join(GLYPHS.values()) + UNSET
 _UNKNOWN_ARROW = re.compile(f"[^{_ARROWS}]")
 
@@ -49,20 +55,23 @@ class World(BaseWorld):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_size(*self.shape)
-        self.grid.flags.writeable = False
-        if self.reward_on not in ("enter", "leave"):
+        object.__setattr__(self, "grid", checked_grid(self.grid))
+        if self.reward_on not in _TIMINGS:
             raise InputError(f'reward_on is {quoted(self.reward_on)}; it must be "enter" or "leave"')
         if self.moves not in (4, 8):
             raise InputError(f"moves is {self.moves}; it must be 4 or 8")
-        for name, kind in (("slip", Slip), ("rewards", Rewards), ("cells", Cells), ("shaping", Shaping)):
-            if not isinstance(getattr(self, name), kind):
-                raise InputError(f"{name} must be a {kind.__name__}; `change` takes the plain values of a world file")
+        for name, wanted in _TYPES.items():
+            if not isinstance(getattr(self, name), wanted):
+                raise InputError(f"{name} must be a {wanted.__name__}; `change` takes the plain values of a world file")
         self.cells.check(self.grid)
         if self.boxes or self.targets:
             self._check_puzzle()
         for own in self.policies:
             self._check_policy(own)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickling and deep copying skip `__post_init__`, and would leave the grid writable."""
+        vars(self).update(state, grid=checked_grid(state["grid"]))
 
     @classmethod
     def from_map(cls, rows: Sequence[str], **settings: Any) -> "World":
@@ -81,8 +90,26 @@ class World(BaseWorld):
         rows, columns = self.shape
         return f"{rows} × {columns}"
 
-    def same_states(self, other: BaseWorld) -> bool:
-        return isinstance(other, World) and (other.shape, other.boxes) == (self.shape, self.boxes)
+    @property
+    def _state_space(self) -> object:
+        return self.shape, self.boxes
+
+    @property
+    def directions(self) -> tuple[str, ...]:
+        return tuple(DIRECTIONS)[: self.moves]
+
+    @property
+    def glyphs(self) -> Mapping[str, str]:
+        return GLYPHS
+
+    @property
+    def blank_arrows(self) -> tuple[str, ...]:
+        rows, columns = self.shape
+        return (UNSET * columns,) * rows
+
+    @property
+    def step_reward(self) -> float:
+        return self.rewards.step
 
     def contains(self, at: StateKey) -> bool:
         return not isinstance(at, str) and 0 <= at[0] < self.shape[0] and 0 <= at[1] < self.shape[1]
@@ -90,13 +117,19 @@ class World(BaseWorld):
     def kind(self, at: Position) -> Kind:
         return Kind(int(self.grid[at]))
 
-    def has(self, kind: Kind) -> bool:
-        return bool((self.grid == kind.value).any())
+    def has(self, *kinds: Kind) -> bool:
+        """Whether some cell is of one of these kinds."""
+        return any((self.grid == kind.value).any() for kind in kinds)
+
+    def uses_reward(self, name: str) -> bool:
+        """Whether this one of the `rewards` has been set, or belongs to a kind that is on the map."""
+        payers = [kind for kind, paid in REWARD_NAMES.items() if paid == name]
+        return self.rewards[name] != REWARDS[name].default or self.has(*payers)
 
     def reward(self, at: Position) -> float:
         """What this cell pays: its own reward, or that of its kind."""
-        own, name = self.cells.at(at).reward, REWARD_NAMES.get(self.kind(at))
-        return own if own is not None else getattr(self.rewards, name) if name else 0.0
+        own = self.cells.at(at).reward
+        return self.rewards.of_kind(self.kind(at)) if own is None else own
 
     def label(self, at: Position) -> str:
         """The cell as the user's slides would call it, with its name if it has one."""
@@ -105,14 +138,54 @@ class World(BaseWorld):
             return label
         return f"{name} ({label})" if self.labels.numbers_states else f"{name} {label}"
 
-    def _repr_png_(self) -> bytes:
-        from ..picture.notebook import png_of
+    def place_names(self) -> dict[str, StateKey]:
+        return {name: at for at, cell in self.cells.items() if cell.name for name in (cell.name, self.label(at))}
 
-        return png_of(self)
+    def place_columns(self, places: Ints) -> dict[str, list[Any]]:
+        rows, columns = (numbers.tolist() for numbers in divmod(places, self.shape[1]))
+        labels = [self.label(at) for at in zip(rows, columns, strict=True)]
+        return {"state": places.tolist(), "row": rows, "column": columns, "label": labels}
+
+    def place_arrays(self, places: Ints) -> dict[str, Any]:
+        return {"shape": self.shape, "cell": places}
+
+    def by_place(self, laid_out: list[Any]) -> Any:
+        return laid_out
+
+    def without_slip(self) -> Self:
+        cells = Cells({at: replace(cell, slip=None) for at, cell in self.cells.items()})
+        return self.replace(slip=NO_SLIP, cells=cells)
+
+    def other_timings(self) -> dict[str, Self]:
+        if self.boxes or self.targets:
+            return {}
+        return {timing: self.replace(reward_on=timing) for timing in _TIMINGS if timing != self.reward_on}
+
+    def sweepable(self) -> list[Parameter[Self]]:
+        parameters = super().sweepable()
+        for name, amount in self.rewards.items():
+            parameters.append(Parameter(f"rewards.{name}", Quantity.REWARD, amount, partial(self._with_reward, name)))
+        is_puzzle = bool(self.boxes)  # with no chance to move at all, no box is ever pushed
+        for name, typed in self.slip.typed.items():
+            chance, world_with = float(exact(typed)), partial(self._with_slip, name)
+            parameters.append(Parameter(f"slip.{name}", Quantity.CHANCE, chance, world_with, is_puzzle))
+        if self.shaping.kind != "none":
+            parameters.append(Parameter("shaping.bonus", Quantity.REWARD, self.shaping.bonus, self._with_bonus))
+        return parameters
+
+    def _with_reward(self, name: str, amount: float) -> Self:
+        return self.replace(rewards=self.rewards.with_amount(name, amount))
+
+    def _with_slip(self, name: str, chance: float) -> Self:
+        with located(f"slip.{name}"):
+            return self.replace(slip=self.slip.with_chance(name, chance, in_proportion=True))
+
+    def _with_bonus(self, bonus: float) -> Self:
+        return self.replace(shaping=replace(self.shaping, bonus=bonus))
 
     def _check_puzzle(self) -> None:
         features = {
-            "cliffs": self.has(Kind.CLIFF),
+            "cliffs": self.has(*CLIFFS),
             "wind": self.cells.uses("wind"),
             "teleports": self.cells.uses("teleport"),
             "exits": self.cells.uses("exit"),
@@ -136,7 +209,7 @@ class World(BaseWorld):
     def _check_policy(self, own: OwnPolicy) -> None:
         place = f"policy {quoted(own.name)}"
         rows, columns = self.shape
-        if own.arrows and (len(own.arrows), *{len(row) for row in own.arrows}) != self.shape:
+        if own.arrows and (len(own.arrows) != rows or any(len(row) != columns for row in own.arrows)):
             raise InputError(f"{place}: arrows must be {rows} rows of {columns}, like the map")
         for index, row in enumerate(own.arrows):
             if unknown := _UNKNOWN_ARROW.search(row):

@@ -1,15 +1,16 @@
-"""The kinds of cell, and maps as rows of their letters."""
+"""The kinds of cell, in one table.
 
-import re
-from collections.abc import Sequence
-from enum import IntEnum
+A file's letters and rewards, the rules in words, the side panel's fields and the palette are all made from it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Bools, Letters
-from ..basics.errors import InputError
-from ..basics.numbers import quoted
-from .limits import check_size
 
 
 class Kind(IntEnum):
@@ -32,15 +33,89 @@ class Kind(IntEnum):
         return self.name.lower()
 
 
-TERMINAL = (Kind.GOAL, Kind.HOLE)
-UNOCCUPIED = (Kind.WALL, Kind.CLIFF)
-WALKABLE = (Kind.FLOOR, Kind.START, Kind.WATER)
+class Effect(IntEnum):
+    """What a cell does to a move. `mdp/grid_rules.py` carries it out, and kinds may share one."""
 
-_LETTERS = "".join(kind.letter for kind in Kind)
-_UNKNOWN_LETTER = re.compile(f"[^{_LETTERS}{_LETTERS.lower()}Ff]")
+    NONE = auto()
+    WETS = auto()  # as `NONE`, but stopping there is counted as a splash
+    WINS = auto()
+    LOSES = auto()
+    BLOCKS = auto()
+    SENDS_BACK = auto()
 
 
-def among(grid: Letters, kinds: Sequence[Kind]) -> Bools:
+class Reward(NamedTuple):
+    """One of a world's `rewards`."""
+
+    name: str
+    default: float
+    tip: str  # for its field in the side panel
+
+
+@dataclass(frozen=True)
+class KindFacts:
+    effect: Effect
+    tip: str  # for its paint in the palette
+    reward: Reward | None = None
+    words: str = ""  # how the rules on a worksheet point it out in the picture
+    is_hazard: bool = False  # for the features that a learner sees
+    is_rare: bool = False  # its paint and its reward are out of sight until a world uses it
+
+
+STEP_REWARD = Reward("step", 0, "What floor and start cells pay")
+BUMP_REWARD = Reward("bump", 0, "Added when the edge or a wall cuts a move short")
+
+KINDS = {
+    Kind.FLOOR: KindFacts(Effect.NONE, "Ordinary ground, which pays the step reward", STEP_REWARD, words="floor"),
+    Kind.START: KindFacts(Effect.NONE, "Where an episode begins", STEP_REWARD),
+    Kind.GOAL: KindFacts(
+        Effect.WINS,
+        "Pays the goal reward and ends the episode",
+        Reward("goal", 1, "What a goal pays"),
+        words="a goal (flag)",
+    ),
+    Kind.HOLE: KindFacts(
+        Effect.LOSES,
+        "Pays the hole reward and ends the episode",
+        Reward("hole", -1, "What a hole pays"),
+        words="a hole (pit)",
+        is_hazard=True,
+    ),
+    Kind.WALL: KindFacts(Effect.BLOCKS, "Cannot be entered"),
+    Kind.WATER: KindFacts(
+        Effect.WETS,
+        "Pays the water reward, and the episode goes on",
+        Reward("water", -10, "What water pays, every step that the agent is in it"),
+        words="water (waves)",
+        is_hazard=True,
+    ),
+    Kind.CLIFF: KindFacts(
+        Effect.SENDS_BACK,
+        "Pays the cliff reward and sends the agent back to a start",
+        Reward("cliff", -100, "What a fall from a cliff pays"),
+        words="a cliff (rocks)",
+        is_hazard=True,
+        is_rare=True,
+    ),
+}
+
+
+def kinds_with(*effects: Effect) -> tuple[Kind, ...]:
+    return tuple(kind for kind, facts in KINDS.items() if facts.effect in effects)
+
+
+GOALS = kinds_with(Effect.WINS)
+CLIFFS = kinds_with(Effect.SENDS_BACK)
+TERMINAL = kinds_with(Effect.WINS, Effect.LOSES)
+UNOCCUPIED = kinds_with(Effect.BLOCKS, Effect.SENDS_BACK)
+WALKABLE = kinds_with(Effect.NONE, Effect.WETS)
+GROUND = tuple(kind for kind in WALKABLE if kind is not Kind.START)
+HAZARDS = tuple(kind for kind, facts in KINDS.items() if facts.is_hazard)
+REWARD_NAMES = {kind: facts.reward.name for kind, facts in KINDS.items() if facts.reward}
+REWARDS = {reward.name: reward for reward in [*(facts.reward for facts in KINDS.values()), BUMP_REWARD] if reward}
+
+
+def among(grid: Letters, kinds: Iterable[Kind]) -> Bools:
     """Where the grid holds one of these kinds."""
     found = np.zeros(grid.shape, np.bool_)
     for kind in kinds:
@@ -48,22 +123,6 @@ def among(grid: Letters, kinds: Sequence[Kind]) -> Bools:
     return found
 
 
-def grid_from_rows(rows: Sequence[str]) -> Letters:
-    """Read a map, in either letter case and with `F` for floor."""
-    check_size(len(rows), len(rows[0]) if rows else 0)
-    for index, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"map row {index} has {len(row)} cells but row 0 has {len(rows[0])}; rows must be of equal length"
-            )
-        if unknown := _UNKNOWN_LETTER.search(row):
-            raise InputError(
-                f"map row {index}, column {unknown.start()}: unknown letter {quoted(unknown.group())}; "
-                f"the letters are {' '.join(_LETTERS)}"
-            )
-    letters = "".join(rows).upper().replace("F", Kind.FLOOR.letter).encode("ascii")
-    return np.frombuffer(letters, np.uint8).reshape(len(rows), -1)
-
-
-def rows_from_grid(grid: Letters) -> list[str]:
-    return [row.tobytes().decode("ascii") for row in grid]
+def nouns(kinds: Iterable[Kind], conjunction: str) -> str:
+    """Such as "floor or water"."""
+    return f" {conjunction} ".join(kind.noun for kind in kinds)

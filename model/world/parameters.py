@@ -1,12 +1,15 @@
 """Slip and rewards."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
 from ..basics.errors import InputError
+from ..basics.numbers import quoted
 from .chances import Chance, as_typed, exact, scaled_to_one
+from .kinds import REWARD_NAMES, REWARDS, Kind
 from .limits import check_reward
 
 SLIPS = ("forward", "left", "right", "back", "stay")
@@ -73,20 +76,46 @@ SLIP_PRESETS = {
 }
 
 
-@dataclass(frozen=True)
-class Rewards:
-    """What each kind of cell pays; `step` is for floor and start, and `bump` comes on top."""
+class Rewards(Mapping[str, float]):
+    """What each kind of cell pays, such as `Rewards(step=-1, goal=10)`. Those that are left out have their defaults.
 
-    step: float = 0
-    goal: float = 1
-    hole: float = -1
-    water: float = -10
-    cliff: float = -100
-    bump: float = 0
+    The names are those of `kinds.REWARDS`. Read one as `rewards.goal` or as `rewards["goal"]`.
+    """
 
-    def __post_init__(self) -> None:
-        for name, reward in vars(self).items():
-            check_reward(f"rewards.{name}", reward)
+    __slots__ = ("_amounts",)
+
+    def __init__(self, **amounts: float) -> None:
+        for name, amount in amounts.items():
+            if name not in REWARDS:
+                raise InputError(f"there is no reward {quoted(name)}; choose from {', '.join(REWARDS)}")
+            check_reward(f"rewards.{name}", amount)
+        self._amounts = {name: amounts.get(name, reward.default) for name, reward in REWARDS.items()}
+
+    def __getitem__(self, name: str) -> float:
+        return self._amounts[name]
+
+    def __getattr__(self, name: str) -> float:
+        if name not in REWARDS:
+            raise AttributeError(f"there is no reward {quoted(name)}")
+        return self._amounts[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._amounts)
+
+    def __len__(self) -> int:
+        return len(self._amounts)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._amounts.values()))
+
+    def __repr__(self) -> str:
+        return f"Rewards({', '.join(f'{name}={amount}' for name, amount in self.items())})"
+
+    def with_amount(self, name: str, amount: float) -> "Rewards":
+        return Rewards(**self._amounts | {name: amount})
+
+    def of_kind(self, kind: Kind) -> float:
+        return self._amounts[REWARD_NAMES[kind]] if kind in REWARD_NAMES else 0.0
 
 
 @dataclass(frozen=True)
@@ -101,4 +130,6 @@ class Shaping:
     bonus: float = 1
 
     def __post_init__(self) -> None:
+        if self.kind not in ("none", "closer", "potential"):
+            raise InputError(f'shaping.kind is {quoted(self.kind)}; it must be "none", "closer" or "potential"')
         check_reward("shaping.bonus", self.bonus)

@@ -39,13 +39,15 @@ def with_rows(world: BaseWorld, own: OwnPolicy, rows: Iterable[tuple[StateKey, R
     for key, row in rows:
         taken = {action: chance for action, chance in row.items() if exact(chance)}
         chances.pop(key, None)
-        as_arrow = isinstance(world, World) and len(taken) == 1
-        if taken and not as_arrow:
+        # A sure action is kept as an arrow, where it has one.
+        glyph = world.glyphs.get(next(iter(taken)), UNSET) if len(taken) == 1 else UNSET
+        if glyph != UNSET:
+            arrows = arrows or list(world.blank_arrows)
+        elif taken:
             chances[key] = taken
-        if isinstance(world, World) and not isinstance(key, str) and (arrows or as_arrow):
-            arrows = arrows or [UNSET * world.shape[1]] * world.shape[0]
-            line, glyph = arrows[key[0]], GLYPHS[next(iter(taken))] if as_arrow else UNSET
-            arrows[key[0]] = line[: key[1]] + glyph + line[key[1] + 1 :]
+        if arrows and not isinstance(key, str):
+            line, column = key
+            arrows[line] = arrows[line][:column] + glyph + arrows[line][column + 1 :]
     return replace(own, arrows=tuple(arrows), chances=chances)
 
 
@@ -79,8 +81,10 @@ def _overlaid(world: World, own: OwnPolicy, patch: OwnPolicy, box: Box) -> OwnPo
     for at, row in patch.chances.items():
         if not isinstance(at, str) and kept.holds(moved := (at[0] + box.top, at[1] + box.left)):
             chances[moved] = row
-    arrows = list(own.arrows or [UNSET * world.shape[1]] * world.shape[0]) if own.arrows or patch.arrows else []
-    for line in range(kept.top, kept.bottom + 1) if arrows else ():
+    if not (own.arrows or patch.arrows):
+        return replace(own, chances=chances)
+    arrows = list(own.arrows or world.blank_arrows)
+    for line in range(kept.top, kept.bottom + 1):
         glyphs = patch.arrows[line - box.top] if patch.arrows else UNSET * box.shape[1]
         inside = glyphs[kept.left - box.left : kept.right - box.left + 1]
         arrows[line] = arrows[line][: kept.left] + inside + arrows[line][kept.right + 1 :]

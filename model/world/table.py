@@ -1,12 +1,13 @@
 """A finite MDP written out as a table of transitions between named states."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..basics.arrays import Ints
 from ..basics.errors import InputError, located
 from ..basics.numbers import counted, quoted, short
 from .base import BaseWorld
@@ -98,17 +99,26 @@ class TableWorld(BaseWorld):
                 )
         return lacks
 
-    def _repr_html_(self) -> str:
-        from ..picture.notebook import table_html
-
-        return table_html(("from", "action", "to", "p", "reward"), map(astuple, self.transitions))
-
     @property
     def size_text(self) -> str:
         return counted(len(self.states), "state")
 
-    def same_states(self, other: BaseWorld) -> bool:
-        return isinstance(other, TableWorld) and (other.states, other.actions) == (self.states, self.actions)
+    @property
+    def _state_space(self) -> object:
+        return self.states, self.actions
+
+    def place_names(self) -> dict[str, StateKey]:
+        return {name: name for name in self.states}
+
+    def place_columns(self, places: Ints) -> dict[str, list[Any]]:
+        names = list(self.states)
+        return {"state": [names[place] for place in places.tolist()]}
+
+    def place_arrays(self, places: Ints) -> dict[str, Any]:
+        return {"states": list(self.states)}
+
+    def by_place(self, laid_out: list[Any]) -> Any:
+        return dict(zip(self.states, laid_out, strict=True))
 
     def contains(self, at: StateKey) -> bool:
         return at in self.states

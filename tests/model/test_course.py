@@ -44,8 +44,8 @@ def test_worlds_and_solutions_show_in_jupyter():
             if name == "recycling-robot"
             else Image.open(io.BytesIO(bundle["image/png"])).width > 200
         )
-    assert load("pond")._repr_png_().startswith(b"\x89PNG")
-    assert "&lt;b&gt;" in make(transitions=[{"from": "<b>", "action": "a", "to": "x"}])._repr_html_()
+    assert load("pond")._repr_mimebundle_()["image/png"].startswith(b"\x89PNG")
+    assert "&lt;b&gt;" in make(transitions=[{"from": "<b>", "action": "a", "to": "x"}])._repr_mimebundle_()["text/html"]
 
 
 @pytest.mark.filterwarnings("error")

@@ -17,7 +17,7 @@ from ..reading.entries import is_number, is_placeholder, text_of, value_and_word
 from .columns import Columns, Reading
 from .grids import as_grid, as_grid_of_actions
 from .labelled import LabelledRows, state_and_action
-from .places import NOWHERE, PlacedRows, Places
+from .places import NOWHERE, PlacedRows, places_of
 
 _TRAJECTORY_HEADERS = {"next_state", "next state", "episode"}
 
@@ -28,7 +28,7 @@ class WrongShape(InputError):
 
 class Fitter:
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._names, self._places = problem, ActionNames(problem), Places(problem)
+        self._problem, self._names, self._places = problem, ActionNames(problem), places_of(problem)
         self._labelled = LabelledRows(problem, self._places, self._names)
         self.rows_needed = int(self._places.needed.sum())
 

@@ -4,6 +4,7 @@ A place is a cell, or a table's state. Where labels can be taken in more than on
 """
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -52,19 +53,16 @@ class PlacedRows(NamedTuple):
     objection: str = ""  # see `Answer`
 
 
-class Places:
+class Places(ABC):
+    """Get one from `places_of`."""
+
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._world = problem, problem.world
+        self._problem = problem
         self.layout = problem.states.layout()
         states = self.layout.ravel()
         self.needed = (states >= 0) & problem.states.has_a_choice(problem.mdp)[states]  # the places that need an entry
         self.has_end = problem.mdp.has_exits
-        world = self._world
-        if isinstance(world, TableWorld):
-            names = dict(world.states)
-        else:
-            named = {at: cell.name for at, cell in world.cells.items() if cell.name}
-            names = {label: problem.states.place(at) for at, name in named.items() for label in (name, world.label(at))}
+        names = {name: problem.states.place(key) for name, key in problem.world.place_names().items()}
         self._named = {name.strip().lower(): place for name, place in names.items()} | names
 
     def name(self, place: int) -> str:
@@ -82,11 +80,7 @@ class Places:
             return []
         if columns.shape[1] == 1 and (named := self._all_by_name(columns[:, 0])) is not None:
             return [Placing(named)]
-        if isinstance(self._world, TableWorld) or (numbers := self.whole_numbers(columns)) is None:
-            return []
-        if numbers.shape[1] == 1:
-            return list(self._of_state_numbers(self._world, numbers[:, 0]))
-        return list(self._of_coordinates(self._world, numbers, axes)) if numbers.shape[1] == 2 else []
+        return self._of_numbers(columns, axes)
 
     def in_order(self, cells: NDArray[Any], header: tuple[str, ...] | None) -> list[PlacedRows]:
         """Rows with no labels. They may leave out the walls, or the terminal states too."""
@@ -149,17 +143,46 @@ class Places:
             places.append(place)
         return np.array(places)
 
+    @abstractmethod
+    def _of_numbers(self, columns: NDArray[Any], axes: Axes | None) -> list[Placing]:
+        """The places of rows whose labels are not names."""
+
+    def _list_orders(self) -> Iterator[tuple[Ints, str]]:
+        yield np.arange(self.layout.size), ""
+
+
+def places_of(problem: Problem) -> Places:
+    world = problem.world
+    return _TablePlaces(problem) if isinstance(world, TableWorld) else _GridPlaces(problem, world)
+
+
+class _TablePlaces(Places):
+    def _of_numbers(self, columns: NDArray[Any], axes: Axes | None) -> list[Placing]:
+        return []
+
     def _list_orders(self) -> Iterator[tuple[Ints, str]]:
         listed = np.arange(self.layout.size)
-        if isinstance(self._world, TableWorld):
-            names = list(self._world.states)
-            numbered = [place for place, name in enumerate(names) if re.fullmatch(r"-?\d{1,9}", name)]
-            others = sorted(set(listed.tolist()) - set(numbered))
-            if not self._problem.mdp.acting[others].any():  # a terminal "end" may stand beside the numbers
-                yield np.array([*sorted(numbered, key=lambda place: int(names[place])), *others]), ""
-                yield listed, "Its states are in the order of the exported arrays, and not by their numbers."
-                return
-        yield listed, ""
+        names = list(self._problem.world.place_names())
+        numbered = [place for place, name in enumerate(names) if re.fullmatch(r"-?\d{1,9}", name)]
+        others = sorted(set(listed.tolist()) - set(numbered))
+        if self._problem.mdp.acting[others].any():  # only a terminal "end" may stand beside the numbers
+            yield listed, ""
+        else:
+            yield np.array([*sorted(numbered, key=lambda place: int(names[place])), *others]), ""
+            yield listed, "Its states are in the order of the exported arrays, and not by their numbers."
+
+
+class _GridPlaces(Places):
+    def __init__(self, problem: Problem, world: World) -> None:
+        super().__init__(problem)
+        self._world = world
+
+    def _of_numbers(self, columns: NDArray[Any], axes: Axes | None) -> list[Placing]:
+        if (numbers := self.whole_numbers(columns)) is None:
+            return []
+        if numbers.shape[1] == 1:
+            return list(self._of_state_numbers(self._world, numbers[:, 0]))
+        return list(self._of_coordinates(self._world, numbers, axes)) if numbers.shape[1] == 2 else []
 
     def _of_state_numbers(self, world: World, numbers: Ints) -> Iterator[Placing]:
         size = self.layout.size

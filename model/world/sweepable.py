@@ -1,0 +1,25 @@
+"""The numbers of a world that a sweep can vary."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Generic, TypeVar
+
+Varied = TypeVar("Varied", covariant=True)
+
+
+class Quantity(Enum):
+    DISCOUNT = auto()
+    REWARD = auto()
+    CHANCE = auto()
+
+
+@dataclass(frozen=True)
+class Parameter(Generic[Varied]):
+    """One number of one world."""
+
+    name: str  # its key in a world file, such as "rewards.step"
+    quantity: Quantity
+    value: float
+    world_with: Callable[[float], Varied]  # the same world with another value
+    can_cut_off_states: bool = False  # at an end of its range, fewer states may be reachable and so be built
