@@ -40,16 +40,26 @@ def differing(one: Figures, other: Figures) -> Bools | None:
         return None
     if not one.problem.world.same_states(other.problem.world):
         return None
-    names = list(dict.fromkeys([*mdp.actions, *other_mdp.actions]))
+    actions = list(dict.fromkeys([*mdp.actions, *other_mdp.actions]))
+    policy, optimal = _over_actions(one, actions)
+    other_policy, other_optimal = _over_actions(other, actions)
+    unequal = np.abs(policy - other_policy).max(axis=1) > 1e-9
+    interchangeable = _takes_only(policy, other_optimal) & _takes_only(other_policy, optimal)
+    both_have_a_choice = (mdp.offered.sum(axis=1) > 1) & (other_mdp.offered.sum(axis=1) > 1)
+    return np.asarray(unequal & ~interchangeable & both_have_a_choice)
 
-    def aligned(figures: Figures) -> tuple[Floats, Floats]:
-        table, allowed = np.zeros((2, mdp.size, len(names)))
-        columns = [names.index(name) for name in figures.problem.mdp.actions]
-        table[:, columns], allowed[:, columns] = figures.table, figures.best * figures.maximises
-        return table, allowed
 
-    (table, allowed), (other_table, other_allowed) = aligned(one), aligned(other)
-    unequal = np.abs(table - other_table).max(axis=1) > 1e-9
-    both_best = ((table <= other_allowed) & (other_table <= allowed)).all(axis=1)
-    choosing = (mdp.offered.sum(axis=1) > 1) & (other_mdp.offered.sum(axis=1) > 1)
-    return np.asarray(unequal & ~both_best & choosing)
+def _over_actions(figures: Figures, actions: list[str]) -> tuple[Floats, Bools]:
+    """The policy and the optimal actions, with a column for each of `actions`. Those of a given policy are unknown."""
+    mdp = figures.problem.mdp
+    columns = [actions.index(name) for name in mdp.actions]
+    policy, optimal = np.zeros((mdp.size, len(actions))), np.zeros((mdp.size, len(actions)), np.bool_)
+    policy[:, columns] = figures.table
+    if figures.maximises:
+        optimal[:, columns] = figures.best
+    return policy, optimal
+
+
+def _takes_only(policy: Floats, actions: Bools) -> Bools:
+    """The states in which the policy takes no action but these."""
+    return np.asarray((actions | (policy == 0)).all(axis=1))

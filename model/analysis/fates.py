@@ -17,61 +17,73 @@ class Fates:
     endings: dict[str, float]  # the chance of "goal", "hole" and "exit"
     unfinished: float  # the chance of none: of being cut off, or with no limit, of going on for ever
     water: float  # the chance of landing on water at least once
-    steps: float
+    steps: float  # the expected length of an episode
 
 
 @dataclass(frozen=True)
 class LimitedFates(Fates):
-    total: float
-    discounted: float
+    total: float  # the expected sum of rewards
+    discounted: float  # the expected return
 
 
 def fates(mdp: MDP, table: Floats, progress: Progress) -> Fates:
     """With no step limit. Each figure is the value at γ = 1 of a reward that counts the event."""
 
-    def expected(counted: Floats, stage: int, changed: MDP = mdp) -> float:
+    def expected_count(counted: Floats, stage: int, dynamics: MDP = mdp) -> float:
+        """How many of the counted outcomes an episode has, on average."""
         if not counted.any():
             return 0.0
-        counting = replace(changed, reward=counted, gamma=1.0)
+        counting = replace(dynamics, reward=counted, gamma=1.0)
         return solve_mdp(counting, table, progress=part(progress, stage / 5, (stage + 1) / 5)).start_value or 0.0
 
-    endings = {name: expected(_has(mdp, tag), stage) for stage, (name, tag) in enumerate(ENDING_TAGS.items())}
+    # An episode ends at most once, so the expected count of an ending is its chance.
+    endings = {name: expected_count(_has(mdp, tag), stage) for stage, (name, tag) in enumerate(ENDING_TAGS.items())}
     endings["exit"] += _over_at_once(mdp)
+    # The same goes for water, if the episode is made to end there.
     wet = _has(mdp, Tag.WATER)
-    water = expected(wet, 3, replace(mdp, target=np.where(wet, np.int32(mdp.end), mdp.target)))
-    steps = expected(np.ones(len(wet)), 4)
-    return Fates(endings, max(1 - sum(endings.values()), 0.0) if np.isinf(steps) else 0.0, water, steps)
+    ending_on_water = replace(mdp, target=np.where(wet, np.int32(mdp.end), mdp.target))
+    water = expected_count(wet, 3, ending_on_water)
+    steps = expected_count(np.ones(len(mdp.chance)), 4)
+    unfinished = max(1 - sum(endings.values()), 0.0) if np.isinf(steps) else 0.0
+    return Fates(endings, unfinished, water, steps)
 
 
 def fates_within_limit(mdp: MDP, table: Floats, progress: Progress) -> LimitedFates:
     """Of an episode that is cut off at `max_steps`, by carrying the chance of each state forward."""
     from scipy.sparse import csr_array
 
+    # By outcome: the state that it comes from, and its chance there, π(a|s) · p(s′, r | s, a).
     pair = np.repeat(np.arange(table.size), np.diff(mdp.first))
-    source, flow = pair // len(mdp.actions), table.ravel()[pair] * mdp.chance
+    source, chance = pair // len(mdp.actions), table.ravel()[pair] * mdp.chance
     going_on, wet = 1 - _has(mdp, ENDS), _has(mdp, Tag.WATER)
 
     def per_visit(amounts: Floats) -> Floats:
-        return np.asarray(np.bincount(source, flow * amounts, mdp.size), np.float64)
+        """For each state, the mean of an amount over its outcomes."""
+        return np.asarray(np.bincount(source, chance * amounts, mdp.size), np.float64)
 
-    def carrier(weights: Floats) -> Any:
-        kept = weights > 0
-        return csr_array((weights[kept], (mdp.target[kept], source[kept])), (mdp.size + 2, mdp.size))
+    def transition_matrix(chances: Floats) -> Any:
+        """Targets × states."""
+        possible = chances > 0
+        return csr_array((chances[possible], (mdp.target[possible], source[possible])), (mdp.size + 2, mdp.size))
 
-    onward, onward_dry = carrier(flow * going_on), carrier(flow * going_on * (1 - wet))
+    def one_step_later(matrix: Any, distribution: Floats) -> Floats:
+        arrived = matrix @ distribution
+        return np.asarray(arrived[: mdp.size] + arrived[mdp.restart] * mdp.start)
+
+    moves, dry_moves = transition_matrix(chance * going_on), transition_matrix(chance * going_on * (1 - wet))
+    # The chance of being in each state at this step; and of being there without having landed on water.
     here = dry = mdp.start * mdp.acting
     visits, dry_visits, discounted_visits = (np.zeros(mdp.size) for _ in range(3))
     for step in range(mdp.max_steps):
         if step % 16 == 0:
             progress(step / mdp.max_steps)
-            if here.sum() < 1e-18:
+            if here.sum() < 1e-18:  # all episodes are over
                 here = 0 * here
                 break
         visits += here
         dry_visits += dry
         discounted_visits += mdp.gamma**step * here
-        arrived = (onward @ here, onward_dry @ dry)
-        here, dry = (chances[: mdp.size] + chances[mdp.restart] * mdp.start for chances in arrived)
+        here, dry = one_step_later(moves, here), one_step_later(dry_moves, dry)
     endings = {name: float(visits @ per_visit(_has(mdp, tag))) for name, tag in ENDING_TAGS.items()}
     endings["exit"] += _over_at_once(mdp)
     rewards = per_visit(mdp.reward)
@@ -86,6 +98,7 @@ def fates_within_limit(mdp: MDP, table: Floats, progress: Progress) -> LimitedFa
 
 
 def _has(mdp: MDP, tags: Tag) -> Floats:
+    """By outcome: 1 if it has one of these tags, and otherwise 0."""
     return np.asarray(mdp.tags & tags.value != 0, np.float64)
 
 

@@ -26,31 +26,41 @@ class Reach:
 
 
 def reach_of(mdp: MDP, table: Floats) -> Reach:
-    from ..solvers.graph import Backlinks, components, reached_from
-    from ..solvers.system import System
+    from ..solvers.graph import Predecessors, can_end, reached_from, strong_components
+    from ..solvers.sparse_model import SparseModel
 
-    system = System.of(mdp)
-    starts, taken = (np.append(mdp.start > 0, (False, False)), np.append(table.ravel() > 0, True) & system.offered)
-    winning = np.flatnonzero(mdp.tags & (Tag.GOAL | Tag.EXIT).value)
-    wins = np.zeros(system.size, np.bool_)
-    wins[(np.searchsorted(mdp.first, winning, side="right") - 1) // len(mdp.actions)] = True
-    finishing = Backlinks(system, taken).reaching(~system.acting)
+    # The model has two more states than the MDP, `end` and `restart`, and one more state-action pair, for `restart`.
+    model = SparseModel.of(mdp)
+    starts = np.append(mdp.start > 0, (False, False))
+    can_win_at_once = np.append(_can_win_at_once(mdp), (False, False))
+    taken = np.append(table.ravel() > 0, True) & model.offered
 
-    visited = reached_from(system, taken, starts)
+    visited, finishing = reached_from(model, taken, starts), can_end(model, taken)
     trapped = visited & ~finishing
     loop, pays = np.zeros(0, np.int64), False
     if trapped.any():
-        inside = taken & trapped[system.owner]
-        component, leaving = components(system, inside)
-        closed = trapped & ~np.isin(component, component[system.owner[leaving]])
-        paid = system.owner[inside & closed[system.owner] & (system.reward > 0)]
-        pays = len(paid) > 0
-        loop = np.flatnonzero(component[: mdp.size] == component[paid[0] if pays else closed.argmax()])
+        # Report one recurrent class of the policy: one that pays, if any does.
+        trapped_pairs = taken & trapped[model.state_of_pair]
+        component, leaving = strong_components(model, trapped_pairs)
+        recurrent = trapped & ~np.isin(component, component[model.state_of_pair[leaving]])
+        paid = recurrent & model.states_with(trapped_pairs & (model.reward > 0))
+        pays = bool(paid.any())
+        member = paid.argmax() if pays else recurrent.argmax()
+        loop = np.flatnonzero(component[: mdp.size] == component[member])
     return Reach(
-        hopeful=Backlinks(system, system.offered).reaching(wins)[: mdp.size],
-        reachable=reached_from(system, system.offered, starts)[: mdp.size],
+        hopeful=Predecessors(model, model.offered).reaching(can_win_at_once)[: mdp.size],
+        reachable=reached_from(model, model.offered, starts)[: mdp.size],
         visited=visited[: mdp.size],
         finishing=finishing[: mdp.size],
         loop=loop,
         loop_pays=pays,
     )
+
+
+def _can_win_at_once(mdp: MDP) -> Bools:
+    """The states with an outcome that reaches a goal or takes an exit."""
+    outcomes = np.flatnonzero(mdp.tags & (Tag.GOAL | Tag.EXIT).value)
+    pairs = np.searchsorted(mdp.first, outcomes, side="right") - 1
+    states = np.zeros(mdp.size, np.bool_)
+    states[pairs // len(mdp.actions)] = True
+    return states

@@ -14,11 +14,13 @@ _MOST_DECIMALS = 14  # any more would show rounding, where rewards cancel
 # The exponent is kept short because Fraction would write 1e999999999 out in full.
 _DECIMAL = r"[+-]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,3})?"
 _TYPED = re.compile(rf"({_DECIMAL})(?:/({_DECIMAL})|(%))?", re.IGNORECASE)
+# In 1,500 the comma may mark thousands or decimals.
+_AMBIGUOUS_COMMA = re.compile(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*")
 
 
 def parse_number(text: str) -> Fraction:
     """The exact value of `0.9`, `0,9`, `1/3`, `20%` or `1e-3`."""
-    if re.fullmatch(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*", text):
+    if _AMBIGUOUS_COMMA.fullmatch(text):
         raise InputError(
             f"{quoted(text)} could be {text.replace(',', '')} or {text.replace(',', '.')}; type one of those"
         )
@@ -26,11 +28,11 @@ def parse_number(text: str) -> Fraction:
     match = _TYPED.fullmatch(tidy)
     if not match:
         raise InputError(f"{quoted(text)} is not a number; write it like 0.25 or 1/4")
-    top, bottom, percent = match.groups()
-    divisor = Fraction(bottom or (100 if percent else 1))
+    numerator, denominator, percent_sign = match.groups()
+    divisor = Fraction(100) if percent_sign else Fraction(denominator or 1)
     if divisor == 0:
         raise InputError(f"{quoted(text)} divides by zero")
-    number = Fraction(top) / divisor
+    number = Fraction(numerator) / divisor
     if abs(number) > 1e300:
         raise InputError(f"{quoted(text)} is too large")
     return number
@@ -44,17 +46,21 @@ def quoted(text: object) -> str:
 
 def exact_text(number: float) -> str:
     """The shortest text that reads back as this very number."""
-    plain, scientific = repr(float(number) + 0.0).removesuffix(".0"), np.format_float_scientific(number, trim="-")
-    return scientific.replace("+0", "").replace("+", "") if len(scientific) + 1 < len(plain) else plain
+    plain = repr(float(number) + 0.0).removesuffix(".0")  # adding 0 turns −0 into 0
+    scientific = np.format_float_scientific(number, trim="-")
+    if len(scientific) + 1 < len(plain):
+        return scientific.replace("+0", "").replace("+", "")
+    return plain
 
 
 def short(number: float, digits: int = 4, *, signed: bool = False) -> str:
     """A number to `digits` significant digits, with no trailing zeros; whole numbers stay whole."""
     if math.isinf(number):
         return "∞" if number > 0 else MINUS + "∞"
-    whole = 10**digits - 1 <= abs(number) < 1e7
-    text = f"{number + 0.0:{'+' if signed and number else ''}{'.0f' if whole else f'.{digits}g'}}"
-    return _typeset(text)
+    sign = "+" if signed and number != 0 else ""
+    fills_the_digits = 10**digits - 1 <= abs(number) < 1e7
+    style = ".0f" if fills_the_digits else f".{digits}g"
+    return _typeset(format(number + 0.0, sign + style))
 
 
 def fixed(number: float, decimals: int) -> str:
@@ -74,11 +80,14 @@ def shared_decimals(values: Floats, digits: int = 3) -> int:
     if largest == 0:
         return digits - 1
     # 0.9995 is shown as 1.00, and so counts as 1.
-    return min(max(digits - 1 - math.floor(math.log10(largest) + 3e-4), 0), _MOST_DECIMALS)
+    exponent = math.floor(math.log10(largest) + 3e-4)
+    return min(max(digits - 1 - exponent, 0), _MOST_DECIMALS)
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """As in "1 step" and "2,000 steps"."""
+    plural = "" if count == 1 else "s"
+    return f"{count:,} {noun}{plural}"
 
 
 def factor(text: str) -> str:
@@ -88,8 +97,10 @@ def factor(text: str) -> str:
 
 def percent(chance: float) -> str:
     """Never 0% or 100% unless it is so."""
-    if 1e-12 < chance < 5e-5 or 1e-12 < 1 - chance < 5e-5:
-        return "<0.01%" if chance < 0.5 else ">99.99%"
+    if 1e-12 < chance < 5e-5:
+        return "<0.01%"
+    if 1e-12 < 1 - chance < 5e-5:
+        return ">99.99%"
     return f"{chance:.2%}".replace(".00%", "%")
 
 
@@ -99,4 +110,5 @@ def subscript(text: object) -> str:
 
 
 def _typeset(text: str) -> str:
+    """With a true minus sign and a bare exponent: -1e+07 becomes −1e7."""
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", MINUS)

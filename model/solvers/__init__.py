@@ -1,6 +1,30 @@
-"""Solvers for any finite MDP. `exact` states what they promise.
+"""Solvers for any finite MDP. `solve_mdp` is the way in, and docs/solving.md says what it promises.
 
-The modules behind these functions load numba, so they are imported on first use.
+Start with the algorithms of Sutton and Barto's chapter 4:
+
+    stepping          value iteration, policy evaluation and policy iteration, to be watched a backup at a time
+    horizon           the Bellman backup that they use, and the values with k steps to go
+    replay            remembers their passes, so that one can step back
+
+The exact solver has the same ideas, arranged to be fast and to be right even at γ = 1. From the top down:
+
+    exact             the plan: sweep, and if that cannot be shown to be accurate, use policy iteration
+    certificates      bounds on the error of values; it refuses values that are not accurate enough
+    fast_sweeps       value iteration in place, in a good order
+    backups           Q from values, with the Bellman residual and the rule for ties
+    optimal_policy    gives policy iteration a good start, and picks among the policies that tie at the end
+    policy_iteration  improves gain, then bias
+    free_loops        merges the states that reach each other at no reward
+    routes            breaks ties by the shortest route to an ending
+    chain             the exact value of one policy: its recurrent classes, gain and bias
+    elimination       Gaussian elimination without subtraction; `ordering` keeps it sparse
+    graph             reachability, strongly connected components and end components
+    sparse_model      the MDP as a list of state-action pairs, which is what these all read
+
+Three loops make Bellman backups, each with arithmetic of its own: that of `horizon` sums p · (r + γv) as one does
+by hand, that of `fast_sweeps` solves for self-loops, and that of `backups` also tracks rounding error.
+
+Most of these modules load numba, so they are imported on first use.
 """
 
 from ..basics.arrays import Floats
@@ -22,6 +46,6 @@ def solve_mdp(
         if sweeps < 0:
             raise InputError(f"sweeps is {sweeps}; it must be 0 or more")
         return after_sweeps(mdp, table, sweeps, progress)
-    from . import exact
+    from .exact import evaluate, optimal
 
-    return exact.optimal(mdp, progress) if table is None else exact.evaluate(mdp, table, progress)
+    return optimal(mdp, progress) if table is None else evaluate(mdp, table, progress)

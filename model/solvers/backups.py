@@ -1,4 +1,8 @@
-"""Q from values, and which actions tie."""
+"""Q from values, with the Bellman residual and the rule for which actions tie.
+
+The scale of a sum is the sum of its terms' absolute values. Rounding error is a share of the scale, not of the
+sum: 1e-17 and −1e-17 tie if both are what is left of 1 − 1, but not if each is a far goal's discounted reward.
+"""
 
 from typing import NamedTuple
 
@@ -6,81 +10,87 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats
 from ..basics.jit import kernel
-from .system import SMALL, Indices, System
+from .result import TIE
+from .sparse_model import Dynamics, Indices, SparseModel
 
-TIE = 1e-9  # of the larger Q's size
+ROUNDING = 4 * float(np.finfo(float).eps)  # the rounding error of a sum, as a share of its scale
+
+
+class TieRule(NamedTuple):
+    noise: float = 1e-14  # the share of a Q's scale that may be error
+    margin: float = 0.0  # the most that a policy may give away in one step
+
+
+_FOR_EXACT_VALUES = TieRule()
 
 
 class Backup(NamedTuple):
-    """By pair."""
+    """The arrays are by state-action pair."""
 
     q: Floats  # NaN if not offered
-    best: Bools
-    sound: Bools  # the best that are also within the given margin of the very best
+    best: Bools  # those that tie for the highest Q of their state
+    within_margin: Bools  # the best that are also within the rule's margin of the highest Q
     residual: float  # the largest difference between a value and its state's highest Q
-    largest: float  # the largest sum of the sizes of a Q's terms
+    largest_scale: float  # of a state's highest Q
 
 
 def back_up(
-    system: System, values: Floats, sizes: Floats, noise: float, margin: float, order: Indices | None = None
+    model: SparseModel, values: Floats, scales: Floats, ties: TieRule = _FOR_EXACT_VALUES, order: Indices | None = None
 ) -> Backup:
-    """One Bellman backup of finite values.
-
-    `sizes` is what was summed to get each value, and `noise` the share of it that may be error: 1e-17 and
-    −1e-17 tie if they are both what is left of 1 − 1. Sizes are handed on in `order`, if there is one.
-    """
-    count = len(system.reward)
-    q, best, sound = np.full(count, np.nan), np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+    """One Bellman backup of finite values. The scale of each is handed on to its predecessors, in `order` if given."""
+    q = np.full(model.pair_count, np.nan)
+    best, within_margin = np.zeros(model.pair_count, np.bool_), np.zeros(model.pair_count, np.bool_)
     if order is None:
-        order = np.flatnonzero(system.acting).astype(np.uint32)
-    model = (*system.links, system.chance, system.reward, system.gamma)
-    terms = np.empty(int(np.diff(system.pairs).max()))
-    # A tiny value may be what is left of a large sum some steps away, against the order.
-    suspect = system.size <= SMALL and ((sizes > 0) & (sizes < 1e-12 * sizes.max())).any()
-    sizes = sizes.copy()
-    for _ in range(20 if suspect else 1):
-        residual, largest = _back_up(*model, order, values, sizes, noise, margin, terms, q, best, sound)
-    return Backup(q, best, sound, residual, largest)
+        order = np.flatnonzero(model.acting).astype(np.uint32)
+    most_actions = int(np.diff(model.first_pair).max())
+    work = _Work(q, best, within_margin, scales.copy(), np.empty(most_actions))
+    # A tiny value may be what is left of a large sum some steps away. Each repeat hands scales on one step further.
+    may_have_cancelled = model.is_small and ((scales > 0) & (scales < 1e-12 * scales.max())).any()
+    for _ in range(20 if may_have_cancelled else 1):
+        residual, largest_scale = _back_up(model.dynamics, order, values, ties, work)
+    return Backup(q, best, within_margin, residual, largest_scale)
+
+
+class _Work(NamedTuple):
+    """The arrays that the kernel writes."""
+
+    q: Floats
+    best: Bools
+    within_margin: Bools
+    value_scales: Floats  # by state
+    q_scales: Floats  # by action, for the state in hand
 
 
 @kernel
-def _back_up(
-    pairs: Indices,
-    first: Indices,
-    target: Indices,
-    chance: Floats,
-    reward: Floats,
-    gamma: float,
-    order: Indices,
-    values: Floats,
-    sizes: Floats,
-    noise: float,
-    margin: float,
-    terms: Floats,
-    q: Floats,
-    best: Bools,
-    sound: Bools,
-) -> tuple[float, float]:
-    residual = largest = 0.0
+def _back_up(dynamics: Dynamics, order: Indices, values: Floats, ties: TieRule, work: _Work) -> tuple[float, float]:
+    first_pair, first_outcome, target, chance, reward, gamma = dynamics
+    q, best, within_margin, value_scales, q_scales = work
+    noise, margin = ties
+    restart = len(values) - 1
+    residual = largest_scale = 0.0
     for index in range(len(order)):
         state = order[index]
-        discount = 1.0 if state == len(values) - 1 else gamma
-        top, top_terms = -np.inf, 0.0
-        for pair in range(pairs[state], pairs[state + 1]):
-            if first[pair] < first[pair + 1]:
-                onward = size = 0.0
-                for outcome in range(first[pair], first[pair + 1]):
-                    onward += chance[outcome] * values[target[outcome]]
-                    size += chance[outcome] * sizes[target[outcome]]
-                q[pair] = reward[pair] + discount * onward
-                terms[pair - pairs[state]] = size = abs(reward[pair]) + discount * size
-                if q[pair] > top:
-                    top, top_terms = q[pair], size
-        for pair in range(pairs[state], pairs[state + 1]):
-            width = max(TIE * max(abs(top), abs(q[pair])), noise * max(top_terms, terms[pair - pairs[state]]))
-            best[pair] = top - q[pair] <= width
-            sound[pair] = top - q[pair] <= min(width, margin)
+        discount = 1.0 if state == restart else gamma
+        highest, highest_scale = -np.inf, 0.0
+        for pair in range(first_pair[state], first_pair[state + 1]):
+            if first_outcome[pair] < first_outcome[pair + 1]:
+                next_value = next_scale = 0.0
+                for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+                    next_value += chance[outcome] * values[target[outcome]]
+                    next_scale += chance[outcome] * value_scales[target[outcome]]
+                q[pair] = reward[pair] + discount * next_value
+                scale = abs(reward[pair]) + discount * next_scale
+                q_scales[pair - first_pair[state]] = scale
+                if q[pair] > highest:
+                    highest, highest_scale = q[pair], scale
+        for pair in range(first_pair[state], first_pair[state + 1]):
+            scale = q_scales[pair - first_pair[state]]
+            tie_width = max(TIE * max(abs(highest), abs(q[pair])), noise * max(highest_scale, scale))
+            shortfall = highest - q[pair]  # NaN if the pair is not offered, which fails both tests
+            best[pair] = shortfall <= tie_width
+            within_margin[pair] = shortfall <= min(tie_width, margin)
             if best[pair]:
-                sizes[state] = max(sizes[state], terms[pair - pairs[state]])
-        residual, largest = max(residual, abs(top - values[state])), max(largest, top_terms)
-    return residual, largest
+                value_scales[state] = max(value_scales[state], scale)
+        residual = max(residual, abs(highest - values[state]))
+        largest_scale = max(largest_scale, highest_scale)
+    return residual, largest_scale

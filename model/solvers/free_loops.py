@@ -1,7 +1,7 @@
-"""Merge the states that can reach each other for free at γ = 1.
+"""Merge the states that can reach each other for free at γ = 1: the end components of the pairs of zero reward.
 
-They all have one value: that of the best way out, or 0 for staying. Merged, a safe region of a frozen lake is
-one state, where policy iteration would chase ever smaller risks for many rounds.
+The states of one such component all have one value: that of the best way out, or 0 for staying. Merged, a safe
+region of a frozen lake is one state, where policy iteration would chase ever smaller risks for many rounds.
 """
 
 from dataclasses import dataclass, replace
@@ -10,32 +10,43 @@ import numpy as np
 
 from ..basics.arrays import Bools, Ints
 from .graph import end_components
-from .system import System
+from .sparse_model import SparseModel
 
 
 @dataclass(frozen=True, eq=False)
 class Merged:
-    system: System
-    leader: Ints  # the state that stands for each original one
-    origin: Ints  # each pair's original
-    inner: Bools  # the original pairs that move for free within a merged set
+    model: SparseModel
+    representative: Ints  # for each original state, the one that stands for its component
+    original_pair: Ints  # for each pair of the merged model
+    free_pairs: Bools  # the original pairs that move for free within a component
 
 
-def can_pay_for_ever(system: System) -> bool:
-    """Whether some loop might pay. Then the time spent within a set counts, and sets cannot be merged."""
-    return bool(((system.reward > 0) & (system.expected(~system.acting * 1.0) == 0)).any())
+def can_pay_for_ever(model: SparseModel) -> bool:
+    """Whether some loop might pay. Then the time spent within a component counts, and it cannot be merged."""
+    never_ends = model.chance_of_entering(model.terminal) == 0
+    return bool(((model.reward > 0) & never_ends).any())
 
 
-def merge_free_loops(system: System) -> Merged:
-    component, inner = end_components(system, system.reward == 0)
-    if not inner.any():
-        return Merged(system, np.arange(system.size), np.arange(len(inner)), inner)
-    leader = np.unique(component, return_index=True)[1][component]
-    # One inner pair of each set becomes its way to stay for ever: an ending that pays nothing.
-    inner_pairs = np.flatnonzero(inner)
-    stays = inner_pairs[np.unique(leader[system.owner[inner_pairs]], return_index=True)[1]]
-    origin = np.concatenate([np.flatnonzero(system.offered & ~inner), stays])
-    origin = origin[np.argsort(leader[system.owner[origin]], kind="stable")]
-    merged = system.select(origin, leader[system.owner[origin]])
-    target = np.where(np.repeat(inner[origin], np.diff(merged.first)), system.end, leader[merged.target])
-    return Merged(replace(merged, target=target.astype(np.uint32)), leader, origin, inner)
+def merge_free_loops(model: SparseModel) -> Merged:
+    component, free_pairs = end_components(model, model.reward == 0)
+    if not free_pairs.any():
+        return Merged(model, np.arange(model.size), np.arange(model.pair_count), free_pairs)
+    representative = _first_of_each(component)[component]
+
+    def merged_state(pairs: Ints) -> Ints:
+        return representative[model.state_of_pair[pairs]]
+
+    # One free pair of each component becomes its way to stay for ever: an ending that pays nothing.
+    free = np.flatnonzero(free_pairs)
+    ways_to_stay = free[_first_of_each(merged_state(free))]
+    kept = np.concatenate([np.flatnonzero(model.offered & ~free_pairs), ways_to_stay])
+    kept = kept[np.argsort(merged_state(kept), kind="stable")]
+    merged = model.restricted_to(kept, merged_state(kept))
+    outcome_stays = np.repeat(free_pairs[kept], np.diff(merged.first_outcome))
+    target = np.where(outcome_stays, model.end, representative[merged.target])
+    return Merged(replace(merged, target=target.astype(np.uint32)), representative, kept, free_pairs)
+
+
+def _first_of_each(labels: Ints) -> Ints:
+    """Where each distinct label first occurs."""
+    return np.unique(labels, return_index=True)[1]

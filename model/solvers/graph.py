@@ -1,179 +1,214 @@
-"""What can lead where, whatever the chances."""
+"""What can lead where, whatever the chances. `allowed` is always a mask of the state-action pairs that may be taken."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Bools, Ints
 from ..basics.jit import kernel
-from .system import Indices, System
+from .sparse_model import Graph, Indices, SparseModel
 
 UNREACHED = -1
 
 
-class Backlinks:
+class _Reversed(NamedTuple):
+    """The predecessors of state s are those from `first[s]` up to `first[s + 1]`."""
+
+    first: Indices
+    predecessors: Indices
+
+
+class _Queue(NamedTuple):
+    """For a breadth-first search: room for every state, with the first `length` filled in."""
+
+    states: Indices
+    length: int
+
+
+def _queue_of(seeds: Ints, room: int) -> _Queue:
+    states = np.empty(room, np.uint32)
+    states[: len(seeds)] = seeds
+    return _Queue(states, len(seeds))
+
+
+class Predecessors:
     """For each state, the states that have an allowed pair which can lead to it."""
 
-    def __init__(self, system: System, allowed: Bools) -> None:
-        self._system = system
-        self._bounds = np.zeros(system.size + 2, np.uint32)
-        self._sources = np.empty(len(system.target), np.uint32)
-        _link_back(*system.links, allowed, self._bounds, self._sources, np.empty(system.size, np.int32))
+    def __init__(self, model: SparseModel, allowed: Bools) -> None:
+        self._model = model
+        self._reversed = _Reversed(np.zeros(model.size + 2, np.uint32), np.empty(len(model.target), np.uint32))
+        _reverse(model.graph, allowed, self._reversed, np.empty(model.size, np.int32))
 
-    def spread(self, seeds: Ints, distance: Ints, base: int = 0) -> Ints:
-        """Search back from `seeds` over `UNREACHED` states, filling in `distance`; return them as found."""
-        queue = np.empty(len(distance), np.uint32)
-        queue[: len(seeds)], distance[seeds] = seeds, base
-        return queue[: _spread(self._bounds, self._sources, queue, len(seeds), distance)]
+    def search_back(self, seeds: Ints, distance: Ints, seed_distance: int = 0) -> Ints:
+        """Search breadth-first over `UNREACHED` states, filling in `distance`; return the states as found."""
+        queue = _queue_of(seeds, len(distance))
+        distance[seeds] = seed_distance
+        found = _search_back(self._reversed, queue, distance)
+        return queue.states[:found]
 
     def reaching(self, goals: Bools) -> Bools:
         """The states that can reach one of `goals`, themselves included."""
         distance = unreached(len(goals))
-        self.spread(np.flatnonzero(goals), distance)
+        self.search_back(np.flatnonzero(goals), distance)
         return np.asarray(distance != UNREACHED)
 
-    def avoid(self, lost: Bools, allowed: Bools) -> None:
-        """Disallow pairs that can lead to a `lost` state. States left with no pair are lost in turn."""
-        queue = np.empty(len(lost), np.uint32)
-        count = int(np.count_nonzero(lost))
-        queue[:count] = np.flatnonzero(lost)
-        allowed[lost[self._system.owner]] = False
-        _avoid(*self._system.links, self._bounds, self._sources, queue, count, lost.copy(), allowed)
+    def avoid(self, avoided: Bools, allowed: Bools) -> None:
+        """Disallow the pairs that can lead to an `avoided` state. A state left with no pair is avoided in turn."""
+        queue = _queue_of(np.flatnonzero(avoided), len(avoided))
+        allowed[avoided[self._model.state_of_pair]] = False
+        _avoid(self._model.graph, self._reversed, queue, avoided.copy(), allowed)
 
 
 def unreached(size: int) -> Ints:
+    """Distances before any search."""
     return np.full(size, UNREACHED, np.int32)
 
 
-def reached_from(system: System, allowed: Bools, sources: Bools) -> Bools:
+def can_end(model: SparseModel, allowed: Bools) -> Bools:
+    """The states from which allowed pairs can lead to a terminal state."""
+    return Predecessors(model, allowed).reaching(model.terminal)
+
+
+def reached_from(model: SparseModel, allowed: Bools, sources: Bools) -> Bools:
     """The states that allowed pairs can lead to from `sources`, those included."""
-    queue, reached = np.empty(system.size, np.uint32), sources.copy()
-    count = int(np.count_nonzero(sources))
-    queue[:count] = np.flatnonzero(sources)
-    _advance(*system.links, allowed, queue, count, reached)
+    reached = sources.copy()
+    _search_forward(model.graph, allowed, _queue_of(np.flatnonzero(sources), model.size), reached)
     return reached
 
 
-def components(system: System, allowed: Bools) -> tuple[Ints, Bools]:
+def strong_components(model: SparseModel, allowed: Bools) -> tuple[Ints, Bools]:
     """Each state's strongly connected component, and which allowed pairs can leave theirs."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
     kept = np.flatnonzero(allowed)
-    part = system.select(kept)
-    bounds = part.first[part.pairs].astype(np.int32)
-    links = csr_array((np.ones(len(part.target)), part.target.astype(np.int32), bounds), (system.size,) * 2)
-    links.sum_duplicates()
-    component = connected_components(links, connection="strong")[1]
-    pair = np.repeat(kept, np.diff(part.first))
+    part = model.restricted_to(kept)
+    row_bounds = part.first_outcome[part.first_pair].astype(np.int32)
+    edges = csr_array((np.ones(len(part.target)), part.target.astype(np.int32), row_bounds), (model.size, model.size))
+    edges.sum_duplicates()
+    _, component = connected_components(edges, connection="strong")
+    pair_of_outcome = np.repeat(kept, np.diff(part.first_outcome))
+    outcome_leaves = component[part.target] != component[model.state_of_pair[pair_of_outcome]]
     leaving = np.zeros(len(allowed), np.bool_)
-    leaving[pair[component[part.target] != component[system.owner[pair]]]] = True
+    leaving[pair_of_outcome[outcome_leaves]] = True
     return component, leaving
 
 
-def end_components(system: System, allowed: Bools) -> tuple[Ints, Bools]:
-    """The largest sets that allowed pairs can wander in for ever: a label for each state, and those pairs."""
-    inner = allowed & system.offered
-    backlinks = Backlinks(system, inner)
+def end_components(model: SparseModel, allowed: Bools) -> tuple[Ints, Bools]:
+    """The maximal end components: the largest sets of states that allowed pairs can wander over for ever.
+
+    Returns a label for each state, and the pairs that stay inside a component.
+    """
+    inside = allowed & model.offered
+    predecessors = Predecessors(model, inside)
     while True:
-        backlinks.avoid(np.bincount(system.owner[inner], minlength=system.size) == 0, inner)
-        if not inner.any():
-            return np.arange(system.size), inner
-        component, leaving = components(system, inner)
+        predecessors.avoid(~model.states_with(inside), inside)
+        if not inside.any():
+            return np.arange(model.size), inside
+        component, leaving = strong_components(model, inside)
         if not leaving.any():
-            return component, inner
-        inner &= ~leaving
+            return component, inside
+        inside &= ~leaving
 
 
-def sure_to_end(system: System, allowed: Bools) -> tuple[Bools, Bools]:
-    """The states from which allowed pairs can end the episode for certain, and the pairs that keep that so."""
+def sure_to_end(model: SparseModel, allowed: Bools) -> tuple[Bools, Bools]:
+    """The states from which allowed pairs can end the episode with probability 1, and the pairs that keep that so."""
     safe = allowed.copy()
     while True:
-        backlinks = Backlinks(system, safe)
-        sure = backlinks.reaching(~system.acting)
-        before = np.count_nonzero(safe)
-        backlinks.avoid(~sure, safe)
-        if np.count_nonzero(safe) == before:
+        predecessors = Predecessors(model, safe)
+        sure = predecessors.reaching(model.terminal)
+        safe_before = np.count_nonzero(safe)
+        predecessors.avoid(~sure, safe)
+        if np.count_nonzero(safe) == safe_before:
             return sure, safe
 
 
 @kernel
-def _link_back(
-    pairs: Indices, first: Indices, target: Indices, allowed: Bools, bounds: Indices, sources: Indices, seen: Ints
-) -> None:
-    """A counting sort: the first pass counts each state's sources, and the second places them."""
+def _reverse(graph: Graph, allowed: Bools, result: _Reversed, latest_predecessor: Ints) -> None:
+    """A counting sort: the first pass counts each state's predecessors, and the second places them.
+
+    Counts are kept two places to the right. Summed, they leave each run's beginning one place to the right, and
+    placing moves that on to the run's end, which is where the next state's begins.
+    """
+    first_pair, first_outcome, target = graph
+    first, predecessors = result
+    size = len(latest_predecessor)
     for placing in range(2):
-        for state in range(len(seen)):
-            seen[state] = -1
-        for state in range(len(seen)):
-            for pair in range(pairs[state], pairs[state + 1]):
+        for state in range(size):
+            latest_predecessor[state] = -1
+        for state in range(size):
+            for pair in range(first_pair[state], first_pair[state + 1]):
                 if allowed[pair]:
-                    for outcome in range(first[pair], first[pair + 1]):
-                        to = target[outcome]
-                        if seen[to] != state:
-                            seen[to] = state
+                    for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+                        after = target[outcome]
+                        if latest_predecessor[after] != state:  # each edge counts once
+                            latest_predecessor[after] = state
                             if placing:
-                                sources[bounds[to + 1]] = state
-                            bounds[to + 2 - placing] += 1
+                                predecessors[first[after + 1]] = state
+                                first[after + 1] += 1
+                            else:
+                                first[after + 2] += 1
         if not placing:
-            for state in range(len(seen)):
-                bounds[state + 2] += bounds[state + 1]
+            for state in range(size):
+                first[state + 2] += first[state + 1]
 
 
 @kernel
-def _spread(bounds: Indices, sources: Indices, queue: Indices, count: int, distance: Ints) -> int:
+def _search_back(edges: _Reversed, seeds: _Queue, distance: Ints) -> int:
+    first, predecessors = edges
+    queue, length = seeds
     done = 0
-    while done < count:
+    while done < length:
         state = queue[done]
         done += 1
-        for link in range(bounds[state], bounds[state + 1]):
-            if distance[sources[link]] == UNREACHED:
-                distance[sources[link]], queue[count] = distance[state] + 1, sources[link]
-                count += 1
-    return count
+        for edge in range(first[state], first[state + 1]):
+            before = predecessors[edge]
+            if distance[before] == UNREACHED:
+                distance[before] = distance[state] + 1
+                queue[length] = before
+                length += 1
+    return length
 
 
 @kernel
-def _advance(
-    pairs: Indices, first: Indices, target: Indices, allowed: Bools, queue: Indices, count: int, reached: Bools
-) -> None:
+def _search_forward(graph: Graph, allowed: Bools, seeds: _Queue, reached: Bools) -> None:
+    first_pair, first_outcome, target = graph
+    queue, length = seeds
     done = 0
-    while done < count:
+    while done < length:
         state = queue[done]
         done += 1
-        for pair in range(pairs[state], pairs[state + 1]):
+        for pair in range(first_pair[state], first_pair[state + 1]):
             if allowed[pair]:
-                for outcome in range(first[pair], first[pair + 1]):
-                    if not reached[target[outcome]]:
-                        reached[target[outcome]], queue[count] = True, target[outcome]
-                        count += 1
+                for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+                    after = target[outcome]
+                    if not reached[after]:
+                        reached[after] = True
+                        queue[length] = after
+                        length += 1
 
 
 @kernel
-def _avoid(
-    pairs: Indices,
-    first: Indices,
-    target: Indices,
-    bounds: Indices,
-    sources: Indices,
-    queue: Indices,
-    count: int,
-    lost: Bools,
-    allowed: Bools,
-) -> None:
+def _avoid(graph: Graph, edges: _Reversed, seeds: _Queue, avoided: Bools, allowed: Bools) -> None:
+    first_pair, first_outcome, target = graph
+    first, predecessors = edges
+    queue, length = seeds
     done = 0
-    while done < count:
+    while done < length:
         state = queue[done]
         done += 1
-        for link in range(bounds[state], bounds[state + 1]):
-            source = sources[link]
-            if lost[source]:
+        for edge in range(first[state], first[state + 1]):
+            before = predecessors[edge]
+            if avoided[before]:
                 continue
-            stuck = True
-            for pair in range(pairs[source], pairs[source + 1]):
+            has_no_pair = True
+            for pair in range(first_pair[before], first_pair[before + 1]):
                 if allowed[pair]:
-                    for outcome in range(first[pair], first[pair + 1]):
-                        if lost[target[outcome]]:
+                    for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+                        if avoided[target[outcome]]:
                             allowed[pair] = False
-                    stuck = stuck and not allowed[pair]
-            if stuck:
-                lost[source], queue[count] = True, source
-                count += 1
+                    has_no_pair = has_no_pair and not allowed[pair]
+            if has_no_pair:
+                avoided[before] = True
+                queue[length] = before
+                length += 1

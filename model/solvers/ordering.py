@@ -1,45 +1,60 @@
-"""An order to eliminate states in that keeps the equations sparse: nested dissection (George, 1973)."""
+"""An order to eliminate states in that keeps the equations sparse: nested dissection (George, 1973).
+
+A few states, a separator, cut the graph in two. Eliminating one half then never touches the other, so the halves
+go first and the separator last; and each half is cut in the same way. The states at one distance from a far
+corner, a level of a breadth-first search, make a good separator.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Ints
 from ..basics.jit import kernel
-from .system import System
+from .sparse_model import SparseModel
 
 _SMALL = 8  # parts of this size are not split
 _HUB = 64  # a state with more neighbours, such as `restart`, would join all parts, and so goes last
-_PLACED = -1
+_PLACED = -1  # in place of a part: the state's place in the order is final
 
 
-def elimination_order(system: System) -> Ints:
-    """All states: those that do not act, then the rest with each separator after the parts that it splits."""
+class _Dissection(NamedTuple):
+    first_neighbour: Ints  # the neighbours of state s are those from here up to the next state's first
+    neighbours: Ints
+    part: Ints  # by state: the label of the part that it is in
+    level: Ints  # by state: its distance from the root of the latest search
+    queue: Ints  # the states as searches find them
+
+
+def elimination_order(model: SparseModel) -> Ints:
+    """All states: the terminal ones, then the rest with each separator after the parts that it splits."""
     from scipy.sparse import csr_array
 
-    bounds = system.first[system.pairs].astype(np.int32)
-    links = csr_array((system.acting[system.target], system.target.astype(np.int32), bounds), (system.size,) * 2)
-    links.sum_duplicates()
-    both_ways = csr_array(links + links.T)
-    hub = system.acting & (np.diff(both_ways.indptr) > _HUB)
-    plain = system.acting & ~hub
-    order = np.flatnonzero(plain).astype(np.int32)
-    part = np.where(plain, 0, _PLACED).astype(np.int32)
-    level, queue, pending = (np.empty(system.size + 1, np.int32) for _ in range(3))
-    _dissect(both_ways.indptr, both_ways.indices, order, part, level, queue, pending)
-    return np.concatenate([np.flatnonzero(~system.acting), order, np.flatnonzero(hub)])
+    row_bounds = model.first_outcome[model.first_pair].astype(np.int32)
+    edges = csr_array((model.acting[model.target], model.target.astype(np.int32), row_bounds), (model.size, model.size))
+    edges.sum_duplicates()
+    undirected = csr_array(edges + edges.T)
+    hub = model.acting & (np.diff(undirected.indptr) > _HUB)
+    ordinary = model.acting & ~hub
+    order = np.flatnonzero(ordinary).astype(np.int32)
+    part = np.where(ordinary, 0, _PLACED).astype(np.int32)
+    level, queue, ends = (np.empty(model.size + 1, np.int32) for _ in range(3))
+    _dissect(_Dissection(undirected.indptr, undirected.indices, part, level, queue), order, ends)
+    return np.concatenate([np.flatnonzero(model.terminal), order, np.flatnonzero(hub)])
 
 
 @kernel
-def _search(
-    bounds: Ints, linked: Ints, root: int, part: Ints, old: int, new: int, level: Ints, queue: Ints, at: int
-) -> int:
-    """Move what `root` reaches from part `old` to `new`, listing it by level in `queue` from `at`."""
+def _search(dissection: _Dissection, root: int, new: int, at: int) -> int:
+    """Move all that `root` reaches in its part to part `new`. Queue them by level from `at`, and return the end."""
+    first_neighbour, neighbours, part, level, queue = dissection
+    old = part[root]
     queue[at], part[root], level[root] = root, new, 0
     count = at + 1
     while at < count:
         state = queue[at]
         at += 1
-        for link in range(bounds[state], bounds[state + 1]):
-            other = linked[link]
+        for edge in range(first_neighbour[state], first_neighbour[state + 1]):
+            other = neighbours[edge]
             if part[other] == old:
                 queue[count], part[other], level[other] = other, new, level[state] + 1
                 count += 1
@@ -47,8 +62,9 @@ def _search(
 
 
 @kernel
-def _dissect(bounds: Ints, linked: Ints, order: Ints, part: Ints, level: Ints, queue: Ints, ends: Ints) -> None:
+def _dissect(dissection: _Dissection, order: Ints, ends: Ints) -> None:
     """Split `order` in place, left to right. `ends[i]` is where the unsplit run that begins at i ends."""
+    _, _, part, level, queue = dissection
     begin, label, ends[0] = 0, 0, len(order)
     while begin < len(order):
         end = ends[begin]
@@ -58,14 +74,14 @@ def _dissect(bounds: Ints, linked: Ints, order: Ints, part: Ints, level: Ints, q
             continue
         # A run is listed by level from an earlier search, so its last state is at one extreme.
         label += 1
-        count = _search(bounds, linked, order[end - 1], part, old, label, level, queue, begin)
-        if count < end:  # it falls apart by itself
+        count = _search(dissection, order[end - 1], label, begin)
+        if count < end:  # the part is not connected, so its pieces need no separator
             ends[begin] = count
             for index in range(begin, end):
                 if part[order[index]] == old:
                     label += 1
                     piece = count
-                    count = _search(bounds, linked, order[index], part, old, label, level, queue, piece)
+                    count = _search(dissection, order[index], label, piece)
                     ends[piece] = count
             for index in range(begin, end):
                 order[index] = queue[index]
@@ -79,6 +95,7 @@ def _dissect(bounds: Ints, linked: Ints, order: Ints, part: Ints, level: Ints, q
             central = 3 * (index - begin) > end - begin and 3 * (end - level_begin) > end - begin
             if central and index - level_begin < cut_end - cut_begin:
                 cut_begin, cut_end = level_begin, index
+        # Lay out the near half, the far half and then the separator.
         width = cut_end - cut_begin
         for index in range(begin, end):
             if index < cut_begin:

@@ -7,10 +7,12 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 
+TIE = 1e-9  # two Qs tie if they differ by no more than this share of the larger one
+
 
 @dataclass(frozen=True, eq=False)
 class Loop:
-    """States that the policy never leaves once it is among them, and what it earns there."""
+    """A recurrent class: states that the policy never leaves once it is among them. And what it earns there."""
 
     states: Ints
     rate: float  # the average reward a step; not 0, so at γ = 1 these states are worth ±∞

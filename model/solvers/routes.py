@@ -1,84 +1,101 @@
 """Choose among equally good actions: take the shortest route to an ending."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints
+from ..basics.arrays import Bools, Ints
 from ..basics.jit import kernel
 from ..basics.progress import Progress
-from .graph import UNREACHED, Backlinks, sure_to_end, unreached
-from .sweeps import sweep
-from .system import SMALL, Indices, System
+from .fast_sweeps import sweep
+from .graph import UNREACHED, Predecessors, can_end, sure_to_end, unreached
+from .sparse_model import NO_PAIR, Dynamics, SparseModel
+
+_SAME_LENGTH = 1e-7  # expected numbers of steps that differ by less are equal
+_STEPS_FOR_GETTING_STUCK = 1000  # it is worse than a detour
 
 
-def shortest_routes(system: System, allowed: Bools, progress: Progress, homes: Ints | None = None) -> Ints:
-    """One allowed pair for each state that acts.
+class Routes(NamedTuple):
+    policy: Ints
+    can_end: Bools  # by state
 
-    At γ = 1, `homes` gives the pair of each state on a loop that is worth staying in for ever, and −1 for the
-    rest. Such a state leaves only if it can end for certain; any other goes to an ending or to a home.
+
+def shortest_routes(
+    model: SparseModel, allowed: Bools, progress: Progress, recurrent_pairs: Ints | None = None
+) -> Ints:
+    """A policy that takes only allowed pairs.
+
+    At γ = 1 it can be optimal never to end. `recurrent_pairs` gives the pair of each state in a recurrent class
+    of an optimal policy, and `NO_PAIR` for the rest. Such a state keeps that pair unless it can end for certain;
+    any other heads for an ending or for one of those classes.
     """
-    if np.count_nonzero(allowed) == np.count_nonzero(system.acting):
-        return system.best_pairs(np.where(allowed, 0.0, -np.inf))
-    staying = np.zeros(system.size, np.bool_)
-    if homes is not None and (homes >= 0).any():
-        sure, safe = sure_to_end(system, allowed)
-        staying = (homes >= 0) & ~sure
-        allowed = np.where(sure[system.owner], safe, allowed & ~staying[system.owner])
-    choice, ending = nearest_first(system, allowed, staying)
+    has_no_ties = np.count_nonzero(allowed) == np.count_nonzero(model.acting)
+    if has_no_ties:
+        return model.first_among(allowed)
+    staying = np.zeros(model.size, np.bool_)
+    if recurrent_pairs is not None and (recurrent_pairs != NO_PAIR).any():
+        sure, safe = sure_to_end(model, allowed)
+        staying = (recurrent_pairs != NO_PAIR) & ~sure
+        allowed = np.where(sure[model.state_of_pair], safe, allowed & ~staying[model.state_of_pair])
+    policy, ending = nearest_first(model, allowed, staying)
     # A discount already prefers the quicker of two routes, so fewest cells will do on a large grid.
-    many_ties = np.count_nonzero(allowed) > 1.05 * np.count_nonzero(system.acting)
-    if system.size <= SMALL or (many_ties and not system.leak):
-        choice = _fewest_steps(system, allowed, ending if system.leak else ~staying, choice, progress)
-    return choice if homes is None else np.where(staying, homes, choice)
+    many_ties = np.count_nonzero(allowed) > 1.05 * np.count_nonzero(model.acting)
+    if model.is_small or (many_ties and not model.is_discounted):
+        moving = ending if model.is_discounted else ~staying
+        policy = _fewest_expected_steps(model, allowed, moving, policy, progress)
+    return policy if recurrent_pairs is None else np.where(staying, recurrent_pairs, policy)
 
 
-def nearest_first(system: System, allowed: Bools, staying: Bools | None = None) -> tuple[Ints, Bools]:
-    """Pairs that can get nearer to an ending, and on average get nearest; and which states can end at all."""
-    backlinks, distance = Backlinks(system, allowed), unreached(system.size)
-    backlinks.spread(np.flatnonzero(~system.acting), distance)
+def nearest_first(model: SparseModel, allowed: Bools, staying: Bools | None = None) -> Routes:
+    """Go by breadth-first distance: to a terminal state, or where none can be reached, to a `staying` one."""
+    predecessors, distance = Predecessors(model, allowed), unreached(model.size)
+    predecessors.search_back(np.flatnonzero(model.terminal), distance)
     ending = distance != UNREACHED
+    further_than_any_ending = model.size
     if staying is not None:
-        backlinks.spread(np.flatnonzero(staying), distance, base=system.size)
-    distance[distance == UNREACHED] = 2 * system.size
-    choice = np.empty(system.size, np.int64)
-    _descend(*system.links, system.chance, allowed, distance, choice)
-    return choice, ending
+        predecessors.search_back(np.flatnonzero(staying), distance, seed_distance=further_than_any_ending)
+    distance[distance == UNREACHED] = 2 * further_than_any_ending
+    policy = np.empty(model.size, np.int64)
+    _head_nearer(model.dynamics, allowed, distance, policy)
+    return Routes(policy, ending)
 
 
-def _fewest_steps(system: System, allowed: Bools, moving: Bools, choice: Ints, progress: Progress) -> Ints:
-    """The pairs with the fewest expected steps to an ending, and `choice` where sweeps cannot find them."""
-    if (system.chance == 1).all():
-        return choice
-    kept = np.flatnonzero(allowed & moving[system.owner])
-    walk = system.select(kept)
-    # Getting stuck is worse than a detour.
-    steps = 1 + 1000 * walk.expected((system.acting & ~moving) * 1.0)
-    walk = replace(walk, reward=-steps, gamma=1.0)
-    precision, budget = (1e-12, 4000) if walk.size <= SMALL else (1e-4, 1200)
-    values = sweep(walk, precision, progress, budget).values
-    gap = walk.gaps(walk.reward, values, np.zeros(walk.size))[0]
-    best = walk.highest(gap)
+def _fewest_expected_steps(
+    model: SparseModel, allowed: Bools, moving: Bools, fallback: Ints, progress: Progress
+) -> Ints:
+    """Solve the MDP in which each step of a `moving` state costs 1. Where sweeps cannot, keep to `fallback`."""
+    is_deterministic = (model.chance == 1).all()
+    if is_deterministic:
+        return fallback
+    kept = np.flatnonzero(allowed & moving[model.state_of_pair])
+    walk = model.restricted_to(kept)
     if not walk.acting.any():
-        return choice
-    first_best = walk.best_pairs(np.where(gap >= best[walk.owner] - 1e-7, 0.0, -np.inf))
+        return fallback
+    steps = 1 + _STEPS_FOR_GETTING_STUCK * walk.chance_of_entering(model.acting & ~moving)
+    walk = replace(walk, reward=-steps, gamma=1.0)
+    precision, budget = (1e-12, 4000) if walk.is_small else (1e-4, 1200)
+    values = sweep(walk, precision, progress, budget).values
+    advantage, _ = walk.advantages(values, np.zeros(walk.size))
+    greedy = walk.first_among(advantage >= walk.highest(advantage)[walk.state_of_pair] - _SAME_LENGTH)
     # Sweeps that stop short can leave a pocket whose greedy pairs go round for ever.
-    ending = Backlinks(walk, walk.chosen(first_best)).reaching(~walk.acting)
-    return np.where(walk.acting & ending, kept[first_best], choice)
+    ending = can_end(walk, walk.pairs_taken(greedy))
+    return np.where(walk.acting & ending, kept[greedy], fallback)
 
 
 @kernel
-def _descend(
-    pairs: Indices, first: Indices, target: Indices, chance: Floats, allowed: Bools, distance: Ints, choice: Ints
-) -> None:
-    for state in range(len(choice)):
-        choice[state], least = -1, np.inf
-        for pair in range(pairs[state], pairs[state + 1]):
+def _head_nearer(dynamics: Dynamics, allowed: Bools, distance: Ints, policy: Ints) -> None:
+    """Of the pairs that can get nearer, take the one that gets nearest on average."""
+    first_pair, first_outcome, target, chance, _, _ = dynamics
+    penalty = 4 * len(policy)  # more than any difference in distance
+    for state in range(len(policy)):
+        policy[state], least_change = NO_PAIR, np.inf
+        for pair in range(first_pair[state], first_pair[state + 1]):
             if allowed[pair]:
-                rise, nearer = 0.0, False
-                for outcome in range(first[pair], first[pair + 1]):
-                    rise += chance[outcome] * (distance[target[outcome]] - distance[state])
-                    nearer |= distance[target[outcome]] < distance[state]
-                rise += 0 if nearer else 4 * len(choice)
-                if rise < least - 1e-7:
-                    choice[state], least = pair, rise
+                change, can_get_nearer = 0.0, False
+                for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+                    change += chance[outcome] * (distance[target[outcome]] - distance[state])
+                    can_get_nearer |= distance[target[outcome]] < distance[state]
+                change += 0 if can_get_nearer else penalty
+                if change < least_change - _SAME_LENGTH:
+                    policy[state], least_change = pair, change

@@ -1,0 +1,117 @@
+"""An optimal policy by policy iteration: a good policy to start from, and a sensible one among the ties at the end."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.errors import AccuracyError
+from ..basics.progress import Progress, part
+from ..mdp import MDP
+from .certificates import Certified, certify_chain, tolerance
+from .chain import ChainValue, chain_value
+from .fast_sweeps import Swept, sweep, sweep_budget, sweep_precision, sweep_to_convergence
+from .free_loops import can_pay_for_ever, merge_free_loops
+from .graph import can_end, end_components
+from .ordering import elimination_order
+from .policy_iteration import Aim, policy_iteration, rank
+from .routes import nearest_first, shortest_routes
+from .sparse_model import NO_PAIR, SparseModel, by_state
+
+
+class _Solved(NamedTuple):
+    value: ChainValue  # of an optimal policy
+    errors: Floats  # a bound for each state
+    optimal_pairs: Bools  # state-action pairs that are known to be optimal
+    recurrent_pairs: Ints  # the policy in its recurrent classes, and `NO_PAIR` elsewhere
+
+
+def by_policy_iteration(
+    mdp: MDP, model: SparseModel, swept: Swept | None, progress: Progress
+) -> tuple[Certified, Ints]:
+    """The optimal values, and a policy that earns them. `swept` is what sweeps have found so far, if any were made."""
+    if swept is None and not can_pay_for_ever(model):
+        solved = _solve_merged(model, part(progress, 0, 0.8))
+    else:
+        swept = swept or sweep_to_convergence(model, part(progress, 0, 0.2))
+        solved = _solve(model, swept, part(progress, 0.2, 0.8))
+    answer = certify_chain(mdp, model, solved.value, solved.errors)
+    return answer, _break_ties(mdp, model, solved, answer.backup.best, part(progress, 0.8, 1))
+
+
+def _solve(model: SparseModel, swept: Swept, progress: Progress) -> _Solved:
+    first_policy = nearest_first(model, _greedy_pairs(model, swept.values)).policy
+    policy, value, errors = policy_iteration(model, first_policy, elimination_order(model), progress, Aim.GAIN_AND_BIAS)
+    return _Solved(value, errors, model.pairs_taken(policy), np.where(value.recurrent, policy, NO_PAIR))
+
+
+def _solve_merged(model: SparseModel, progress: Progress) -> _Solved:
+    """For γ = 1 when no loop pays: merge the free loops, solve, and give each state its representative's value."""
+    merged = merge_free_loops(model)
+    # Where values agree to the last digit, a slight cost for each step makes sweeps suggest a policy that gets on.
+    largest_reward = float(np.abs(model.reward).max())
+    hurried = merged.model.with_rewards(merged.model.reward - 1e-12 * largest_reward)
+    precision, budget = sweep_precision(model), sweep_budget(model)
+    swept = sweep(hurried, precision, part(progress, 0, 0.3), budget, ceiling=-100 * largest_reward)
+    first_policy = _first_policy_when_no_loop_pays(merged.model, swept.values)
+    order = elimination_order(merged.model)
+    optimum = policy_iteration(merged.model, first_policy, order, part(progress, 0.3, 1), Aim.NO_LOOP_PAYS)
+
+    representative, value = merged.representative, optimum.value
+    policy = by_state(merged.original_pair, optimum.policy, NO_PAIR)
+    stays_for_free = by_state(merged.free_pairs, policy, False)[representative]
+    recurrent_pairs = np.where(value.recurrent, policy, NO_PAIR)
+    recurrent_pairs = np.where(stays_for_free, model.first_among(merged.free_pairs), recurrent_pairs)
+    unmerged = replace(
+        value,
+        gain=value.gain.at(representative),
+        gain_scale=value.gain_scale[representative],
+        bias=value.bias.at(representative),
+        bias_scale=value.bias_scale[representative],
+    )
+    optimal_pairs = model.pairs_taken(policy) | merged.free_pairs
+    return _Solved(unmerged, optimum.errors[representative], optimal_pairs, recurrent_pairs)
+
+
+def _greedy_pairs(model: SparseModel, values: Floats) -> Bools:
+    advantage, _ = model.advantages(values, np.zeros(model.size))
+    good_enough = model.highest(advantage) - 1e-14 * np.abs(values)
+    return (advantage >= good_enough[model.state_of_pair]) & model.offered
+
+
+def _first_policy_when_no_loop_pays(model: SparseModel, values: Floats) -> Ints:
+    """Greedy for `values`. But where nothing can end, sweeps have no advice: head for the cheapest loops there are."""
+    greedy, endless = _greedy_pairs(model, values), ~can_end(model, model.offered)
+    if not endless.any():
+        return nearest_first(model, greedy).policy
+    endless_pairs = endless[model.state_of_pair] & model.offered
+    is_cheapest = model.reward >= model.reward[endless_pairs].max() * (1 + 1e-14)
+    _, on_cheapest_loop = end_components(model, endless_pairs & is_cheapest)
+    staying = model.states_with(on_cheapest_loop)
+    allowed = np.where(staying[model.state_of_pair], on_cheapest_loop, greedy | endless_pairs)
+    return nearest_first(model, allowed, staying).policy
+
+
+def _break_ties(mdp: MDP, model: SparseModel, solved: _Solved, best: Bools, progress: Progress) -> Ints:
+    """Of the optimal policies, one that takes short routes. `best` marks the pairs that are shown as tied."""
+    value, ranking = solved.value, rank(model, solved.value)
+    tied = (ranking.tied & best) | solved.optimal_pairs
+    # The strictly best policy may loiter for 1e11 steps to gain 1e-15, or prefer the further of two goals for
+    # its rounding. Overlook that much, if it proves harmless.
+    for overlooked in (1e-11, 1e-13):
+        nearly_tied = (ranking.shortfall <= overlooked * value.bias_scale[model.state_of_pair]) & best
+        policy = shortest_routes(model, tied | nearly_tied, progress, solved.recurrent_pairs)
+        takes_only_ties = not (model.pairs_taken(policy) & ~tied).any()
+        if takes_only_ties or _earns_as_much(mdp, model.chain_of(policy), value, progress):
+            return policy
+    return shortest_routes(model, tied, progress, solved.recurrent_pairs)
+
+
+def _earns_as_much(mdp: MDP, chain: SparseModel, best: ChainValue, progress: Progress) -> bool:
+    try:
+        value = chain_value(chain, elimination_order(chain), progress)
+    except AccuracyError:
+        return False
+    loss = np.abs(best.bias.high - value.bias.high)[best.finite].max()
+    return bool((value.finite == best.finite).all() and loss <= tolerance(mdp, best.bias.high[best.finite]) / 4)
