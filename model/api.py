@@ -14,7 +14,7 @@ from .basics.progress import Progress, part, unwatched
 from .files.json_in import world_from_dict
 from .files.json_out import world_to_dict
 from .files.schema import VERSION
-from .learning import Algorithm, Settings, Training, train
+from .learning import Settings, Training, algorithm_named, train
 from .marking import Mark, Marker, Rules, action_order, hand_ins, policy_from
 from .mdp import Problem, build
 from .policies.given import given_table
@@ -107,11 +107,7 @@ def learn(
     **settings: Any,
 ) -> Training:
     """Train a learner, with any of `Settings`. `policy` is the one that "td0" and "monte-carlo" predict."""
-    if algorithm not in tuple(Algorithm):
-        raise InputError(f"there is no algorithm {quoted(algorithm)}; choose from {', '.join(Algorithm)}")
-    if unknown := settings.keys() - (known := vars(Settings()).keys()):
-        raise InputError(f"there is no setting {quoted(min(unknown))}; choose from {', '.join(list(known)[1:])}")
-    chosen, problem = Settings(Algorithm(algorithm), **settings), build(world)
+    chosen, problem = Settings(algorithm_named(algorithm), **settings), build(world)
     solved = study_of(problem, _policy_on(problem, policy, actions), unwatched)
     return train(task_for(solved, chosen.algorithm), chosen, progress)
 

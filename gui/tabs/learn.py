@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QTimer, Slot
+from PySide6.QtWidgets import QLabel
 
 from ...model.analysis.fates import fates_within_limit
 from ...model.analysis.figures import Figures
@@ -10,11 +11,20 @@ from ...model.analysis.statistics import thinned_band
 from ...model.analysis.study import Study
 from ...model.basics.numbers import short
 from ...model.basics.progress import Progress, part
-from ...model.learning import Algorithm, Learner, Settings, Training, Update, train
-from ...model.learning.learner import MAX_EPISODES, MAX_RUNS, Estimates
+from ...model.learning import (
+    DEFAULT_ALGORITHM,
+    Estimates,
+    Learner,
+    Settings,
+    Training,
+    Update,
+    algorithm_named,
+    all_algorithms,
+    all_settings,
+    train,
+)
 from ...model.picture.scene import Marks
 from ...model.policies.tables import as_own
-from ...model.sampling.episodes import MAX_SEED
 from ...model.world import AnyWorld
 from ...model.world.policy_edits import add_policy
 from ..charts.chart import Chart, Guide, Plot, Series
@@ -26,15 +36,7 @@ from ..widgets.number_field import NumberField
 from ..widgets.typed_field import commit_typing
 from .tab import MARGINS, Experiment
 
-_FIELDS = {  # each setting's label, meaning, bounds and width
-    "alpha": ("α", "The step size. Left empty, it is 0.1, or for REINFORCE one that suits the returns.", (0, 1), 4),
-    "epsilon": ("ε", "The chance of acting at random", (0, 1), 4),
-    "decay": ("decay", "What ε is multiplied by after each episode", (0, 1), 5),
-    "initial": ("Q₀", "The starting Q, or value", (-1e12, 1e12), 3),
-    "episodes": ("episodes", "How many in each run", (1, MAX_EPISODES), 5),
-    "runs": ("runs", "How many to average over", (1, MAX_RUNS), 3),
-    "seed": ("seed", "The same seed gives the same result, watched or trained", (0, MAX_SEED), 2),
-}
+_FIRST_RUNS = 20  # enough for a confidence band
 _COLOURS, _MOST_CURVES = 6, 12  # each colour is used solid, and then dashed
 
 
@@ -51,30 +53,33 @@ class LearnPanel(Experiment):
         self.watch_lane.failed.connect(self.say)
         self._timer = QTimer(self, interval=350)
         self._timer.timeout.connect(self._watch_one)
+        predicting = ", ".join(algorithm.label for algorithm in all_algorithms() if algorithm.predicts)
         self.algorithm = Choice(
             "Learner",
-            [(name.label, name) for name in Algorithm],
-            "TD(0) and Monte Carlo predict the chosen policy's values. The others learn a policy.",
+            [(algorithm.label, algorithm) for algorithm in all_algorithms()],
+            f"These predict the chosen policy's values: {predicting}. The others learn a policy.",
         )
+        self.algorithm.choose(algorithm_named(DEFAULT_ALGORITHM))
         self.algorithm.on_choice(lambda _: self._change_settings())
-        defaults, settings = Settings(runs=20), row(self.algorithm, spacing=4)
+        settings = row(self.algorithm, spacing=4)
         self.fields: dict[str, NumberField] = {}
-        for name, (text, tip, bounds, digits) in _FIELDS.items():
-            value = getattr(defaults, name)
-            field = NumberField(
-                f"Learning {name}",
-                tip,
+        self._field_labels: dict[str, QLabel] = {}
+        for setting in all_settings():
+            field = self.fields[setting.name] = NumberField(
+                f"Learning {setting.name}",
+                setting.meaning[0].upper() + setting.meaning[1:],
                 lambda _: self._change_settings(),
-                value=value,
-                bounds=bounds,
-                whole=isinstance(value, int),
-                digits=digits,
-                cleared=self._change_settings if value is None else None,
+                value=_FIRST_RUNS if setting.name == "runs" else setting.default,
+                bounds=setting.bounds,
+                whole=setting.whole,
+                digits=setting.digits,
+                cleared=self._change_settings if setting.default is None else None,
             )
-            self.fields[name] = field
-            settings.addLayout(row(4, label(text, "muted"), field, spacing=3))
+            if setting.default is None:
+                field.setPlaceholderText("auto")
+            self._field_labels[setting.name] = label(setting.symbol, "muted")
+            settings.addLayout(row(4, self._field_labels[setting.name], field, spacing=3))
         settings.addStretch(1)
-        self.fields["alpha"].setPlaceholderText("auto")
         self.again = Button("Unlearn", "Start watching again from the beginning (Ctrl+R)", self.restart).with_icon(
             lab.look, "restart"
         )
@@ -97,12 +102,11 @@ class LearnPanel(Experiment):
 
     @property
     def settings(self) -> Settings:
-        values = {
-            name: field.count if isinstance(getattr(Settings(), name), int) else field.value
-            for name, field in self.fields.items()
-        }
-        values = {name: value for name, value in values.items() if self.fields[name].text()}
-        return Settings(self.algorithm.value, **values)  # type: ignore[arg-type]
+        algorithm, values = self.algorithm.value, {}
+        for setting in algorithm.accepted_settings:
+            if (field := self.fields[setting.name]).text():
+                values[setting.name] = field.count if setting.whole else field.value
+        return Settings(algorithm, **values)
 
     def still_holds(self, then: AnyWorld, now: AnyWorld) -> bool:
         predicted = any(training.settings.algorithm.predicts for training in self.trainings)
@@ -145,8 +149,12 @@ class LearnPanel(Experiment):
         self.restart()
 
     def _change_settings(self) -> None:
-        for name in ("epsilon", "decay"):
-            self.fields[name].setEnabled(self.algorithm.value.learns_q)
+        algorithm = self.algorithm.value
+        accepted = {setting.name for setting in algorithm.accepted_settings}
+        for name, field in self.fields.items():
+            field.setEnabled(algorithm.uses(name))
+            field.setVisible(name in accepted)
+            self._field_labels[name].setVisible(name in accepted)
         self.restart()
 
     @Slot()
@@ -173,7 +181,7 @@ class LearnPanel(Experiment):
 
         def work(progress: Progress) -> tuple[Learner, Update | None, Estimates]:
             learner = watched[1] if watched else Learner(task_for(study, settings.algorithm), settings)
-            learner.advance(1)
+            learner.advance(1, progress)
             return learner, learner.latest(), learner.estimates()
 
         self.watch_lane.submit(work, lambda found: self._show_update(study, *found))
@@ -257,14 +265,12 @@ def _names(trainings: list[Training]) -> list[str]:
     """Each algorithm's name, with the settings that tell it from another training of the same."""
     names = []
     for training in trainings:
-        alike = [other.settings for other in trainings if other.settings.algorithm is training.settings.algorithm]
-        apart = [name for name in _FIELDS if len({getattr(settings, name) for settings in alike}) > 1]
-        names.append(
-            ", ".join(
-                [
-                    training.settings.algorithm.label,
-                    *(f"{_FIELDS[name][0]} {getattr(training.settings, name):g}" for name in apart),
-                ]
-            )
-        )
+        algorithm, values = training.settings.algorithm, training.settings.values
+        alike = [other.settings.values for other in trainings if other.settings.algorithm is algorithm]
+        apart = [
+            f"{setting.symbol} {values[setting.name]:g}"
+            for setting in algorithm.accepted_settings
+            if any(other[setting.name] != values[setting.name] for other in alike)
+        ]
+        names.append(", ".join([algorithm.label, *apart]))
     return names

@@ -33,3 +33,14 @@ def fused_kernel(function: Function) -> Function:
 def inlined_kernel(function: Function) -> Function:
     """A `kernel` that is written into its callers, which spares the counting of references to its arrays."""
     return _compile(function, inline="always")
+
+
+def borrowing_kernel(function: Function) -> Function:
+    """A `kernel` that makes no array, and so need not count references to those that it is lent."""
+    return _compile(function, _nrt=False)
+
+
+def borrowing_helper(function: Function) -> Function:
+    """A part of a `borrowing_kernel`, which is written into it and cached with it. Python cannot call it."""
+    options = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(function, error_model="numpy", **options))

@@ -24,7 +24,16 @@ from .disk import write_atomically
 
 _MODEL = Path(__file__).parents[1]
 # Kernels anywhere are compiled with the options, the kernels and the constants of these.
-_SHARED_SOURCES = ("basics/jit.py", "sampling/draws.py", "mdp/finite.py", "world/kinds.py")
+_SHARED_SOURCES = (
+    "basics/jit.py",
+    "sampling/draws.py",
+    "sampling/dynamics.py",
+    "learning/environment.py",
+    "learning/updates.py",
+    "learning/policies.py",
+    "mdp/finite.py",
+    "world/kinds.py",
+)
 
 
 def cache_folder() -> Path:

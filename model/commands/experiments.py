@@ -1,16 +1,15 @@
 """`sweep` and `learn`."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
 
 from ..analysis.learning_tasks import task_for
 from ..analysis.study import study_of
 from ..analysis.sweep import sweep
 from ..basics.progress import Progress, part
-from ..learning import Algorithm, Settings, train
+from ..learning import Setting, Settings, algorithm_named, all_algorithms, all_settings, train
 from ..reports import Report
 from ..reports.experiments import learn_report, sweep_report
-from .options import Command, declare_policy, declare_seed, declare_world, number, opened, policy_of, problem_of
+from .options import Command, declare_policy, declare_world, number, opened, policy_of, problem_of
 
 
 def _declare_sweep(parser: ArgumentParser) -> None:
@@ -29,30 +28,24 @@ def _sweep(options: Namespace, progress: Progress) -> Report:
 
 def _declare_learn(parser: ArgumentParser) -> None:
     declare_world(parser)
-    parser.add_argument("--algorithm", required=True, type=str.lower, choices=[str(name) for name in Algorithm])
-    for name, kind, meaning in (
-        ("episodes", int, "in each run"),
-        ("runs", int, "to average over"),
-        ("alpha", number, "the step size (default 0.1; for REINFORCE, one that suits the returns)"),
-        ("epsilon", number, "the chance of acting at random"),
-        ("decay", number, "what ε is multiplied by after each episode"),
-        ("initial", number, "the starting Q, or value"),
-    ):
-        default = getattr(Settings(), name)
-        parser.add_argument(
-            f"--{name}",
-            type=kind,
-            default=default,
-            metavar=name[0].upper(),
-            help=meaning if default is None else f"{meaning} (default {default:g})",
-        )
-    declare_seed(parser)
+    names = [algorithm.name for algorithm in all_algorithms()]
+    parser.add_argument("--algorithm", required=True, type=str.lower, choices=names)
+    for setting in all_settings():
+        kind = int if setting.whole else number
+        parser.add_argument(f"--{setting.name}", type=kind, metavar=setting.name[0].upper(), help=_help_for(setting))
     declare_policy(parser)
 
 
+def _help_for(setting: Setting) -> str:
+    text = setting.meaning if setting.default is None else f"{setting.meaning} (default {setting.default:g})"
+    users = [algorithm.name for algorithm in all_algorithms() if algorithm.uses(setting.name)]
+    return text if len(users) == len(all_algorithms()) else f"{text}; for {', '.join(users)}"
+
+
 def _learn(options: Namespace, progress: Progress) -> Report:
-    options.algorithm = Algorithm(options.algorithm)
-    settings = Settings(**{field.name: getattr(options, field.name) for field in fields(Settings)})
+    values = {setting.name: getattr(options, setting.name) for setting in all_settings()}
+    given = {name: value for name, value in values.items() if value is not None}
+    settings = Settings(algorithm_named(options.algorithm), **given)
     problem = problem_of(options, part(progress, 0, 0.05))
     study = study_of(problem, policy_of(options, problem), part(progress, 0.05, 0.1))
     return learn_report(problem, train(task_for(study, settings.algorithm), settings, part(progress, 0.1, 1)))

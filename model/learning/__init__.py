@@ -1,6 +1,26 @@
-"""Learners that see only sampled steps of a finite MDP."""
+"""Learners that see only sampled steps of a finite MDP. Each is a module of `algorithms`."""
 
-from .learner import Algorithm, Learner, Settings, Task, Update
+from .algorithm import Algorithm, Estimates, Target, Task
+from .learner import Learner
+from .registry import DEFAULT_ALGORITHM, algorithm_named, all_algorithms, all_settings
+from .setting import Setting
+from .settings import Settings
 from .training import Training, train
+from .updates import Update
 
-__all__ = ["Algorithm", "Learner", "Settings", "Task", "Training", "Update", "train"]
+__all__ = [
+    "DEFAULT_ALGORITHM",
+    "Algorithm",
+    "Estimates",
+    "Learner",
+    "Setting",
+    "Settings",
+    "Target",
+    "Task",
+    "Training",
+    "Update",
+    "algorithm_named",
+    "all_algorithms",
+    "all_settings",
+    "train",
+]

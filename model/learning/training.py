@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.arrays import Floats
-from ..basics.progress import Progress
-from .learner import Estimates, Learner, Settings, Task
-
-_UPDATES_A_CHUNK = 500_000
+from ..basics.progress import Progress, part
+from .algorithm import Estimates, Task
+from .run import Run
+from .settings import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,18 +29,30 @@ class Training:
 
 def train(task: Task, settings: Settings, progress: Progress) -> Training:
     settings = settings.for_task(task)
-    # Welford's running mean and sum of squares, so that memory does not grow with the runs.
-    mean, squares, steps = np.zeros((2, settings.episodes)), np.zeros((2, settings.episodes)), 0
-    for run in range(settings.runs):
-        learner = Learner(task, settings, run)
-        while not learner.finished:
-            progress((run + learner.episodes_done / settings.episodes) / settings.runs)
-            learner.advance(_UPDATES_A_CHUNK)
-        if run == 0:
-            learned = learner.estimates()
-        away = np.array([learner.totals, learner.errors]) - mean
-        mean += away / (run + 1)
-        squares += away**2 * (run / (run + 1))
-        steps += learner.steps
-    variance = squares / max(settings.runs - 1, 1)
-    return Training(settings, mean[0], variance[0], mean[1], variance[1], steps, learned)
+    returns, errors, steps = _MeanCurve(settings.episodes), _MeanCurve(settings.episodes), 0
+    for number in range(settings.runs):
+        run = Run(task, settings, number)
+        run.play(part(progress, number / settings.runs, (number + 1) / settings.runs))
+        if number == 0:
+            learned = run.estimates()
+        returns.add(run.total_rewards)
+        errors.add(run.errors)
+        steps += run.steps
+    return Training(settings, returns.mean, returns.variance, errors.mean, errors.variance, steps, learned)
+
+
+class _MeanCurve:
+    """The mean and sample variance of curves, by Welford's method, so that memory does not grow with the runs."""
+
+    def __init__(self, length: int) -> None:
+        self.mean, self._squared_deviations, self._count = np.zeros(length), np.zeros(length), 0
+
+    def add(self, curve: Floats) -> None:
+        self._count += 1
+        deviation = curve - self.mean
+        self.mean += deviation / self._count
+        self._squared_deviations += deviation**2 * ((self._count - 1) / self._count)
+
+    @property
+    def variance(self) -> Floats:
+        return self._squared_deviations / max(self._count - 1, 1)

@@ -46,8 +46,9 @@ def learn_report(problem: Problem, training: Training) -> Report:
     def text() -> str:
         rows = [("episodes", "mean total reward", "error at the last")]
         for block in np.array_split(np.arange(settings.episodes), min(10, settings.episodes)):
-            figures = (training.mean_returns[block].mean(), training.mean_errors[block[-1]])
-            rows.append((f"{block[0] + 1:,} to {block[-1] + 1:,}", *(short(float(figure)) for figure in figures)))  # type: ignore[arg-type]
+            first, last = block[0], block[-1]
+            earned, error = float(training.mean_returns[block].mean()), float(training.mean_errors[last])
+            rows.append((f"{first + 1:,} to {last + 1:,}", short(earned), short(error)))
         runs = counted(settings.runs, "run")
         facts = (settings.algorithm.label, f"α = {settings.alpha:g}", runs, f"{training.steps:,} steps")
         return f"{heading(problem.world, *facts)}\n\n{aligned(rows)}"
@@ -55,7 +56,8 @@ def learn_report(problem: Problem, training: Training) -> Report:
     return Report(
         text,
         lambda: {
-            **vars(settings),
+            "algorithm": settings.algorithm.name,
+            **settings.values,
             "mean_returns": strict(training.mean_returns),
             "mean_errors": strict(training.mean_errors),
             "steps": training.steps,

@@ -6,49 +6,43 @@ the agent meets the same slips as the policy would. The generator is SplitMix64 
 
 import numpy as np
 
-from ..basics.arrays import Floats, Ints
-from ..basics.jit import inlined_kernel, kernel
+from ..basics.arrays import Floats
+from .compiled import helper
 
-START, ACTION, OUTCOME, TIE = range(4)  # what a draw is for
-_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+# Each step has one draw for each of these purposes.
+_PURPOSES = 4
+START, ACTION, OUTCOME, TIE = range(_PURPOSES)
+_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
 
 
-@kernel
+@helper
 def _scrambled(bits: np.uint64) -> np.uint64:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
 
 
-@kernel
-def stream(seed: int, episode: int) -> np.uint64:
-    return _scrambled(_scrambled(np.uint64(seed) + _STRIDE) + np.uint64(episode) * _STRIDE)
+@helper
+def random_stream(seed: int, episode: int) -> np.uint64:
+    """What all the draws of one episode are made from."""
+    return _scrambled(_scrambled(np.uint64(seed) + _INCREMENT) + np.uint64(episode) * _INCREMENT)
 
 
-@kernel
-def draw(source: np.uint64, step: int, purpose: int) -> float:
+@helper
+def uniform(stream: np.uint64, t: int, purpose: int) -> float:
     """A number from 0 up to 1."""
-    bits = _scrambled(source + np.uint64(4 * step + purpose + 1) * _STRIDE)
-    return float(np.int64(bits >> np.uint64(11))) / 2.0**53
+    bits = _scrambled(stream + np.uint64(_PURPOSES * t + purpose + 1) * _INCREMENT)
+    return float(np.int64(bits >> np.uint64(11))) / 2.0**53  # a float holds 53 bits
 
 
-@inlined_kernel
-def pick(chances: Floats, begin: int, end: int, luck: float) -> int:
-    """An index from `begin` up to `end`, by its chance."""
+@helper
+def pick(chances: Floats, begin: int, end: int, drawn: float) -> int:
+    """An index from `begin` up to `end`, by its chance: the first at which the chances add up to more than `drawn`."""
     # Counting has no branch to mispredict, and unsigned indices need no test for negative ones.
     picked, total = np.uint64(begin), 0.0
     for index in range(np.uint64(begin), np.uint64(end - 1)):
         total += chances[index]
-        picked += np.uint64(total <= luck)
+        picked += np.uint64(total <= drawn)
     while chances[picked] == 0:  # rounding has carried it past the last that can happen
         picked -= np.uint64(1)
     return np.int64(picked)  # type: ignore[return-value]
-
-
-@inlined_kernel
-def pick_start(starts: Ints, cumulative: Floats, luck: float) -> int:
-    low, high = 0, len(starts) - 1
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if cumulative[middle] <= luck else (low, middle)
-    return int(starts[low])

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
 
 import numpy as np
 
@@ -14,6 +13,8 @@ from ..basics.errors import InputError
 from ..basics.progress import Progress, unwatched
 from ..mdp import MDP, Outcome, Tag
 from ..mdp.finite import ENDING_TAGS, ENDS
+from .dynamics import Dynamics, dynamics_of
+from .walker import NO_STATE, Bookmark, Plan, Tally, Trace, play
 
 MAX_EPISODES = 10_000_000
 MAX_SEED = 2**63 - 1
@@ -99,13 +100,16 @@ class Episode:
     def returns_to_go(self) -> Floats:
         """G_t = R_{t+1} + γ G_{t+1}, for t from 0; the last is 0."""
         gamma = self.mdp.gamma
-        backwards = accumulate(self.rewards[::-1].tolist(), lambda later, r: r + gamma * later, initial=0.0)
+        last_reward_first = self.rewards[::-1].tolist()
+        backwards = accumulate(last_reward_first, lambda later, reward: reward + gamma * later, initial=0.0)
         return np.array(list(backwards))[::-1]
 
 
 def sample_batch(mdp: MDP, table: Floats, episodes: int, seed: int, progress: Progress = unwatched) -> Batch:
     check_episodes(episodes, MAX_EPISODES)
-    return _play(mdp, table, seed, range(episodes), mdp.max_steps, progress, np.empty((0, 3), np.int64))
+    check_can_start(mdp, seed)
+    plan = Plan(table.ravel(), seed, 0, episodes, NO_STATE, forced_actions=np.empty(0, np.int64))
+    return _play(dynamics_of(mdp), plan, _empty_trace(0), progress)
 
 
 def sample_episode(
@@ -121,21 +125,23 @@ def sample_episode(
 
     With `most_steps`, only its beginning, which has no `ending` if it goes on.
     """
-    steps = min(mdp.max_steps, MAX_KEPT_STEPS + 1, most_steps or mdp.max_steps)
-    steps = steps if actions is None else min(steps, len(actions))
+    check_can_start(mdp, seed)
+    limit = min(mdp.max_steps, MAX_KEPT_STEPS + 1, most_steps or mdp.max_steps)
+    if actions is not None:
+        limit = min(limit, len(actions))
+    dynamics = dynamics_of(mdp)._replace(max_steps=limit)
+    forced_actions = np.array(actions or (), np.int64)
+    plan = Plan(table.ravel(), seed, number, 1, NO_STATE if start is None else start, forced_actions)
 
-    def play(room: int) -> tuple[Batch, Ints]:
-        trace = np.empty((room + 1, 3), np.int64)
-        return _play(mdp, table, seed, range(number, number + 1), steps, unwatched, trace, start, actions or ()), trace
-
-    batch, trace = play(min(steps, _USUAL_LENGTH))
+    trace = _empty_trace(min(limit, _USUAL_LENGTH) + 1)
+    batch = _play(dynamics, plan, trace, unwatched)
     length = int(batch.lengths[0])
     check_can_keep(length)
-    if length >= len(trace):  # the same draws give the same episode, now with room for all of it
-        batch, trace = play(length)
-    endings = [name for name, tag in ENDING_TAGS.items() if batch.count(tag)]
-    ending = endings[0] if endings else TRUNCATED if length == mdp.max_steps else None
-    return Episode(mdp, trace[: length + 1, 0], trace[:length, 1], trace[:length, 2], ending)
+    if length >= len(trace.states):  # the same draws give the same episode, now with room for all of it
+        trace = _empty_trace(length + 1)
+        _play(dynamics, plan, trace, unwatched)
+    ending = _ending(batch, mdp.max_steps)
+    return Episode(mdp, trace.states[: length + 1], trace.actions[:length], trace.outcomes[:length], ending)
 
 
 def check_can_keep(steps: int) -> None:
@@ -157,40 +163,34 @@ def check_can_start(mdp: MDP, seed: int) -> None:
         raise InputError(f"seed is {seed}; it must be from 0 to {MAX_SEED}")
 
 
-def sampling_arrays(mdp: MDP) -> tuple[Ints, Ints, Floats, Floats, Ints, Ints, Floats]:
-    """The MDP as every sampling kernel takes it."""
-    return mdp.first, mdp.target, mdp.chance, mdp.reward, mdp.tags, mdp.starts, mdp.start[mdp.starts].cumsum()
+def _empty_trace(room: int) -> Trace:
+    return Trace(*np.empty((3, room), np.int64))
 
 
-def _play(
-    mdp: MDP,
-    table: Floats,
-    seed: int,
-    numbers: range,
-    max_steps: int,
-    progress: Progress,
-    trace: Ints,
-    start: int | None = None,
-    forced: Sequence[int] = (),
-) -> Batch:
-    from .walker import play
+def _play(dynamics: Dynamics, plan: Plan, trace: Trace, progress: Progress) -> Batch:
+    """In chunks, between which the work can be cancelled."""
+    tally = Tally(
+        totals=np.zeros(plan.episodes),
+        returns=np.zeros(plan.episodes),
+        lengths=np.zeros(plan.episodes, np.int64),
+        met=np.zeros(plan.episodes, np.int64),
+        visits=np.zeros(dynamics.state_count, np.int64),
+    )
+    bookmark = Bookmark(episode=0, state=NO_STATE, discount=1.0)
+    while bookmark.episode < plan.episodes:
+        progress(bookmark.episode / plan.episodes)
+        bookmark = play(dynamics, plan, tally, trace, bookmark, _STEPS_A_CHUNK)
+    return Batch(**tally._asdict())
 
-    check_can_start(mdp, seed)
-    count = len(numbers)
-    lengths, met, visits = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros(mdp.size, np.int64)
-    batch = Batch(np.zeros(count), np.zeros(count), lengths, met, visits)
-    rules = (*sampling_arrays(mdp), table.ravel(), mdp.gamma, max_steps)
-    which = (seed, numbers.start, -1 if start is None else start, np.array(forced, np.int64))
-    records = (batch.totals, batch.returns, batch.lengths, batch.met, batch.visits)
-    index, state, discount = 0, -1, 1.0
-    while index < count:
-        progress(index / count)
-        arguments: list[Any] = [*rules, *which, *records, trace, index, state, discount, _STEPS_A_CHUNK]
-        index, state, discount = play(*arguments)
-    return batch
+
+def _ending(one_episode: Batch, max_steps: int) -> str | None:
+    for name, tag in ENDING_TAGS.items():
+        if one_episode.count(tag):
+            return name
+    return TRUNCATED if one_episode.lengths[0] == max_steps else None
 
 
 def _running_sums(terms: Floats) -> Floats:
     sums = np.append(0.0, terms.cumsum())
-    # 0.1 + 0.2 − 0.3 is to read as 0.
-    return np.where(np.abs(sums) > 1e-13 * np.append(0.0, np.abs(terms).cumsum()), sums, 0.0)
+    rounding_error = 1e-13 * np.append(0.0, np.abs(terms).cumsum())
+    return np.where(np.abs(sums) > rounding_error, sums, 0.0)  # 0.1 + 0.2 − 0.3 is to read as 0

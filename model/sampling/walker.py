@@ -1,72 +1,93 @@
 """The one loop that plays episodes, for a batch and for a single traced episode alike."""
 
-from ..basics.arrays import Floats, Ints
-from ..basics.jit import kernel
-from ..mdp.finite import ENDS, Tag
-from .draws import ACTION, OUTCOME, START, draw, pick, pick_start, stream
+from typing import NamedTuple
 
-_ENDS, _EXIT = ENDS.value, Tag.EXIT.value
+from ..basics.arrays import Floats, Ints
+from ..mdp.finite import Tag
+from .compiled import kernel
+from .draws import random_stream
+from .dynamics import Dynamics, draw_action, draw_outcome, draw_start, ends_episode, is_terminal
+
+NO_STATE = -1
+_EXIT = Tag.EXIT.value
+_SMALLEST_DISCOUNT = 1e-290  # arithmetic on smaller floats is slow
+
+
+class Plan(NamedTuple):
+    """Which episodes to play, and how to act in them."""
+
+    policy: Floats  # states × actions, flattened
+    seed: int
+    first_episode: int
+    episodes: int
+    start: int  # or `NO_STATE` to draw one
+    forced_actions: Ints  # taken in place of the policy's, as far as they go
+
+
+class Tally(NamedTuple):
+    """The arrays of a `Batch`, to be filled in."""
+
+    totals: Floats
+    returns: Floats
+    lengths: Ints
+    met: Ints
+    visits: Ints
+
+
+class Trace(NamedTuple):
+    """The steps of an episode, as far as there is room."""
+
+    states: Ints
+    actions: Ints
+    outcomes: Ints
+
+
+class Bookmark(NamedTuple):
+    """Where play goes on from."""
+
+    episode: int  # counted from the plan's first
+    state: int  # or `NO_STATE` between episodes
+    discount: float  # γᵗ
 
 
 @kernel
-def play(
-    first: Ints,
-    target: Ints,
-    chance: Floats,
-    reward: Floats,
-    tags: Ints,
-    starts: Ints,
-    cumulative: Floats,
-    table: Floats,  # flat
-    gamma: float,
-    max_steps: int,
-    seed: int,
-    first_episode: int,
-    start: int,  # or −1 to draw one
-    forced: Ints,  # the actions to take in place of the policy's, as far as they go
-    totals: Floats,
-    returns: Floats,
-    lengths: Ints,
-    met: Ints,  # each episode's tags together
-    visits: Ints,
-    trace: Ints,  # for each step, as far as there is room: the state, the action and the outcome
-    index: int,
-    state: int,  # or −1 between episodes
-    discount: float,
-    budget: int,
-) -> tuple[int, int, float]:
-    """Play on for about `budget` steps; return the `index`, `state` and `discount` to go on from."""
-    size = len(visits)
-    actions = len(table) // size
-    while index < len(totals):
-        source = stream(seed, first_episode + index)
-        step, total, earned, seen = lengths[index], totals[index], returns[index], met[index]
-        if state < 0:
-            state, discount = (start if start >= 0 else pick_start(starts, cumulative, draw(source, 0, START)), 1.0)
-            visits[state] += 1
-            if first[state * actions] == first[(state + 1) * actions]:
-                seen = _EXIT
-        while not seen & _ENDS and step < max_steps and budget > 0:
-            row = state * actions
-            pair = (
-                row + forced[step]
-                if step < len(forced)
-                else pick(table, row, row + actions, draw(source, step, ACTION))
-            )
-            outcome = pick(chance, first[pair], first[pair + 1], draw(source, step, OUTCOME))
-            if step < len(trace):
-                trace[step, 0], trace[step, 1], trace[step, 2] = state, pair - row, outcome
-            total, earned, seen = (total + reward[outcome], earned + discount * reward[outcome], seen | tags[outcome])
-            discount = discount * gamma if discount > 1e-290 else 0.0  # smaller floats are slow
-            step, state, budget = step + 1, target[outcome], budget - 1
-            if state > size:
-                state = pick_start(starts, cumulative, draw(source, step, START))
-            if state < size:
-                visits[state] += 1
-        lengths[index], totals[index], returns[index], met[index] = step, total, earned, seen
-        if step < len(trace):
-            trace[step, 0] = state
-        if not seen & _ENDS and step < max_steps:
-            break
-        index, state = index + 1, -1
-    return index, state, discount
+def play(mdp: Dynamics, plan: Plan, tally: Tally, trace: Trace, bookmark: Bookmark, steps_left: int) -> Bookmark:
+    """Play on until the plan is done or `steps_left` runs out."""
+    episode, state, discount = bookmark
+    while episode < plan.episodes:
+        stream = random_stream(plan.seed, plan.first_episode + episode)
+        t, met = tally.lengths[episode], tally.met[episode]
+        total, discounted_return = tally.totals[episode], tally.returns[episode]
+        if state == NO_STATE:
+            state = draw_start(mdp, stream, 0) if plan.start == NO_STATE else plan.start
+            discount = 1.0
+            tally.visits[state] += 1
+            if is_terminal(mdp, state):
+                met = _EXIT
+
+        while not ends_episode(met) and t < mdp.max_steps and steps_left > 0:
+            if t < len(plan.forced_actions):
+                action = plan.forced_actions[t]
+            else:
+                action = draw_action(mdp, stream, t, plan.policy, state)
+            next_state, reward, tags, outcome = draw_outcome(mdp, stream, t, state, action)
+            if t < len(trace.states):
+                trace.states[t], trace.actions[t], trace.outcomes[t] = state, action, outcome
+            total += reward
+            discounted_return += discount * reward
+            discount = discount * mdp.gamma if discount > _SMALLEST_DISCOUNT else 0.0
+            met |= tags
+            if next_state < mdp.state_count:  # an exit leads to no state
+                tally.visits[next_state] += 1
+            state = next_state
+            t += 1
+            steps_left -= 1
+
+        tally.lengths[episode], tally.met[episode] = t, met
+        tally.totals[episode], tally.returns[episode] = total, discounted_return
+        if t < len(trace.states):
+            trace.states[t] = state
+        if not ends_episode(met) and t < mdp.max_steps:
+            break  # in mid-episode
+        episode, state = episode + 1, NO_STATE
+    return Bookmark(episode, state, discount)

@@ -10,7 +10,7 @@ from gridworld_lab.model.analysis.learning_tasks import task_for
 from gridworld_lab.model.analysis.study import study
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.files.json_in import world_from_dict
-from gridworld_lab.model.learning import Algorithm, Learner, Settings
+from gridworld_lab.model.learning import Learner, Settings, algorithm_named, all_algorithms
 
 from ..support import oracle
 from ..support.worlds import random_file, world
@@ -153,21 +153,22 @@ def test_a_cut_off_episode_is_not_terminal():
 
 
 def test_ties_break_at_random():
-    task = task_for(study(make(["...", ".S.", "..."]), unwatched), Algorithm.Q_LEARNING)
+    q_learning = algorithm_named("q-learning")
+    task = task_for(study(make(["...", ".S.", "..."]), unwatched), q_learning)
     firsts = []
     for seed in range(400):
-        (learner := Learner(task, Settings(epsilon=0, seed=seed))).advance(1)
+        (learner := Learner(task, Settings(q_learning, epsilon=0, seed=seed))).advance(1)
         firsts.append(learner.latest().action)
     assert np.bincount(firsts) == pytest.approx([100] * 4, abs=35)
 
 
-@pytest.mark.parametrize("algorithm", Algorithm)
+@pytest.mark.parametrize("algorithm", all_algorithms(), ids=lambda algorithm: algorithm.name)
 def test_one_update_at_a_time_is_the_same_as_full_speed(algorithm):
     cliff = change(load("cliff-walking"), max_steps=30, slip=SIDEWAYS, gamma=0.9)
     learner = Learner(task_for(study(cliff, unwatched), algorithm), Settings(algorithm, episodes=20, seed=4, decay=0.9))
     while not learner.finished:
         learner.advance(1)
-    fast = learn(cliff, algorithm, episodes=20, seed=4, decay=0.9)
-    assert (learner.totals == fast.mean_returns).all() and learner.steps == fast.steps
+    fast = learn(cliff, algorithm.name, episodes=20, seed=4, decay=0.9)
+    assert (learner.run.total_rewards == fast.mean_returns).all() and learner.run.steps == fast.steps
     np.testing.assert_array_equal(learner.estimates().values, fast.learned.values)
     np.testing.assert_array_equal(learner.estimates().table, fast.learned.table)

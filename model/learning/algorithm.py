@@ -1,0 +1,74 @@
+"""What a module of `algorithms` declares, so that the window, the command line and Python can offer it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from ..basics.arrays import Bools, Floats
+from ..mdp import MDP
+from .environment import Environment, Record
+from .equations import Terms
+from .setting import COMMON, OF_EVERY_TRAINING, USUAL_ALPHA, Setting
+
+
+class Target(Enum):
+    """What a learner's table estimates, and so what its error is measured against."""
+
+    OPTIMAL_Q = auto()  # q*: the table is states × actions, with −∞ for an action that is not offered
+    POLICY_VALUES = auto()  # the values of a given policy
+    OPTIMAL_VALUES = auto()  # v*, for a learner that keeps its policy apart from its values
+
+
+class Task(NamedTuple):
+    """What all the runs of a training share."""
+
+    mdp: MDP
+    policy: Floats  # the one to predict
+    features: Floats | None  # states × features, for a learner that uses them
+    truth: Floats  # the exact figures of the `Target`; NaN for those that do not count
+
+
+class Estimates(NamedTuple):
+    values: Floats
+    q: Floats  # all NaN unless the learner keeps one
+    best: Bools
+    table: Floats  # the policy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Algorithm:
+    name: str  # in Python, and after `--algorithm`
+    label: str  # in the window and in reports
+    section: tuple[int, int]  # of Sutton and Barto, 2nd ed.; learners are listed in this order
+    target: Target
+    settings: tuple[Setting, ...]  # those that `learn` reads
+    learn: Callable[[Environment, Floats, Record, Any], None]  # the kernel, of (env, table, settings, memory)
+    equation: Callable[[Terms], tuple[str, str]]  # an update in symbols, and in its own numbers
+
+    # What the learner keeps besides its table, such as traces or a model: arrays, made afresh for each run.
+    memory: Callable[[Task, Mapping[str, Any]], Any] = lambda task, settings: ()
+    # The policy that is in the memory. Without this it is greedy in Q, or the one that is predicted.
+    policy: Callable[[Task, Any], Floats] | None = None
+    default_alpha: Callable[[Task], float] = lambda task: USUAL_ALPHA
+    uses_features: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Algorithm {self.name}>"
+
+    @property
+    def learns_q(self) -> bool:
+        return self.target is Target.OPTIMAL_Q
+
+    @property
+    def predicts(self) -> bool:
+        return self.target is Target.POLICY_VALUES
+
+    @property
+    def accepted_settings(self) -> tuple[Setting, ...]:
+        """The common ones, then its own."""
+        return tuple({setting.name: setting for setting in (*COMMON, *self.settings)}.values())
+
+    def uses(self, name: str) -> bool:
+        """Whether this setting makes a difference to it."""
+        return any(setting.name == name for setting in (*self.settings, *OF_EVERY_TRAINING))

@@ -1,0 +1,166 @@
+"""What a learner's kernel acts in: the loop over episodes, and the loop over an episode's steps.
+
+    while next_episode(env):
+        while running(env):
+            taken = step(env, action)
+
+So that training can be cancelled, `running` now and then raises `Pause`, and the kernel is called again. It then comes
+back to the same step of the same episode. So whatever a learner carries from one step to the next belongs in its
+memory, and what it does at the start of an episode goes under `if env.now.t == 0`.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from ..basics.arrays import Floats
+from ..sampling.compiled import helper
+from ..sampling.draws import random_stream
+from ..sampling.dynamics import Dynamics, draw_outcome, draw_start, ends_episode, is_terminal
+
+Record: TypeAlias = Any  # of numpy. A kernel reads and writes its fields as attributes; Python, by name in brackets.
+
+NOW = np.dtype(
+    [
+        ("episode", np.int64),
+        ("t", np.int64),  # the steps taken in this episode
+        ("state", np.int64),
+        ("total_reward", np.float64),  # of this episode
+        ("stream", np.uint64),  # of this episode's random draws
+        ("steps", np.int64),  # of the episodes that are over
+        ("work_left", np.int64),  # steps and updates until the next pause
+        ("squared_error", np.float64),  # of the whole table, kept up with each change
+        ("peak_squared_error", np.float64),  # since it was last summed afresh
+        ("in_episode", np.bool_),
+        ("terminal", np.bool_),
+    ],
+    align=True,
+)
+KEPT_STEP = np.dtype([("state", np.int32), ("action", np.int32), ("reward", np.float64), ("G", np.float64)], align=True)
+
+
+class Pause(Exception):
+    """Raised between two steps. Call the kernel again to go on."""
+
+
+class TrajectoryFull(Exception):
+    """Raised before a step that there is no room to keep. Call the kernel again with a longer trajectory."""
+
+
+class Curves(NamedTuple):
+    """One entry an episode."""
+
+    total_rewards: Floats
+    squared_errors: Floats
+
+
+class Environment(NamedTuple):
+    """One run of a learner: its world, where it has got to, and what is measured of it."""
+
+    mdp: Dynamics
+    policy: Floats  # the one to predict, flattened
+    seed: int
+    first_episode: int  # the number among the seed's episodes at which this run begins
+    now: Record  # of `NOW`
+    trajectory: Record  # an array of `KEPT_STEP`
+    table: Floats  # the learner's V or Q
+    truth: Floats  # of the same shape
+    curves: Curves
+    watched: bool  # whether someone is stepping through the updates
+    shown: Record  # of `updates.SHOWN`
+
+
+class Step(NamedTuple):
+    t: int
+    state: int
+    action: int
+    reward: float
+    next_state: int  # no table has a row for it if `terminal`
+    terminal: bool  # false for an episode that is only cut off: what would have followed still counts
+
+
+@helper
+def next_episode(env: Environment) -> bool:
+    """Loop for each episode: record the one that is over, and put the agent at the start of the next."""
+    now = env.now
+    if now.in_episode:
+        if not _is_over(env):
+            return True  # after a pause
+        _record_episode(env)
+    if now.episode == len(env.curves.total_rewards):
+        return False
+    now.stream = random_stream(env.seed, env.first_episode + now.episode)
+    now.state = draw_start(env.mdp, now.stream, 0)
+    now.terminal = is_terminal(env.mdp, now.state)
+    now.t, now.total_reward, now.in_episode = 0, 0.0, True
+    return True
+
+
+@helper
+def running(env: Environment) -> bool:
+    """Loop for each step of the episode, until the state is terminal or the episode is cut off."""
+    if _is_over(env):
+        return False
+    if env.now.work_left <= 0:
+        raise Pause
+    return True
+
+
+@helper
+def step(env: Environment, action: int) -> Step:
+    """Take the action, and observe R and S′."""
+    now = env.now
+    t, state = now.t, now.state
+    next_state, reward, tags, _ = draw_outcome(env.mdp, now.stream, t, state, action)
+    terminal = ends_episode(tags)
+    now.t, now.state, now.terminal = t + 1, next_state, terminal
+    now.total_reward += reward
+    now.work_left -= 1
+    return Step(t, state, action, reward, next_state, terminal)
+
+
+@helper
+def step_and_keep(env: Environment, action: int) -> None:
+    """Take the action, and keep the step in `env.trajectory` for learning from the whole episode."""
+    if env.now.t == len(env.trajectory):
+        raise TrajectoryFull
+    taken = step(env, action)
+    kept = env.trajectory[taken.t]
+    kept.state, kept.action, kept.reward = taken.state, action, taken.reward
+
+
+@helper
+def work_out_returns(env: Environment, after_last_step: float) -> None:
+    """G ← R + γ G, backwards through the kept steps."""
+    following = after_last_step
+    for t in range(env.now.t - 1, -1, -1):
+        kept = env.trajectory[t]
+        following = kept.reward + env.mdp.gamma * following
+        kept.G = following
+
+
+@helper
+def _is_over(env: Environment) -> bool:
+    return bool(env.now.terminal or env.now.t == env.mdp.max_steps)
+
+
+@helper
+def _record_episode(env: Environment) -> None:
+    now = env.now
+    now.peak_squared_error = max(now.peak_squared_error, now.squared_error)
+    if not now.squared_error >= 1e-4 * now.peak_squared_error:  # so far below its peak, it is mostly rounding
+        now.squared_error = now.peak_squared_error = _sum_of_squared_errors(env)
+    env.curves.total_rewards[now.episode] = now.total_reward
+    env.curves.squared_errors[now.episode] = now.squared_error
+    now.steps += now.t
+    now.episode += 1
+    now.in_episode = False
+
+
+@helper
+def _sum_of_squared_errors(env: Environment) -> float:
+    total = 0.0
+    for index in range(env.table.size):
+        if not np.isnan(env.truth.flat[index]):
+            total += float(env.table.flat[index] - env.truth.flat[index]) ** 2
+    return total
