@@ -1,5 +1,6 @@
 """Summaries of samples, for charts."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,7 +8,9 @@ import numpy as np
 
 from ..basics.arrays import Floats, Ints
 
-_BARS, _MOST_POINTS = 40, 125
+_BARS = 40  # of a histogram, or about as many
+_RUNNING_MEAN_POINTS = 400
+_MOST_CURVE_POINTS = 125
 
 
 class Band(NamedTuple):
@@ -23,7 +26,7 @@ class Histogram:
     centres: Floats
     width: float
     counts: Ints
-    bar_of: Ints  # each sample's
+    bar_of: Ints  # the bar that each sample falls in
 
     def members(self, x: float) -> Ints:
         """The samples of the bar nearest to `x` that has any."""
@@ -32,36 +35,56 @@ class Histogram:
 
 
 def histogram(samples: Floats) -> Histogram:
-    low, span = float(samples.min()), float(np.ptp(samples))
-    if span <= 1e-12 * abs(low):
-        return Histogram(np.array([low]), abs(low) / 20 or 0.05, np.array([len(samples)]), np.zeros(len(samples), int))
-    # Returns often come in whole steps of one reward. Bars of another width would hold uneven numbers of them.
-    levels = np.unique(((samples[:5000] - low) / span).round(9))
-    unit = float(np.diff(levels).min()) * span if len(levels) > 1 else 0.0
-    width = unit * np.ceil(span / _BARS / unit) if span / 400 < unit < span / _BARS else span / _BARS
-    bar_of = np.floor((samples - low) / width + 0.5 + 1e-6).astype(np.int64)
+    """The first bar is centred on the lowest sample."""
+    lowest, spread = float(samples.min()), float(np.ptp(samples))
+    if spread <= 1e-12 * abs(lowest):  # all the same, but for rounding
+        width = abs(lowest or 1) / 20
+        return Histogram(np.array([lowest]), width, np.array([len(samples)]), np.zeros(len(samples), int))
+    width = _bar_width(samples - lowest, spread)
+    # A sample on the edge between two bars goes to the upper one, however it was rounded.
+    bar_of = np.floor((samples - lowest) / width + 0.5 + 1e-6).astype(np.int64)
     counts = np.bincount(bar_of)
-    return Histogram(low + width * np.arange(len(counts)), float(width), counts, bar_of)
+    return Histogram(lowest + width * np.arange(len(counts)), width, counts, bar_of)
+
+
+def _bar_width(above_lowest: Floats, spread: float) -> float:
+    """Returns often differ by multiples of one reward. Then each bar must span the same number of those multiples."""
+    even_width = spread / _BARS
+    distinct = np.unique((above_lowest[:5000] / spread).round(9))  # the first few thousand show the pattern
+    if len(distinct) == 1:
+        return even_width
+    smallest_gap = float(np.diff(distinct).min()) * spread
+    if even_width / 10 < smallest_gap < even_width:
+        return smallest_gap * math.ceil(even_width / smallest_gap)
+    return even_width
 
 
 def running_mean(samples: Floats) -> Band:
-    """The mean of the first n samples, at some hundreds of n."""
-    n = np.unique(np.geomspace(1, len(samples), 400).round().astype(np.int64))
-    centre = samples.mean()
-    sums, squares = (samples - centre).cumsum()[n - 1], np.square(samples - centre).cumsum()[n - 1]
-    variance = np.maximum(squares - sums**2 / n, 0) / np.maximum(n - 1, 1)
-    return Band(n.astype(np.float64), centre + sums / n, margin_of(variance, n))
+    """The mean of the first n samples, at values of n that are evenly spaced on a logarithmic axis."""
+    n = np.unique(np.geomspace(1, len(samples), _RUNNING_MEAN_POINTS).round().astype(np.int64))
+    # Sums of deviations lose less to rounding than sums of the samples would.
+    overall_mean = samples.mean()
+    deviations = samples - overall_mean
+    sums, sums_of_squares = deviations.cumsum()[n - 1], np.square(deviations).cumsum()[n - 1]
+    sample_variance = np.maximum(sums_of_squares - sums**2 / n, 0) / np.maximum(n - 1, 1)
+    return Band(n.astype(np.float64), overall_mean + sums / n, margin_of(sample_variance, n))
 
 
 def thinned_band(mean: Floats, variance: Floats, runs: int) -> Band:
     """A curve over episodes from 1. A long one is averaged in blocks, with its band: that errs on the wide side."""
-    starts = np.arange(0, len(mean), -(-len(mean) // _MOST_POINTS))
-    curves = (np.arange(1.0, len(mean) + 1), mean, margin_of(variance, runs))
-    return Band(*(np.add.reduceat(curve, starts) / np.diff(starts, append=len(mean)) for curve in curves))
+    block_starts = np.arange(0, len(mean), math.ceil(len(mean) / _MOST_CURVE_POINTS))
+    block_lengths = np.diff(block_starts, append=len(mean))
+
+    def block_means(curve: Floats) -> Floats:
+        return np.asarray(np.add.reduceat(curve, block_starts) / block_lengths)
+
+    episodes = np.arange(1.0, len(mean) + 1)
+    return Band(block_means(episodes), block_means(mean), block_means(margin_of(variance, runs)))
 
 
 def margin_of(variance: Floats, count: Ints | int) -> Floats:
     """The half-width of Student's 95% interval for a mean."""
-    from scipy.special import stdtrit
+    from scipy.special import stdtrit as student_t_quantile
 
-    return np.asarray(stdtrit(count - 1, 0.975) * np.sqrt(variance / count))
+    degrees_of_freedom, standard_error = count - 1, np.sqrt(variance / count)
+    return np.asarray(student_t_quantile(degrees_of_freedom, 0.975) * standard_error)
