@@ -32,6 +32,7 @@ _SHARED_SOURCES = (
     "learning/updates.py",
     "learning/policies.py",
     "mdp/finite.py",
+    "mdp/memory_rules.py",
     "world/kinds.py",
 )
 

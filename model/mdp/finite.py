@@ -47,6 +47,33 @@ class Outcome(NamedTuple):
     tags: Tag
 
 
+class OutcomeArrays(NamedTuple):
+    """The arrays of an `MDP` that list its outcomes, in a form that kernels can read and fill."""
+
+    first: NDArray[np.int32]
+    target: NDArray[np.int32]
+    chance: Floats
+    reward: Floats
+    tags: NDArray[np.uint16]
+
+    @classmethod
+    def with_room(cls, pairs: int, outcomes: int) -> "OutcomeArrays":
+        return cls(
+            first=np.empty(pairs + 1, np.int32),
+            target=np.empty(outcomes, np.int32),
+            chance=np.empty(outcomes),
+            reward=np.empty(outcomes),
+            tags=np.empty(outcomes, np.uint16),
+        )
+
+    def trimmed(self, pairs: int) -> "OutcomeArrays":
+        """Without the room that is left after so many state-action pairs."""
+        used = slice(self.first[pairs])
+        return OutcomeArrays(
+            self.first[: pairs + 1], self.target[used], self.chance[used], self.reward[used], self.tags[used]
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class MDP:
     """States 0 to n − 1, and for each state and action a run of outcomes.
@@ -81,6 +108,10 @@ class MDP:
     @property
     def restart(self) -> int:
         return self.size + 1
+
+    @property
+    def arrays(self) -> OutcomeArrays:
+        return OutcomeArrays(self.first, self.target, self.chance, self.reward, self.tags)
 
     @cached_property
     def offered(self) -> Bools:

@@ -7,16 +7,17 @@ from ..world import DIRECTIONS, EXIT, Kind, World
 from ..world.geometry import veered
 from ..world.kinds import TERMINAL, UNOCCUPIED, WALKABLE, among
 from ..world.parameters import SLIPS
-from .finite import MDP, SLIP_TAGS
+from .finite import MDP, SLIP_TAGS, OutcomeArrays
 
 # The moves, and standing still last.
 _STEPS = [*DIRECTIONS.values(), (0, 0)]
 _SLIPPED = np.array([[_STEPS.index(veered(move, slip)) for slip in SLIPS] for move in DIRECTIONS.values()])
+_SLIP_TAGS = np.array([SLIP_TAGS[slip] for slip in SLIPS])
 
 
 def grid_actions(world: World) -> tuple[str, ...]:
-    exits = world.cells.uses("exit") or (world.reward_on == "leave" and among(world.grid, TERMINAL).any())
-    return (*list(DIRECTIONS)[: world.moves], *([EXIT] if exits else []))
+    has_exit = world.cells.uses("exit") or (world.reward_on == "leave" and world.has(*TERMINAL))
+    return (*world.directions, EXIT) if has_exit else world.directions
 
 
 def cell_rewards(world: World) -> Floats:
@@ -44,49 +45,35 @@ def start_chances(world: World) -> Floats:
 
 
 def grid_mdp(world: World) -> MDP:
-    from .grid_rules import write_outcomes
+    from .grid_rules import Actions, CellSettings, Ground, write_outcomes
 
     actions, entries, size = grid_actions(world), world.cells.columns, world.grid.size
     # Row 0 of each table of settings is for the cells that have no entry.
     entry_of = np.zeros(size, np.int32)
     entry_of[_entry_states(world)] = np.arange(1, len(entries.at) + 1)
     world_slip = np.array(world.slip.chances)
-    slips = np.vstack([world_slip, np.where(entries.has["slip"][:, None], entries.slip, world_slip)])
-    teleports = np.where(entries.has["teleport"], entries.teleport_to @ (world.shape[1], 1), -1)
-
-    slip_counts = np.count_nonzero(slips, axis=1)
-    room = size + world.moves * int(slip_counts[0] * (size - len(entries.at)) + slip_counts[1:].sum())
-    first = np.empty(size * len(actions) + 1, np.int32)
-    target, tags = np.empty(room, np.int32), np.empty(room, np.uint16)
-    chance, reward = np.empty(room), np.empty(room)
-    count = write_outcomes(
-        world.grid.copy(),  # one type for the compiler, whatever array the world was made from
-        cell_rewards(world),
-        float(world.rewards.bump),
-        world.reward_on == "leave",
-        np.array(_STEPS),
-        _SLIPPED[: world.moves],
-        np.array([SLIP_TAGS[slip] for slip in SLIPS]),
-        len(actions) > world.moves,
+    settings = CellSettings(
         entry_of,
-        slips,
-        np.vstack([(0, 0), entries.wind]),
-        np.append(-1, teleports),
-        np.append(0.0, entries.teleport_reward),
-        np.append(np.nan, np.where(entries.has["exit"], entries.exit, np.nan)),
-        first,
-        target,
-        chance,
-        reward,
-        tags,
+        slips=np.vstack([world_slip, np.where(entries.has["slip"][:, None], entries.slip, world_slip)]),
+        winds=np.vstack([(0, 0), entries.wind]),
+        teleports=np.append(-1, np.where(entries.has["teleport"], _states_at(world, entries.teleport_to), -1)),
+        teleport_rewards=np.append(0.0, entries.teleport_reward),
+        exits=np.append(np.nan, np.where(entries.has["exit"], entries.exit, np.nan)),
+    )
+
+    # A move has an outcome for each slip that can happen, and an exit has one.
+    slip_counts = np.count_nonzero(settings.slips, axis=1)
+    slips_in_all_cells = int(slip_counts[0] * (size - len(entries.at)) + slip_counts[1:].sum())
+    out = OutcomeArrays.with_room(size * len(actions), world.moves * slips_in_all_cells + size)
+    write_outcomes(
+        Ground(world.effects, cell_rewards(world), float(world.rewards.bump), world.reward_on == "leave"),
+        Actions(np.array(_STEPS), _SLIPPED[: world.moves], _SLIP_TAGS, has_exit=EXIT in actions),
+        settings,
+        out,
     )
     return MDP(
         actions=actions,
-        first=first,
-        target=target[:count],
-        chance=chance[:count],
-        reward=reward[:count],
-        tags=tags[:count],
+        **out.trimmed(size * len(actions))._asdict(),
         start=start_chances(world),
         exists=~among(world.grid, UNOCCUPIED).ravel(),
         gamma=float(world.gamma),
@@ -95,4 +82,9 @@ def grid_mdp(world: World) -> MDP:
 
 
 def _entry_states(world: World) -> Ints:
-    return np.asarray(world.cells.columns.at @ (world.shape[1], 1))
+    return _states_at(world, world.cells.columns.at)
+
+
+def _states_at(world: World, positions: Ints) -> Ints:
+    rows, columns = positions.T
+    return np.asarray(rows * world.shape[1] + columns)

@@ -42,16 +42,16 @@ def movement(problem: Problem, state: int, action: int, outcome: Outcome) -> Mov
         return Movement(origin, intended, intended, origin)
     (down, across), wind = veered(intended, slip_of(outcome.tags)), world.cells.at(origin).wind or (0, 0)
     actual = (down + wind[0], across + wind[1])
-    if outcome.target == problem.mdp.restart:
+    if outcome.tags & Tag.CLIFF:
         # Not compiled, so that the caller never waits for the compiler.
-        return Movement(origin, intended, actual, walk.py_func(world.grid, *origin, *actual)[:2])  # type: ignore[attr-defined]
+        return Movement(origin, intended, actual, walk.py_func(world.effects, *origin, *actual)[:2])  # type: ignore[attr-defined]
     return Movement(origin, intended, actual, problem.states.cell(outcome.target))
 
 
 def narrate(problem: Problem, action: int, outcome: Outcome) -> str:
     """Such as "tried ↓, slid → (veer left, chance 0.1), bumped"."""
     name, tags, chance = problem.mdp.actions[action], outcome.tags, short(outcome.chance, 3)
-    if not isinstance(problem.world, World):
+    if name not in problem.world.glyphs:
         return f"chose {name}, and went to {problem.target_name(outcome.target)} (chance {chance})"
     if name not in DIRECTIONS:
         return "took the exit"
@@ -60,16 +60,16 @@ def narrate(problem: Problem, action: int, outcome: Outcome) -> str:
     elif tags & Tag.STAY:
         went = f"stalled (stay, chance {chance})"
     else:
-        slip = slip_of(tags)
-        way = _GLYPH_OF[veered(DIRECTIONS[name], slip)]
-        went = (
-            ""
-            if slip == "forward" and tags & Tag.BUMP
-            else f"went {way}"
-            if slip == "forward"
-            else f"slid {way} ({SLIP_WORDS[slip]}, chance {chance})"
-        )
+        went = _way_taken(DIRECTIONS[name], tags, chance)
     events = [words for tag, words in _EVENTS.items() if tag & tags]
     if tags & Tag.PUSH and tags & Tag.GOAL:
         events[-1] = "solved the puzzle"
     return ", ".join(filter(None, [f"tried {GLYPHS[name]}", went, *events]))
+
+
+def _way_taken(direction: Position, tags: Tag, chance: str) -> str:
+    slip = slip_of(tags)
+    way = _GLYPH_OF[veered(direction, slip)]
+    if slip != "forward":
+        return f"slid {way} ({SLIP_WORDS[slip]}, chance {chance})"
+    return "" if tags & Tag.BUMP else f"went {way}"

@@ -8,8 +8,9 @@ from ..basics.progress import Progress, unwatched
 from ..world import AnyWorld, TableWorld
 from .finite import MDP
 from .from_grid import grid_mdp
-from .from_puzzle import puzzle_mdp
 from .from_table import table_mdp
+from .memory_rules import rules_of
+from .product import product
 from .shaping import shaped
 from .states import GridStates, States, TableStates
 
@@ -38,7 +39,7 @@ def build(world: AnyWorld, progress: Progress = unwatched) -> Problem:
     progress(0.0)
     if isinstance(world, TableWorld):
         return Problem(world, table_mdp(world), TableStates(world))
-    mdp = grid_mdp(world)
-    if world.boxes:
-        return Problem(world, *puzzle_mdp(world, mdp, progress))
-    return Problem(world, shaped(world, mdp), GridStates(world))
+    mdp, cells = shaped(world, grid_mdp(world)), GridStates(world)
+    if rules := rules_of(world):
+        return Problem(world, *product(mdp, cells, rules, progress))
+    return Problem(world, mdp, cells)

@@ -1,24 +1,30 @@
 """Add a world's shaping to the rewards of its MDP."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
-from ..world import Kind, World
+from ..world import World
+from ..world.kinds import GOALS, among
 from .finite import ENDS, MDP
 
 
 def shaped(world: World, mdp: MDP) -> MDP:
-    if world.shaping.kind == "none" or not world.has(Kind.GOAL):
+    if world.shaping.kind == "none" or not world.has(*GOALS):
         return mdp
     from scipy.ndimage import distance_transform_cdt
 
-    elsewhere = world.grid != Kind.GOAL.value
-    distance = np.ravel(distance_transform_cdt(elsewhere, "taxicab" if world.moves == 4 else "chessboard")) * 1.0
-    before = np.repeat(distance, np.diff(mdp.first[:: len(mdp.actions)]))
+    metric: Literal["taxicab", "chessboard"] = "taxicab" if world.moves == 4 else "chessboard"
+    distance = np.ravel(distance_transform_cdt(~among(world.grid, GOALS), metric)).astype(np.float64)
+    # `before` and `after` are the distances to a goal on either side of each outcome.
+    outcomes_by_state = np.diff(mdp.first[:: len(mdp.actions)])
+    before = np.repeat(distance, outcomes_by_state)
     if world.shaping.kind == "closer":
-        progress = 1.0 * (np.append(distance, (np.inf, np.inf))[mdp.target] < before)
+        after = np.append(distance, (np.inf, np.inf))[mdp.target]  # an exit or a fall is never closer
+        progress = (after < before).astype(np.float64)
     else:
         # A fall has the mean over the starts, which gives the same values as that of the start that is drawn.
-        progress = before - mdp.gamma * np.where(mdp.tags & ENDS.value, 0.0, mdp.extended(distance)[mdp.target])
+        after = np.where(mdp.tags & ENDS.value, 0.0, mdp.extended(distance)[mdp.target])
+        progress = before - mdp.gamma * after
     return replace(mdp, reward=mdp.reward + world.shaping.bonus * progress)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..world import DIRECTIONS, AnyWorld, Kind, Position, TableWorld, World
-from ..world.kinds import HAZARDS, among
+from ..world.kinds import HAZARDS, Effect, among, kinds_with
 from ..world.policies import StateKey
 from .finite import ENDS, MDP
 from .from_grid import cell_rewards
@@ -24,7 +24,7 @@ class States(ABC):
 
     @abstractmethod
     def name(self, state: int) -> str:
-        """The state in the user's own labels."""
+        """The state in the user's own labels. It tells apart the states that share a place."""
 
     @abstractmethod
     def key(self, state: int) -> StateKey:
@@ -41,6 +41,10 @@ class States(ABC):
     @abstractmethod
     def features(self) -> Floats:
         """States × a few numbers of size about 1, for learners that generalise."""
+
+    def place_name(self, state: int) -> str:
+        """The name of the state's place alone, for whatever goes by place."""
+        return self.name(state)
 
     def has_a_choice(self, mdp: MDP) -> Bools:
         """The states in which the agent decides. A goal or hole that only offers its exit is none."""
@@ -60,10 +64,6 @@ class States(ABC):
         """Where the boxes stand in a state, or at the start."""
         return ()
 
-    def boxes_text(self, state: int) -> str:
-        world = self.world
-        return ", ".join(map(world.label, self.boxes(state))) if isinstance(world, World) else ""
-
     def renamed(self, world: AnyWorld) -> Self:
         """The same states under the names that a world with the same dynamics gives them."""
         states = copy(self)
@@ -80,7 +80,10 @@ class States(ABC):
 
     def find(self, key: StateKey, near: int | None = None) -> int | None:
         """The state that `layout` has at this place."""
-        state = -1 if (place := self.place(key)) < 0 else int(self.layout(near).flat[place])
+        place = self.place(key)
+        if place < 0:
+            return None
+        state = int(self.layout(near).flat[place])
         return None if state < 0 else state
 
 
@@ -118,42 +121,12 @@ class GridStates(States):
         """1, the row, the column, and on each side whether there is a wall, and whether there is danger."""
         grid = np.pad(self.world.grid, 1, constant_values=Kind.WALL)
         rows, columns = np.divmod(self.places(), self.world.shape[1])
-        sides = [grid[rows + 1 + down, columns + 1 + across] for down, across in list(DIRECTIONS.values())[:4]]
-        where = [2 * (at + 0.5) / side - 1 for at, side in zip((rows, columns), self.world.shape, strict=True)]
-        walls = [side == Kind.WALL.value for side in sides]
-        dangers = [among(side, HAZARDS) for side in sides]
-        return np.column_stack([np.ones(len(rows)), *where, *walls, *dangers])
-
-
-class PuzzleStates(GridStates):
-    """The agent's cell, and an arrangement of the boxes. Arrangement 0 is the one that the world starts with."""
-
-    def __init__(self, world: World, cell: Ints, arrangement: Ints, arrangements: Ints) -> None:
-        super().__init__(world)
-        self._cell, self._arrangement, self._arrangements = cell, arrangement, arrangements
-
-    def key(self, state: int) -> Position:
-        return super().key(int(self._cell[state]))
-
-    def places(self) -> Ints:
-        return self._cell
-
-    def terminal_rewards(self, mdp: MDP) -> Floats:
-        return States.terminal_rewards(self, mdp)
-
-    def boxes(self, state: int | None) -> tuple[Position, ...]:
-        return tuple(GridStates.key(self, cell) for cell in self._arrangements[self._which(state)].tolist())
-
-    def alike(self, one: int | None, other: int | None) -> bool:
-        return self._which(one) == self._which(other)
-
-    def layout(self, near: int | None = None) -> Ints:
-        states, layout = np.flatnonzero(self._arrangement == self._which(near)), np.full(self.world.shape, -1)
-        layout.flat[self._cell[states]] = states
-        return layout
-
-    def _which(self, state: int | None) -> int:
-        return 0 if state is None else int(self._arrangement[state])
+        height, width = self.world.shape
+        down, across = 2 * (rows + 0.5) / height - 1, 2 * (columns + 0.5) / width - 1  # from −1 to 1
+        neighbours = [grid[rows + 1 + step[0], columns + 1 + step[1]] for step in list(DIRECTIONS.values())[:4]]
+        walls = [among(side, kinds_with(Effect.BLOCKS)) for side in neighbours]
+        dangers = [among(side, HAZARDS) for side in neighbours]
+        return np.column_stack([np.ones(len(rows)), down, across, *walls, *dangers])
 
 
 class TableStates(States):

@@ -59,12 +59,14 @@ class Solution(ShownInNotebooks):
     def best_actions(self) -> NDArray[Any]:
         """Lists of the actions with the highest Q, or `None`."""
         best = self.laid_out(self.result.best, False)
-        packed = np.packbits(best, axis=-1)
-        _, firsts, which = np.unique(
+        rows = best.reshape(-1, len(self.actions))
+        # A large world has few different ties. Each row's bits become one value, so that each list is made once.
+        packed = np.packbits(rows, axis=-1)
+        _, examples, which = np.unique(
             packed.view(f"V{packed.shape[-1]}").ravel(), return_index=True, return_inverse=True
         )
-        lists = np.empty(len(firsts), object)
-        for index, row in enumerate(best.reshape(-1, len(self.actions))[firsts]):
+        lists = np.empty(len(examples), object)
+        for index, row in enumerate(rows[examples]):
             lists[index] = [action for action, tied in zip(self.actions, row, strict=True) if tied] or None
         return lists[which].reshape(best.shape[:-1])
 
@@ -80,9 +82,7 @@ class Solution(ShownInNotebooks):
         for sign, verb, limit in ((1, "pays", "∞"), (-1, "costs", "−∞")):
             if loops := [loop for loop in self.result.loops if loop.rate * sign > 0]:
                 loop = max(loops, key=lambda loop: abs(loop.rate))
-                boxes = self.problem.states.boxes_text(int(loop.states[0]))
-                others = f" with boxes at {boxes}" if boxes else ""
-                others += f" (one of {len(loops):,} such loops)" if len(loops) > 1 else ""
+                others = f" (one of {len(loops):,} such loops)" if len(loops) > 1 else ""
                 remarks.append(
                     f"The loop through {self.problem.states.name(int(loop.states[0]))}{others} {verb} "
                     f"{short(abs(loop.rate))} a step for ever, so at γ = 1 its value is {limit}."

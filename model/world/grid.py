@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Literal, Self
 
 from ..basics.arrays import Ints, Letters
@@ -13,7 +13,7 @@ from .base import BaseWorld
 from .cells import Cells
 from .chances import exact
 from .geometry import DIRECTIONS, GLYPHS, Position
-from .kinds import CLIFFS, GROUND, REWARD_NAMES, REWARDS, WALKABLE, Kind
+from .kinds import CLIFFS, GROUND, REWARD_NAMES, REWARDS, WALKABLE, Kind, effects_of
 from .labels import Labels
 from .letters import checked_grid, grid_from_rows, rows_from_grid
 from .limits import MAX_BOXES
@@ -84,6 +84,11 @@ class World(BaseWorld):
     @property
     def shape(self) -> Position:
         return self.grid.shape[0], self.grid.shape[1]
+
+    @cached_property
+    def effects(self) -> Letters:
+        """Rows × columns of `Effect`."""
+        return effects_of(self.grid)
 
     @property
     def size_text(self) -> str:

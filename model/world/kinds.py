@@ -123,6 +123,12 @@ def among(grid: Letters, kinds: Iterable[Kind]) -> Bools:
     return found
 
 
+def effects_of(grid: Letters) -> Letters:
+    """Each cell's `Effect`."""
+    table = bytes.maketrans(bytes(KINDS.keys()), bytes(facts.effect for facts in KINDS.values()))
+    return np.frombuffer(grid.tobytes().translate(table), np.uint8).reshape(grid.shape)
+
+
 def nouns(kinds: Iterable[Kind], conjunction: str) -> str:
     """Such as "floor or water"."""
     return f" {conjunction} ".join(kind.noun for kind in kinds)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from gridworld_lab.model import InputError, check, from_gymnasium, learn, load, make, paint, sample, save, solve
 from gridworld_lab.model.files.opening import open_content
-from gridworld_lab.model.mdp import from_puzzle
+from gridworld_lab.model.mdp import product
 
 COSTS = {"gamma": 1, "rewards": {"step": -1, "goal": -1}}
 
@@ -86,7 +86,7 @@ def test_what_makes_no_sense_beside_boxes_is_refused_by_name(keys, message):
 
 
 def test_too_many_states_are_refused(monkeypatch):
-    monkeypatch.setattr(from_puzzle, "MAX_PUZZLE_STATES", 70_000)
+    monkeypatch.setattr(product, "MAX_PRODUCT_STATES", 70_000)
     with pytest.raises(InputError, match="limit of 70,000 states"):
         solve(make(["S" + "." * 19] + ["." * 20] * 19, boxes=[[5, 5], [7, 7], [9, 9]], targets=[[3, 3]]))
 

@@ -67,7 +67,7 @@ class Places(ABC):
 
     def name(self, place: int) -> str:
         state = int(self.layout.flat[place])
-        return self._problem.states.name(state) if state >= 0 else "one cell"
+        return self._problem.states.place_name(state) if state >= 0 else "one cell"
 
     def is_label(self, word: str) -> bool:
         if self._by_name(word) is not None:
