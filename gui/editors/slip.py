@@ -36,14 +36,22 @@ class _Compass(QWidget):
         self.setFixedSize(76, 76)
         describe(self, "Where a move upwards can end")
 
+    def _colour(self, slip: str, chance: float) -> str:
+        theme = self._look.theme
+        if not chance:
+            return theme.line
+        if slip == self.lit:
+            return theme.slip
+        return theme.accent if slip == "forward" else theme.muted
+
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, centre = self._look.theme, QPointF(38, 40)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for name, chance in zip(SLIPS, self.slip.chances, strict=True):
-                colour = theme.slip if name == self.lit else theme.accent if name == "forward" else theme.muted
-                colour, size = (colour, math.sqrt(chance)) if chance else (theme.line, 0.0)
-                way = QPointF(*veered((-1, 0), name)[::-1])
+                colour, size = self._colour(name, chance), math.sqrt(chance)
+                down, across = veered((-1, 0), name)
+                way = QPointF(across, down)
                 if name != "stay":
                     pens.arrow(painter, centre + way * 16, centre + way * (27 + 12 * size), colour, 1.6 + 3 * size)
                 elif chance:

@@ -73,7 +73,8 @@ class Transitions(QWidget):
         self.table.rows.flag_rows({line for lack in lacks for line in lack.rows}, self._lab.look.theme.warning)
         self.table.rows.fill(list(_COLUMNS), len(entries) + 1, texts)
         sentences = [f"{lack.sentence[0].upper()}{lack.sentence[1:]}." for lack in lacks[:_LACKS_LISTED]]
-        sentences += [f"And {len(lacks) - _LACKS_LISTED:,} more."] * (len(lacks) > _LACKS_LISTED)
+        if len(lacks) > _LACKS_LISTED:
+            sentences.append(f"And {len(lacks) - _LACKS_LISTED:,} more.")
         self.lacks.setText("\n".join(sentences))
         self.lacks.setVisible(bool(lacks))
         self._enable_remove()

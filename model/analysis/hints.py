@@ -4,43 +4,51 @@ import numpy as np
 
 from ..basics.numbers import counted
 from ..world import Kind, World
-from ..world.kinds import TERMINAL
+from ..world.kinds import GOALS, GROUND, TERMINAL, nouns
 from .study import Study
 
 
 def world_hints(study: Study) -> list[str]:
     """The most pressing first."""
-    world, mdp, reach = study.world, study.problem.mdp, study.reach
-    hints = [*_puzzle_hints(study), *study.solution.remarks]
+    world, hints = study.world, _policy_hints(study)
+    can_start = len(study.problem.mdp.starts) > 0
+    if not can_start:
+        hints.append("There is nowhere to start: paint a start, or some floor.")
+    if isinstance(world, World):
+        if world.boxes or world.targets:
+            hints.insert(0, _puzzle_hint(study, world))
+        if can_start and not world.boxes:
+            hints += _map_hints(study, world)
+    return hints
+
+
+def _policy_hints(study: Study) -> list[str]:
+    reach, hints = study.reach, list(study.solution.remarks)
     if study.loss:
         hints.append(study.loss.sentence)
-    if not len(mdp.starts):
-        return [*hints, "There is nowhere to start: paint a start, or some floor."]
-    if len(reach.loop) and reach.hopeful[reach.loop[0]]:
+    if len(study.problem.mdp.starts) and len(reach.loop) and reach.hopeful[reach.loop[0]]:
         through = study.problem.states.name(int(reach.loop[0]))
         deed = "farms a reward on" if reach.loop_pays else "can get stuck on"
         policy = "This policy" if study.loss else "The optimal policy"
         hints.append(f"{policy} {deed} a loop through {through}, and then never finishes.")
-    if isinstance(world, World) and not world.boxes:
-        hints += _map_hints(study, world)
     return hints
 
 
-def _puzzle_hints(study: Study) -> list[str]:
-    world, mdp = study.world, study.problem.mdp
-    if not isinstance(world, World) or not (world.boxes or world.targets):
-        return []
-    if not 0 < len(world.targets) <= len(world.boxes):
-        return [f"Paint {'another box: each target needs one' if world.targets else 'a target for the box to go to'}."]
+def _puzzle_hint(study: Study, world: World) -> str:
+    mdp = study.problem.mdp
+    if not world.targets:
+        return "Paint a target for the box to go to."
+    if len(world.boxes) < len(world.targets):
+        return "Paint another box: each target needs one."
     if not study.reach.hopeful[mdp.starts].any() and mdp.acting[mdp.starts].any():
-        return [f"This puzzle cannot be solved: all its {mdp.size:,} states are dead ends."]
+        return f"This puzzle cannot be solved: all its {mdp.size:,} states are dead ends."
     dead = np.count_nonzero(mdp.acting & ~study.reach.hopeful)
-    return [f"The agent and the boxes make {mdp.size:,} states, of which {dead:,} are dead ends, marked with a cross."]
+    return f"The agent and the boxes make {mdp.size:,} states, of which {dead:,} are dead ends, marked with a cross."
 
 
 def _map_hints(study: Study, world: World) -> list[str]:
     mdp, reach, hints = study.problem.mdp, study.reach, []
-    if not reach.hopeful[mdp.starts].all() and (reach.hopeful.any() or world.has(Kind.GOAL)):
+    if not reach.hopeful[mdp.starts].all() and (reach.hopeful.any() or world.has(*GOALS)):
         lost = study.problem.states.name(int(mdp.starts[reach.hopeful[mdp.starts].argmin()]))
         hints.append(f"No goal can be reached from {'the start at ' if world.has(Kind.START) else ''}{lost}.")
     if world.shaping.kind != "none":
@@ -51,12 +59,12 @@ def _map_hints(study: Study, world: World) -> list[str]:
         source = world.label(tuple(entries.at[ending.argmax()].tolist()))
         hints.append(f"The teleport from {source} ends the episode, and pays only its own reward, not its target's.")
     if len(cut_off := np.flatnonzero(mdp.acting & ~reach.reachable)):
-        some = ", ".join(map(study.problem.states.name, cut_off[:4].tolist())) + ", …" * (len(cut_off) > 4)
+        some = ", ".join(map(study.problem.states.name, cut_off[:4].tolist())) + (", …" if len(cut_off) > 4 else "")
         hints.append(f"{counted(len(cut_off), 'cell')} cannot be reached from a start: {some}")
-    if not reach.hopeful.any() and not world.has(Kind.GOAL):
+    if not reach.hopeful.any() and not world.has(*GOALS):
         hints.append("There is no goal here: the agent earns what it can along the way.")
     if not world.has(Kind.START):
-        hints.append("There is no start, so an episode begins on any floor or water cell.")
+        hints.append(f"There is no start, so an episode begins on any {nouns(GROUND, 'or')} cell.")
     return hints
 
 

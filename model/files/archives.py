@@ -18,6 +18,7 @@ OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"
 
 # Python bounds the output of these methods only.
 _SAFE_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_ENCRYPTED = 1
 
 Sheet = list[tuple[str, ...]]
 
@@ -44,7 +45,7 @@ def open_zip(file: IO[bytes], most_bytes: int = MAX_EXPANDED_BYTES) -> zipfile.Z
         raise InputError(f"it holds {len(archive.infolist()):,} files, past the limit of {MAX_MEMBERS:,}")
     if (size := expanded_size(archive)) > most_bytes:
         raise InputError(f"it expands to {size / 2**20:,.1f} MB, past the limit of {most_bytes / 2**20:,.0f} MB")
-    if any(member.compress_type not in _SAFE_METHODS or member.flag_bits & 1 for member in archive.infolist()):
+    if any(member.compress_type not in _SAFE_METHODS or member.flag_bits & _ENCRYPTED for member in archive.infolist()):
         raise InputError("it has a password or an unusual compression; zip it again with the usual settings")
     return archive
 

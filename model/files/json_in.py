@@ -155,6 +155,14 @@ def _syntax_cause(error: json.JSONDecodeError) -> str:
     return f"not valid JSON ({error.msg.removesuffix(' at')})"
 
 
+def _in_brief(value: object) -> str:
+    if isinstance(value, list):
+        return "a list"
+    if isinstance(value, dict):
+        return "an object"
+    return json.dumps(value, default=str, ensure_ascii=False)[:40]
+
+
 def _explain(problem: ErrorDetails, is_table: bool) -> str:
     # Pydantic also lists which branch of a union it tried.
     steps = [s for s in problem["loc"] if isinstance(s, int) or not s.startswith(("float", "tuple[", "[key]"))]
@@ -177,8 +185,6 @@ def _explain(problem: ErrorDetails, is_table: bool) -> str:
     else:
         wanted = problem["msg"].removeprefix("Input ").replace("valid ", "").replace("a tuple", "[row, column]")
         wanted = wanted.replace("a dictionary", "an object in { }").replace("a integer", "a whole number")
-        given = problem["input"]
-        shown = "a list" if isinstance(given, list) else "an object" if isinstance(given, dict) else None
-        cause = f"{wanted}, not {shown or json.dumps(given, default=str, ensure_ascii=False)[:40]}"
+        cause = f"{wanted}, not {_in_brief(problem['input'])}"
     place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
     return f"{place}: {cause}" if place else cause

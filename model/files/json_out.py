@@ -26,9 +26,8 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def world_to_json(world: AnyWorld) -> bytes:
-    data = (_block(world_to_dict(world), "") + "\n").encode(
-        errors="backslashreplace"
-    )  # JSON's own way to write half a character
+    text = _block(world_to_dict(world), "") + "\n"
+    data = text.encode(errors="backslashreplace")  # which is also JSON's way to write a lone surrogate
     if len(data) > MAX_FILE_BYTES:
         size, limit = len(data) / 2**20, MAX_FILE_BYTES // 2**20
         raise InputError(f"the world would take {size:.0f} MB to save, past the limit of {limit} MB for a file")

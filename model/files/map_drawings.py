@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from ..basics.errors import InputError
 from ..world import Kind
-from .map_symbols import KINDS, Legend, is_known, is_prose
+from .map_symbols import SYMBOLS, Legend, is_known, is_prose
 
 EDGES_LEFT_OUT = "Left out empty rows or columns at its edges; put a . in any that is floor."
 
@@ -18,7 +18,7 @@ def drawn_rows(lines: dict[int, str], legend: Legend) -> tuple[dict[int, list[st
     notices = ["Took each space for floor."]
     if titles := [number for number, line in lines.items() if number < numbers[0] and line.strip()]:
         notices.append(f"Took line {titles[0]} for a title.")
-    kinds = {**KINDS, **legend}
+    kinds = {**SYMBOLS, **legend}
     ends = {end for number in filled for end in (lines[number].strip()[0], lines[number].strip()[-1])}
     if len(ends) == 1 and kinds.get(ends.pop(), Kind.WALL) is Kind.WALL:  # with walls all round, no edge is floor
         margin = min(_indent(lines[number]) for number in filled)
@@ -38,14 +38,15 @@ def _is_a_drawing(lines: list[str], legend: Legend) -> bool:
     if any(len(word) > 1 and is_known(word, legend) and not set(word) <= {*legend} for word in words):
         return False  # a word or a number is one cell, and needs spaces around it
     has_spaces = any(" " in line.strip() for line in lines) or len(set(map(_indent, lines))) > 1
-    kinds = {**KINDS, **legend}
+    kinds = {**SYMBOLS, **legend}
     shows_floor = any(kinds.get(sign) is Kind.FLOOR or sign.isdigit() for sign in set("".join(words)))
+    trimmed_lengths = {len(line.rstrip()) for line in lines}
     if any(len(word) > 1 for word in words):  # some cells touch, so spaces do not part them
         if shows_floor:  # then a space is floor too only if that makes the rows as long as each other
-            return any(" " in line.strip() for line in lines) and len(
-                {len(line.rstrip()) for line in lines}
-            ) == 1 < len(lines)
-        return has_spaces or len({len(line.rstrip()) for line in lines}) > len(set(map(len, lines)))
+            has_inner_spaces = any(" " in line.strip() for line in lines)
+            return has_inner_spaces and len(lines) > 1 and len(trimmed_lengths) == 1
+        is_padded_with_spaces = len(trimmed_lengths) > len(set(map(len, lines)))
+        return has_spaces or is_padded_with_spaces
     is_evenly_spaced = all(line.split() == list(line.strip()[::2]) for line in lines)
     is_aligned = len({(_indent(line), len(line.strip())) for line in lines}) == 1
     return has_spaces and not shows_floor and not (is_evenly_spaced and is_aligned)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..basics.errors import InputError
 from ..world.limits import MAX_SIDE, check_size
 from .map_drawings import EDGES_LEFT_OUT, drawn_rows
-from .map_symbols import KINDS, Legend, is_known, is_prose, number_of
+from .map_symbols import SYMBOLS, Legend, is_known, is_prose, number_of
 
 _LIST_ITEM = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|([\[\]])|#[^\n]*|([^\s,\[\]'"#]+)""")
 _RULE, _REMARK = re.compile(r"[|+: ]*---[|+: -]*"), re.compile(r"(?<=\S)[ \t]{1,40}\([^()]*\) *$")
@@ -45,14 +45,14 @@ def list_rows(text: str) -> list[Row]:
         raise InputError("the list is never closed with ]")
     # A list of lists that each hold one row.
     rows = [
-        list(row[0]) if len(row) == 1 and row[0] not in KINDS and number_of(row[0]) is None else row for row in rows
+        list(row[0]) if len(row) == 1 and row[0] not in SYMBOLS and number_of(row[0]) is None else row for row in rows
     ]
     return [Row(f"row {index + 1}", cells) for index, cells in enumerate(rows)]
 
 
 def _split_plain(line: str) -> list[str]:
     words = line.split()
-    alone = len(words) == 1 and (words[0] in KINDS or (words[0][0] in "+-" and number_of(words[0]) is not None))
+    alone = len(words) == 1 and (words[0] in SYMBOLS or (words[0][0] in "+-" and number_of(words[0]) is not None))
     return list(words[0][: MAX_SIDE + 1]) if len(words) == 1 and not alone else words
 
 
@@ -129,7 +129,7 @@ def _split(line: str, mark: str | None) -> list[str]:
         cells = [line]
     cells = [cell.strip() for cell in cells]
     # Whole rows of letters, pasted into the first column of a sheet.
-    packed = cells and len(cells[0]) > 1 and not any(cells[1:]) and set(cells[0]) <= KINDS.keys()
+    packed = cells and len(cells[0]) > 1 and not any(cells[1:]) and set(cells[0]) <= SYMBOLS.keys()
     return _split_plain(cells[0]) if packed else cells
 
 
@@ -141,7 +141,9 @@ def _without_margins(rows: list[Row]) -> tuple[list[Row], bool]:
     left = min(next(place for place, cell in enumerate(rows[index].cells) if cell) for index in filled)
     right = max(_width(rows[index]) for index in filled)
     kept = [Row(rows[index].place, rows[index].cells[left:right]) for index in filled]
-    if not any("" in row.cells[index == 0 :] for index, row in enumerate(kept)):
+    # A blank top left corner is only where a sheet's row and column numbers meet.
+    leaves_floor_blank = "" in kept[0].cells[1:] or any("" in row.cells for row in kept[1:])
+    if not leaves_floor_blank:
         return kept, False
     if empty := [row for row in rows[filled[0] : filled[-1]] if row.cells and not any(row.cells)]:
         raise InputError(
@@ -151,6 +153,7 @@ def _without_margins(rows: list[Row]) -> tuple[list[Row], bool]:
 
 
 def _counts(cells: list[str]) -> bool:
+    """Whether they go 0, 1, 2… or 1, 2, 3…"""
     return len(cells) > 1 and any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
 
 
@@ -161,9 +164,13 @@ def _numbers_columns(cells: list[str]) -> bool:
 
 def _without_numbering(rows: list[Row]) -> tuple[list[Row], bool]:
     """A sheet's own row and column numbers must not become terminal cells."""
-    if len(rows) < 2 or not any(cell and cell in KINDS for row in rows for cell in row.cells):
+    if len(rows) < 2 or not any(cell and cell in SYMBOLS for row in rows for cell in row.cells):
         return rows, False
-    across = _numbers_columns(rows[0].cells)
-    side = [row.cells[0] if row.cells else "" for row in rows[across:]]
-    down = (_counts(side) or _counts(side[::-1])) and (across or len(side) > 2)
-    return [Row(row.place, row.cells[down:]) for row in rows[across:]], across or down
+    columns_are_numbered = _numbers_columns(rows[0].cells)
+    if columns_are_numbered:
+        rows = rows[1:]
+    side = [row.cells[0] if row.cells else "" for row in rows]
+    rows_are_numbered = (_counts(side) or _counts(side[::-1])) and (columns_are_numbered or len(side) > 2)
+    if rows_are_numbered:
+        rows = [Row(row.place, row.cells[1:]) for row in rows]
+    return rows, columns_are_numbered or rows_are_numbered

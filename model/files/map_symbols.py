@@ -11,8 +11,8 @@ from ..world import Kind
 Legend = Mapping[str, Kind]
 
 MOST_SYMBOLS = 12  # that a map may need a legend for; a file with more is something else
-KINDS = {kind.letter.lower(): kind for kind in Kind} | {kind.noun: kind for kind in Kind}
-KINDS |= dict.fromkeys(["f", "_", ""], Kind.FLOOR)
+SYMBOLS = {kind.letter.lower(): kind for kind in Kind} | {kind.noun: kind for kind in Kind}
+SYMBOLS |= dict.fromkeys(["f", "_", ""], Kind.FLOOR)
 
 
 class NeedsLegend(InputError):
@@ -39,8 +39,8 @@ def checked_legend(entries: Iterable[tuple[object, object]]) -> Legend:
     legend: dict[str, Kind] = {}
     for given, meaning in entries:
         symbol, name = str(given).strip().lower(), str(meaning).strip().lower()
-        kind = meaning if isinstance(meaning, Kind) else KINDS.get(name) if name else None
-        if kind is None:
+        kind = meaning if isinstance(meaning, Kind) else SYMBOLS.get(name)
+        if kind is None or not name:
             raise InputError(f"{quoted(meaning)} is not one of {', '.join(known.noun for known in Kind)}")
         if legend.setdefault(symbol, kind) is not kind:
             raise InputError(f"{quoted(given)} has two meanings; upper and lower case are the same symbol")
@@ -56,7 +56,7 @@ def number_of(symbol: str) -> float | None:
 
 
 def is_known(symbol: str, legend: Legend) -> bool:
-    return symbol in KINDS or symbol in legend or number_of(symbol) is not None
+    return symbol in SYMBOLS or symbol in legend or number_of(symbol) is not None
 
 
 def is_prose(line: str, legend: Legend) -> bool:

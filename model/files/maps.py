@@ -12,7 +12,7 @@ from ..world.edits import Edited
 from ..world.limits import check_entries, check_size
 from .frozen_lake import as_frozen_lake
 from .map_rows import Row, list_rows, text_rows
-from .map_symbols import KINDS, MOST_SYMBOLS, Legend, NeedsLegend, checked_legend, is_known, is_prose, number_of
+from .map_symbols import MOST_SYMBOLS, SYMBOLS, Legend, NeedsLegend, checked_legend, is_known, is_prose, number_of
 
 _LIST = re.compile(r"\[\s*(?:#[^\n]*\s*)?(?:b?['\"]|\[)")
 _NOT_A_MAP = "it is not a map or a world file"
@@ -43,7 +43,7 @@ def import_map(text: str, legend: Legend | None = None) -> Edited:
     if ("f" in symbols and "f" not in legend) or (is_list and "FrozenLake" in text):
         world, lake_notice = as_frozen_lake(world, text)
         notice = f"{notice} {lake_notice}".strip()
-    return Edited(world, " ".join(filter(None, ["Imported a {} × {} map.".format(*world.shape), notice, *notices])))
+    return Edited(world, " ".join(filter(None, [f"Imported a {world.size_text} map.", notice, *notices])))
 
 
 def map_from_rows(rows: Iterable[Any]) -> World:
@@ -65,7 +65,11 @@ def _refuse_prose(text: str, legend: Legend) -> None:
     """A map may have a title above it, and remarks in brackets. This is words to its end."""
     lines = [line for line in text[-5000:].splitlines() if line.strip()][-20:]
     prose = [is_prose(line.lower().partition("(")[0] or line.lower(), legend) for line in lines]
-    if prose and any(prose[-2:]) and 3 * sum(prose) >= 2 * len(prose) and (prose[-1] or len(lines[-1].strip()) < 2):
+    if not any(prose[-2:]):
+        return
+    is_mostly_prose = sum(prose) / len(prose) >= 2 / 3
+    ends_with_no_row = prose[-1] or len(lines[-1].strip()) < 2
+    if is_mostly_prose and ends_with_no_row:
         raise InputError(
             f"{_NOT_A_MAP}: it has lines like {quoted(lines[prose.index(True)].strip())}; {_WHAT_A_MAP_IS}"
         )
@@ -73,7 +77,7 @@ def _refuse_prose(text: str, legend: Legend) -> None:
 
 def _refuse_other_tables(rows: list[Row], symbols: Counter[str], legend: Legend) -> None:
     unknown = [symbol for symbol in symbols if not is_known(symbol, legend)]
-    is_all_numbers = not (symbols.keys() & {*KINDS, *legend}) - {""}
+    is_all_numbers = not (symbols.keys() & {*SYMBOLS, *legend}) - {""}
     if len(unknown) > MOST_SYMBOLS or (is_all_numbers and len(symbols) > MOST_SYMBOLS):
         raise InputError(f"{_NOT_A_MAP}: it has {len(symbols):,} different entries; {_WHAT_A_MAP_IS}")
     is_ragged = len({len(row.cells) for row in rows}) > 1
@@ -82,7 +86,7 @@ def _refuse_other_tables(rows: list[Row], symbols: Counter[str], legend: Legend)
 
 
 def _world(rows: list[Row], symbols: Counter[str], legend: Legend) -> Edited:
-    kinds = {symbol: kind for symbol in symbols if (kind := legend.get(symbol) or KINDS.get(symbol))}
+    kinds = {symbol: kind for symbol in symbols if (kind := legend.get(symbol) or SYMBOLS.get(symbol))}
     numbers = {
         symbol: number for symbol in symbols if symbol not in kinds and (number := number_of(symbol)) is not None
     }

@@ -97,7 +97,8 @@ def _open_workbook(data: bytes, legend: Legend | None) -> Opened:
         except InputError as error:
             refusals.append(error)
         else:
-            return Opened(world, notice=notice + f" It is from the sheet {quoted(name)}." * (len(sheets) > 1))
+            which_sheet = f" It is from the sheet {quoted(name)}." if len(sheets) > 1 else ""
+            return Opened(world, notice=notice + which_sheet)
     raise refusals[0] if refusals else InputError("there is no map in it")
 
 

@@ -113,12 +113,13 @@ def _titles_in(notes: list[str], follows_a_level: bool) -> tuple[str, str]:
 
 
 def import_level(levels: list[Level], number: int | None) -> Edited:
-    if not 1 <= (number or 1) <= len(levels) or number == 0:
+    chosen = 1 if number is None else number
+    if not 1 <= chosen <= len(levels):
         raise InputError(f"there is no level {number}; the file has {len(levels)}")
-    level = levels[(number or 1) - 1]
-    with located(f"level {number or 1}"):
+    level = levels[chosen - 1]
+    with located(f"level {chosen}"):
         world = _world(level)
-    which = f"level {number or 1} of {len(levels)}" if len(levels) > 1 else "a box puzzle"
+    which = f"level {chosen} of {len(levels)}" if len(levels) > 1 else "a box puzzle"
     other = " Choose another with --level." if len(levels) > 1 and number is None else ""
     return Edited(
         world, f"Imported {which}. Every move costs 1 and γ is 1, so a value is minus the fewest moves.{other}"

@@ -32,7 +32,8 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 def _entry(item: object) -> object:
     if isinstance(item, str):
-        return f"'{item}" if item.lstrip()[:1] in ("=", "+", "-", "@") or item[:1] in ("\t", "\r") else item
+        could_be_run = item.lstrip().startswith(("=", "+", "-", "@")) or item.startswith(("\t", "\r"))
+        return f"'{item}" if could_be_run else item
     return None if isinstance(item, float) and math.isnan(item) else item
 
 
@@ -57,7 +58,8 @@ def q_csv(solution: Solution) -> bytes:
 def policy_csv(solution: Solution) -> bytes:
     """One action a state; or, of a stochastic policy, each action's chance."""
     result = solution.result
-    if (result.table % 1).any():
+    is_stochastic = ((result.table > 0) & (result.table < 1)).any()
+    if is_stochastic:
         return _by_state(solution, solution.actions, *result.table.T)
     return _by_state(solution, ["action"], np.array([*solution.actions, ""], object)[result.action])
 
@@ -74,6 +76,7 @@ def trajectories_csv(problem: Problem, episodes: Iterable[Episode], progress: Pr
                 states = [problem.target_name(int(state)) for state in episode.states[t : t + 2]]
                 sums = (episode.rewards[t], episode.totals[t + 1], episode.returns[t + 1], episode.returns_to_go[t])
                 action, slip = problem.mdp.actions[episode.actions[t]], slip_of(episode.outcome(t).tags)
+                ending = episode.ending if t + 1 == len(episode) else None
                 yield (
                     number,
                     t,
@@ -82,7 +85,7 @@ def trajectories_csv(problem: Problem, episodes: Iterable[Episode], progress: Pr
                     slip,
                     states[1],
                     *map(float, sums),
-                    (episode.ending or "") * (t + 1 == len(episode)),
+                    ending,
                 )
 
     header = "episode t state action slip next_state reward total discounted_return return_to_go ending"
@@ -92,7 +95,7 @@ def trajectories_csv(problem: Problem, episodes: Iterable[Episode], progress: Pr
 def mdp_npz(problem: Problem) -> bytes:
     """docs/exports.md lists the arrays."""
     mdp, actions = problem.mdp, len(problem.mdp.actions)
-    size = mdp.size + mdp.has_exits
+    size = mdp.size + 1 if mdp.has_exits else mdp.size  # exits lead to one more state
 
     def padded(by_state: Any, filler: object) -> Any:
         return np.concatenate([by_state, np.full((size - mdp.size, *by_state.shape[1:]), filler, by_state.dtype)])
@@ -106,6 +109,7 @@ def mdp_npz(problem: Problem) -> bytes:
     outcome = np.arange(len(pair)) + np.repeat(begins - (counts.cumsum() - counts), counts)
     target, chance, reward = mdp.target[outcome], mdp.chance[outcome], mdp.reward[outcome]
 
+    # A fall becomes an outcome for each start, and a terminal state leads to itself.
     falls, count = target == mdp.restart, len(mdp.starts)
     if np.count_nonzero(falls) * count > _MOST_SPARSE:
         raise InputError("with so many cliffs and starts the arrays would be too large; paint fewer starts")

@@ -22,12 +22,13 @@ def table_mdp(world: TableWorld) -> MDP:
     source = np.array([states[entry.source] for entry in world.transitions])
     pair = source * len(actions) + [actions[entry.action] for entry in world.transitions]
     chance = np.array(world.chances)
+    # The outcomes that can happen, grouped by state-action pair.
     order = np.argsort(pair, kind="stable")
     order = order[chance[order] > 0]
     target = np.array([states[entry.to] for entry in world.transitions], np.int32)[order]
 
     acting = np.bincount(source, minlength=len(states)) > 0
-    weights = np.array([world.start.get(name, 0.0) for name in states]) if world.start else acting * 1.0
+    weights = np.array([world.start.get(name, 0.0) for name in states]) if world.start else acting.astype(np.float64)
     weights = weights / weights.max()
     return MDP(
         actions=tuple(actions),

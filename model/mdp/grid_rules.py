@@ -115,8 +115,9 @@ def write_outcomes(ground: Ground, actions: Actions, settings: CellSettings, out
                         step_target[step], step_reward[step] = restart, cell_reward[stop]
                         step_tags[step] = blown | FELL
                     else:
+                        paying_cell = state if pay_on_leaving else stop
                         step_target[step] = stop
-                        step_reward[step] = cell_reward[state if pay_on_leaving else stop] + bumped * bump_reward
+                        step_reward[step] = cell_reward[paying_cell] + (bump_reward if bumped else 0.0)
                         step_tags[step] = blown | (BUMPED if bumped else 0) | arrival_tags(stop_effect, pay_on_leaving)
                 for move in range(moves):
                     first[pair] = count

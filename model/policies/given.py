@@ -17,7 +17,7 @@ from .tables import checked_table, greedy, is_q_table, with_stand_ins
 def given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any], actions: Sequence[str]) -> Floats:
     """States × the MDP's actions, from numbers that go by `actions`. A table may leave out a last `exit`."""
     mdp, ours = problem.mdp, [actions.index(name) for name in problem.mdp.actions]
-    widths = {len(actions), len(actions) - (actions[-1] == EXIT)}
+    widths = {len(actions), len(actions) - 1} if actions[-1] == EXIT else {len(actions)}
     rows = np.zeros((mdp.size, len(actions)))
     if callable(policy):
         by_name = False
@@ -29,7 +29,7 @@ def given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any], acti
     else:
         given = _as_array(policy)
         listed, is_table = _listed(problem, given, actions, widths)
-        by_name = any(isinstance(entry, str) for entry in given.flat) if given.dtype.kind in "OU" else False
+        by_name = _may_hold_names(given) and any(isinstance(entry, str) for entry in given.flat)
         rows[: len(listed), : listed.shape[1]] = listed
         if is_table and is_q_table(np.where(mdp.offered, rows[:, ours], np.nan)[problem.states.has_a_choice(mdp)]):
             rows[:, listed.shape[1] :] = np.nan
@@ -45,16 +45,23 @@ def _as_array(policy: ArrayLike) -> np.ndarray[Any, Any]:
         raise InputError("the policy's rows are not all of one length") from None
 
 
+def _may_hold_names(given: np.ndarray[Any, Any]) -> bool:
+    return given.dtype.type in (np.str_, np.object_)
+
+
 def _listed(
     problem: Problem, given: np.ndarray[Any, Any], actions: Sequence[str], widths: set[int]
 ) -> tuple[Any, bool]:
     """A row for each of the first states, and whether `given` had a number for each action."""
     mdp, layout = problem.mdp, problem.states.layout()
     # A table's terminal states come last, and may be left out. Our arrays may have one state more.
-    lengths = [mdp.size, int(np.flatnonzero(mdp.acting).max(initial=-1)) + 1] + [mdp.size + 1] * mdp.has_exits
+    last_acting = int(np.flatnonzero(mdp.acting).max(initial=-1))
+    lengths = [mdp.size, last_acting + 1]
+    if mdp.has_exits:
+        lengths.append(mdp.size + 1)
     shapes = [layout.shape, *((length,) for length in lengths)]
     is_table = (
-        given.dtype.kind not in "OU" and given.ndim > 1 and given.shape[-1] in widths and given.shape[:-1] in shapes
+        not _may_hold_names(given) and given.ndim > 1 and given.shape[-1] in widths and given.shape[:-1] in shapes
     )
     if is_table:
         listed = given.reshape(-1, given.shape[-1])
@@ -77,9 +84,11 @@ def _row(actions: Sequence[str], widths: set[int], answer: Any, state_name: str)
     elif isinstance(answer, str) and answer in actions:
         answer = actions.index(answer)
     row = np.squeeze(answer.tolist() if hasattr(answer, "tolist") else answer)  # a tensor, gradient and all
-    if row.dtype.kind in "iu" and row.ndim == 0 and 0 <= row < len(actions):
+    is_whole = np.issubdtype(row.dtype, np.integer)
+    is_numeric = is_whole or np.issubdtype(row.dtype, np.floating) or row.dtype == np.bool_
+    if is_whole and row.ndim == 0 and 0 <= row < len(actions):
         return np.asarray(np.eye(len(actions))[row])
-    if row.dtype.kind in "iufb" and row.size in widths:
+    if is_numeric and row.size in widths:
         return np.asarray(row, np.float64).ravel()
     raise InputError(
         f"the policy at {state_name} gave {quoted(answer)}; it must give one of {', '.join(actions)}, "

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, normalised
+from ..basics.arrays import Bools, Floats, Ints, normalised
 from ..basics.errors import InputError
 from ..basics.numbers import quoted
 from ..mdp import MDP, Problem, Tag
@@ -13,6 +13,7 @@ from ..world.chances import scaled_to_one
 from ..world.limits import check_entries
 from ..world.policies import UNSET
 
+_HUGE = 1e300
 NEEDS_OPTIMUM = (PolicyKind.OPTIMAL, PolicyKind.EPSILON_GREEDY, PolicyKind.SOFTMAX, PolicyKind.BEST_NEIGHBOUR)
 
 
@@ -47,17 +48,24 @@ def best_neighbour(mdp: MDP, optimum: Result) -> Floats:
     """
     worth = mdp.extended(optimum.values, optimum.start_value or 0.0)[mdp.target]
     worth = np.where(mdp.tags & (ENDS | Tag.CLIFF).value, mdp.reward, worth)
-    # What an action aims at is its likeliest outcome that is no slip.
-    aimed = mdp.chance + (mdp.tags & SLIPPED.value == 0)
-    pair = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
-    aim = np.lexsort((-aimed, pair))[mdp.first[:-1][mdp.offered.ravel()]]
-    stays = mdp.target[aim] == pair[aim] // len(mdp.actions)
+    aim = _aims(mdp)
+    stays = mdp.target[aim] == np.nonzero(mdp.offered)[0]
+    # Any neighbour, even one worth −∞, beats staying put, and that beats an action that is not offered.
     score = np.full(mdp.offered.shape, -np.inf)
-    score[mdp.offered] = np.where(stays, -1e301, worth[aim].clip(-1e300, 1e300))
+    score[mdp.offered] = np.where(stays, -10 * _HUGE, worth[aim].clip(-_HUGE, _HUGE))
     top = score.max(axis=1, keepdims=True)
     highest = mdp.offered & np.isclose(score, top, rtol=1e-9, atol=0)
-    action = (highest * (1 + optimum.table)).argmax(axis=1)
+    action = np.where(highest, optimum.table, -1.0).argmax(axis=1)
     return normalised(mdp.offered & (action[:, None] == np.arange(len(mdp.actions))))
+
+
+def _aims(mdp: MDP) -> Ints:
+    """For each offered state-action pair, the outcome that it aims at: its likeliest that is no slip."""
+    pair = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
+    is_intended = (mdp.tags & SLIPPED.value) == 0
+    rank = np.where(is_intended, 1 + mdp.chance, mdp.chance)
+    best_first = np.lexsort((-rank, pair))
+    return best_first[mdp.first[:-1][mdp.offered.ravel()]]
 
 
 def own_table(problem: Problem, own: OwnPolicy) -> Floats:

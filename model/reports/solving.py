@@ -33,8 +33,11 @@ def solution_report(solution: Solution) -> Report:
 
 def solution_text(solution: Solution) -> str:
     world, sweeps = solution.world, solution.sweeps
-    details = [f"{solution.policy_name} policy"] + ([] if sweeps is None else [f"after {counted(sweeps, 'sweep')}"])
-    details += [f"{solution.problem.mdp.size:,} states"] if isinstance(world, World) and world.boxes else []
+    details = [f"{solution.policy_name} policy"]
+    if sweeps is not None:
+        details.append(f"after {counted(sweeps, 'sweep')}")
+    if solution.problem.states.boxes(None):
+        details.append(f"{solution.problem.mdp.size:,} states")
     # One large value must not cost the others the decimals that marking asks for.
     decimals = max(shared_decimals(solution.values, 5), DECIMALS)
     values = np.array([_value_text(value, decimals) for value in solution.values.ravel().tolist()], object)
@@ -44,7 +47,8 @@ def solution_text(solution: Solution) -> str:
         body = [aligned([("state", "action", "value"), *zip(world.states, taken, values, strict=True)], 2)]
     else:
         glyphs = np.where(chosen, [GLYPHS[action] for action in solution.actions], "").astype(object)
-        body = ["Values\n" + _grid(world, values), "Policy\n" + _grid(world, glyphs.sum(axis=1))]
+        arrows = glyphs.sum(axis=1)  # adding texts joins them
+        body = ["Values\n" + _grid(world, values), "Policy\n" + _grid(world, arrows)]
     start = solution.start_value
     closing = "There is nowhere to start." if start is None else f"Value of the start: {short(start, 8)}"
     return "\n\n".join([heading(world, *details), *body, "\n".join([closing, *solution.remarks])])
@@ -55,7 +59,7 @@ def _value_text(value: float, decimals: int) -> str:
 
 
 def _grid(world: World, texts: NDArray[Any]) -> str:
-    """Texts by cell, with the cell's letter where there is none."""
+    """Texts by cell, with the cell's letter where there is none, or $ for a box."""
     rows = [["", *(str(world.labels.column(column)) for column in range(world.shape[1]))]]
     for index, (letters, row) in enumerate(zip(world.map, texts.reshape(world.shape).tolist(), strict=True)):
         cells = (text or ("$" if (index, c) in world.boxes else letters[c]) for c, text in enumerate(row))

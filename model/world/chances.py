@@ -17,7 +17,8 @@ _SUM_TOLERANCE = Fraction(2, 1000)
 def exact(chance: Chance) -> Fraction:
     """The fraction that was meant: 0.1 is a tenth, not the float nearest to it."""
     if not isinstance(chance, str) and not 0 <= chance <= 1 + _SUM_TOLERANCE:
-        raise InputError(f"{'NaN' if chance != chance else chance} is not a chance from 0 to 1")
+        shown = "NaN" if chance != chance else chance  # only NaN differs from itself
+        raise InputError(f"{shown} is not a chance from 0 to 1")
     value = parse_number(chance) if isinstance(chance, str) else Fraction(exact_text(chance))
     if not 0 <= value <= 1 + _SUM_TOLERANCE:
         raise InputError(f"{quoted(chance)} is not a chance from 0 to 1")
@@ -26,7 +27,8 @@ def exact(chance: Chance) -> Fraction:
 
 def as_typed(value: Fraction) -> Chance:
     """A short decimal where there is one, else a simple fraction, else the nearest float."""
-    if 10**6 % value.denominator and value.denominator < 1000:
+    is_a_short_decimal = 10**6 % value.denominator == 0
+    if not is_a_short_decimal and value.denominator < 1000:
         return str(value)
     return float(value)
 

@@ -33,16 +33,27 @@ class Turn(Enum):
         a, b, c, d = self.value
         return a * way[0] + b * way[1], c * way[0] + d * way[1]
 
+    @property
+    def is_a_reflection(self) -> bool:
+        return self in (Turn.MIRROR, Turn.FLIP)
+
     def placing(self, shape: Position) -> Placing:
-        down, across = (max(-part, 0) for part in self.vector((shape[0] - 1, shape[1] - 1)))
-        return lambda at: (self.vector(at)[0] + down, self.vector(at)[1] + across)
+        """Where each cell goes: it is turned about (0, 0), and then shifted back onto the grid."""
+        far_row, far_column = self.vector((shape[0] - 1, shape[1] - 1))
+        shift = _shifting(max(-far_row, 0), max(-far_column, 0))
+        return lambda at: shift(self.vector(at))
 
     def array(self, grid: Letters) -> Letters:
-        a, b, c, d = self.value
-        return np.ascontiguousarray(grid[::a, ::d] if a else grid.T[::b, ::c])
+        turned = {
+            Turn.MIRROR: np.fliplr(grid),
+            Turn.FLIP: np.flipud(grid),
+            Turn.CLOCKWISE: np.rot90(grid, -1),
+            Turn.ANTICLOCKWISE: np.rot90(grid),
+        }
+        return np.ascontiguousarray(turned[self])
 
     def slip(self, slip: Slip) -> Slip:
-        return replace(slip, left=slip.right, right=slip.left) if self.value[0] else slip
+        return replace(slip, left=slip.right, right=slip.left) if self.is_a_reflection else slip
 
     def cell(self, cell: Cell) -> Cell:
         return replace(cell, wind=cell.wind and self.vector(cell.wind), slip=cell.slip and self.slip(cell.slip))
@@ -101,7 +112,8 @@ def move(world: World, box: Box, corner: Position, turn: Turn | None = None) -> 
         if cell.teleport and box.holds(cell.teleport.to) and at not in left and at not in settings:
             to = _shifting(*corner)(within(_shifting(-box.top, -box.left)(cell.teleport.to)))
             followers[at] = replace(cell, teleport=replace(cell.teleport, to=to) if world.contains(to) else None)
-            lost += [] if world.contains(to) else [at]
+            if not world.contains(to):
+                lost.append(at)
     for key in STANDS_ON:
         world = set_pieces(world, box, key, present=False).world
     edited = with_cells(without_policies_in(world, box), grid, left | settings | followers)
@@ -162,7 +174,8 @@ def _relocated(cells: Cells, placing: Placing, shape: Position) -> tuple[dict[Po
             if cell.teleport:
                 to = placing(cell.teleport.to)
                 cell = replace(cell, teleport=replace(cell.teleport, to=to) if frame.holds(to) else None)
-                lost += [] if cell.teleport else [at]
+                if not cell.teleport:
+                    lost.append(at)
             moved[placing(at)] = cell
     return moved, lost
 
@@ -177,6 +190,7 @@ def _placed(world: World, grid: Letters, placing: Placing, arrange: Callable[[An
         chances = {placing(at): row for at, row in own.chances.items() if not isinstance(at, str)}
         arrows = []
         if own.arrows:
+            # As an array of letters' codes, the arrows can be rearranged just as the grid was.
             codes = np.array(own.arrows).view(np.uint32).reshape(world.shape)
             arrows = arrange(codes, ord(UNSET)).view(f"U{columns}").ravel().tolist()
         return OwnPolicy(own.name, tuple(arrows), {at: row for at, row in chances.items() if on_grid(at)})

@@ -56,6 +56,7 @@ def flood(world: World, at: Position) -> Bools:
     run = np.cumsum(begins, dtype=np.int32).reshape(world.shape)
     touching = same[:-1] & same[1:] & (begins[:-1] | begins[1:])
     upper, lower = run[:-1][touching], run[1:][touching]
+    # Union-find on the runs that touch: each points to a lower one of its group, and then on to the lowest.
     group = np.arange(run[-1, -1] + 1, dtype=np.int32)
     while len(upper):
         group[np.maximum(upper, lower)] = np.minimum(upper, lower)
@@ -96,11 +97,15 @@ def set_cells(world: World, region: Region, **settings: Any) -> Edited:
 
 def set_pieces(world: World, region: Region, key: str, present: bool = True) -> Edited:
     """Put "boxes" or "targets" on those cells that can hold them, or take them off."""
-    mask = mask_of(world, region) & among(world.grid, STANDS_ON[key]) if present else mask_of(world, region)
-    old = getattr(world, key)
-    fresh = [at for at in positions(np.argwhere(mask)[: 2 * MAX_BOXES + 1]) if at not in old] if present else []
-    notice = f"{key.capitalize()} stand only on {nouns(GROUND, 'and')}." if present and not mask.any() else ""
-    return Edited(world.replace(**{key: (*(at for at in old if present or not mask[at]), *fresh)}), notice)
+    mask, old = mask_of(world, region), getattr(world, key)
+    if not present:
+        return Edited(world.replace(**{key: tuple(at for at in old if not mask[at])}))
+    mask = mask & among(world.grid, STANDS_ON[key])
+    if not mask.any():
+        return Edited(world, f"{key.capitalize()} stand only on {nouns(GROUND, 'and')}.")
+    enough_to_be_refused = 2 * MAX_BOXES + 1
+    fresh = [at for at in positions(np.argwhere(mask)[:enough_to_be_refused]) if at not in old]
+    return Edited(world.replace(**{key: (*old, *fresh)}))
 
 
 def shared_settings(world: World, box: Box) -> tuple[set[Kind], Cell, set[str]]:

@@ -20,7 +20,9 @@ def lake(rows: int, columns: int, seed: int = 0, holes: float = 0.2) -> World:
     """Holes at random, but for one route that is kept clear."""
     grid, rng = blank(rows, columns).grid.copy(), np.random.default_rng(seed)
     grid[rng.random(grid.shape) < holes] = Kind.HOLE
-    downs = np.append(0, rng.permutation(np.arange(rows + columns - 2) < rows - 1).cumsum())
+    # The route's steps, each down or right, in a random order.
+    goes_down = rng.permutation(np.arange(rows + columns - 2) < rows - 1)
+    downs = np.append(0, goes_down.cumsum())
     grid[downs, np.arange(len(downs)) - downs] = Kind.FLOOR
     return World(name="Lake", grid=_with_ends(grid), gamma=0.99, slip=ICE, rewards=Rewards(hole=0))
 
@@ -51,9 +53,12 @@ def rooms(rows: int, columns: int, seed: int = 0) -> World:
     grid, rng = blank(rows, columns).grid.copy(), np.random.default_rng(seed)
 
     def walls(length: int) -> list[int]:
-        count = round((length + 1) / 6) if length > 8 else 1 + (length > 4)
+        """Where they stand along one side, with the edges first and last."""
+        is_long = length > 8
+        count = 1 if length <= 4 else max(2, round((length + 1) / 6))  # of rooms
         even = np.linspace(-1, length, count + 1)[1:-1].round().astype(int)
-        return [-1, *(even + rng.integers(-1, 2, len(even)) * (length > 8)).tolist(), length]
+        nudges = rng.integers(-1, 2, len(even))
+        return [-1, *(even + nudges if is_long else even).tolist(), length]
 
     across, down = walls(rows), walls(columns)
     for lines, others, view in ((across, down, grid), (down, across, grid.T)):

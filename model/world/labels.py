@@ -28,13 +28,22 @@ class Labels(StrEnum):
 
     def row(self, row: int, shape: Position) -> int:
         """The number beside a row: with state numbers, that of its first cell."""
-        if self.numbers_states:
-            return row * shape[1] + (self is Labels.STATE_1)
-        return shape[0] - row if self is Labels.XY_BOTTOM else row + (self is Labels.XY_TOP)
+        rows, columns = shape
+        match self:
+            case Labels.ROW_COLUMN:
+                return row
+            case Labels.XY_TOP:
+                return row + 1
+            case Labels.XY_BOTTOM:
+                return rows - row
+            case Labels.STATE_0:
+                return row * columns
+            case Labels.STATE_1:
+                return row * columns + 1
 
     def column(self, column: int) -> int:
         """The number above a column: with state numbers, what to add to the row's."""
-        return column + (self in (Labels.XY_TOP, Labels.XY_BOTTOM))
+        return column + 1 if self in (Labels.XY_TOP, Labels.XY_BOTTOM) else column
 
     def cell(self, at: Position, shape: Position) -> str:
         row, column = self.row(at[0], shape), self.column(at[1])

@@ -1,5 +1,7 @@
 """The limits that files, the editor and Python all keep to."""
 
+import math
+
 from ..basics.errors import InputError
 
 MAX_SIDE = 1000
@@ -12,7 +14,7 @@ MAX_STEPS = 1_000_000_000
 
 
 def check_reward(place: str, reward: float) -> None:
-    if reward != reward:
+    if math.isnan(reward):
         raise InputError(f"{place} is NaN, not a number")
     if abs(reward) > MAX_REWARD:
         raise InputError(f"{place} is {reward:g}, past the limit of 1e12 in size")

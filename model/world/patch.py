@@ -62,11 +62,8 @@ class Patch:
         return cls(changes)
 
     def applied_to(self, world: SomeWorld) -> SomeWorld:
-        return world.replace(
-            **{
-                name: change.applied_to(getattr(world, name))
-                if isinstance(change, _GridChange | _CellsChange)
-                else change
-                for name, change in self.changes.items()
-            }
-        )
+        settings = dict(self.changes)
+        for name, change in self.changes.items():
+            if isinstance(change, _GridChange | _CellsChange):
+                settings[name] = change.applied_to(getattr(world, name))
+        return world.replace(**settings)

@@ -27,7 +27,9 @@ def change_entry(world: TableWorld, index: int, **changes: Any) -> TableWorld:
     """
     if any(not changes[name].strip() for name in changes.keys() & {"source", "action", "to"}):
         raise InputError("states and actions need names")
-    entries = [*world.transitions, *[BLANK] * (index == len(world.transitions))]
+    entries = list(world.transitions)
+    if index == len(entries):
+        entries.append(BLANK)
     old = entries[index]
     new = entries[index] = replace(old, **changes)
     start, policies = world.start, world.policies
