@@ -4,7 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gridworld_lab.model.export.subject import Artist
 
 if __name__ == "__main__":
     # Run this checkout, whether or not it or another version is installed.
@@ -38,7 +41,7 @@ def _run(arguments: list[str]) -> int:
         "rollout": solving.ROLLOUT,
         "sweep": experiments.SWEEP,
         "learn": experiments.LEARN,
-        "export": exporting.export_command(_draw),
+        "export": exporting.export_command(_find_artist),
         "check": checking.CHECK,
     }
     terminal.spell_out_symbols()
@@ -59,13 +62,13 @@ def _run(arguments: list[str]) -> int:
         return BAD_INPUT
 
 
-def _draw(*arguments: Any) -> bytes:
+def _find_artist() -> "Artist":
     from gridworld_lab.gui.system import check_libraries
 
     check_libraries(x11=False)
-    from gridworld_lab.gui.export.headless import draw
+    from gridworld_lab.gui.export.artist import QtArtist
 
-    return draw(*arguments)
+    return QtArtist()
 
 
 def _edit(arguments: list[str], summaries: dict[str, str]) -> int:

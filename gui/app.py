@@ -62,7 +62,7 @@ def run(opened: Opened, changed: bool = False) -> int:
     gc.freeze()
     # What has been loaded by then lives as long as the program, and would make each full collection slow.
     background = Lane(window)
-    window.activities.rollout.player.stepped.connect(
+    window.tabs.rollout.player.stepped.connect(
         lambda: background.submit(warm_up, lambda _: gc.freeze()), Qt.ConnectionType.SingleShotConnection
     )
     QTimer.singleShot(0, window, window.recovery.offer)

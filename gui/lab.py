@@ -8,6 +8,7 @@ from .document import Document
 from .live import Live
 from .look import Look
 from .stage import Stage
+from .view_state import ViewState
 
 
 class Lab(QObject):
@@ -20,7 +21,8 @@ class Lab(QObject):
         self.look = Look(window, self.remembered("appearance"))
         self.document = Document(self, opened)
         self.live = Live(self, self.document)
-        self.stage = Stage(self, self.document, self.live, self.look)
+        self.view = ViewState(self, self.document, self.live)
+        self.stage = Stage(self, self.document, self.live, self.look, self.view)
 
     def remembered(self, key: str) -> str:
         """A setting as text; empty if it is missing or damaged."""

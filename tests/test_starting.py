@@ -41,7 +41,7 @@ import os, tempfile, numba
 def full(*_, **__): raise OSError(28, "No space left on device")
 os.fsync, tempfile.TemporaryFile = full, lambda **_: os._exit(3)
 before = dict(os.environ), numba.config.CACHE_DIR
-import gridworld_lab.model.jit
+import gridworld_lab.model.basics.jit
 assert before == (dict(os.environ), numba.config.CACHE_DIR)
 """
     assert cache_hits(tmp_path, full_disk) == 0 and not [path for path in tmp_path.rglob("*") if path.is_file()]
@@ -50,7 +50,7 @@ assert before == (dict(os.environ), numba.config.CACHE_DIR)
 def test_another_programs_choice_of_qt_does_not_break_the_charts():
     ran = run(
         "-c",
-        "import gridworld_lab.gui.panels.plotting as p; print(p.pg.Qt.QT_LIB)",
+        "import gridworld_lab.gui.charts.plotting as p; print(p.pg.Qt.QT_LIB)",
         program=[sys.executable],
         PYQTGRAPH_QT_LIB="PyQt5",
     )

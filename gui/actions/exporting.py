@@ -1,9 +1,7 @@
 """File > Export, and Copy as Image. Files are made and written off the GUI thread."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QObject, Slot
@@ -11,51 +9,85 @@ from PySide6.QtGui import QGuiApplication
 
 from ...model.analysis.study import Study
 from ...model.basics.disk import write_atomically
-from ...model.basics.progress import Progress
-from ...model.files.gym_tables import gymnasium_lines
-from ...model.files.json_out import world_to_json
-from ...model.files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
+from ...model.basics.progress import Progress, unwatched
+from ...model.export.formats import Export, Needs
+from ...model.export.subject import Artist, Subject
+from ...model.mdp import Problem
 from ...model.picture.colours import PAPER
+from ...model.picture.scene import Playhead, Scene
 from ...model.policies.solution import Solution
+from ...model.sampling import Episode
+from ...model.view.episode import episode_for
+from ...model.view.settings import RolloutSettings
+from ...model.world import AnyWorld
 from ..dialogs.files import ask_to_save
 from ..dialogs.picture import PictureDialog
-from ..export.pages import FORMATS
+from ..export.artist import QtArtist
 from ..export.pictures import Picture
-from ..export.worksheet import worksheet_pdf
 from ..jobs import Lane
 from ..lab import Lab
-from ..tabs.player import Player
 from ..widgets.basics import ask
 from ..widgets.job_bar import JobBar
 
-Make = Callable[[str, Progress], bytes]  # from the file's ending
-CSV, GIF = {".csv": "CSV table"}, {".gif": "Animated GIF"}
+
+@dataclass
+class _Snapshot(Subject):
+    """What the window showed when an export was asked for. Editing may go on while it is written."""
+
+    world: AnyWorld
+    solved: Study | None
+    drawn: Scene
+    rollout: RolloutSettings
+    playhead: Playhead | None = None
+    progress: Progress = unwatched
+
+    def problem(self) -> Problem:
+        return self.study().problem
+
+    def study(self) -> Study:
+        assert self.solved
+        return self.solved
+
+    def solution(self) -> Solution:
+        assert self.drawn.figures
+        return self.drawn.figures.as_solution(self.drawn.marks.greedy)
+
+    def scene(self) -> Scene:
+        return self.drawn
+
+    def episodes(self, most_steps: int | None = None) -> Iterable[Episode]:
+        return [episode_for(self.study(), self.rollout, most_steps)]
+
+    def artist(self) -> Artist:
+        return QtArtist()
 
 
 class Exporting(QObject):
-    def __init__(self, lab: Lab, player: Player) -> None:
+    def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self._lab, self._player = lab, player
+        self._lab = lab
         self.lane = Lane(self)
         self.lane.failed.connect(self._refuse)
         self.job = JobBar(self.lane)
 
-    @property
-    def idle(self) -> bool:
-        return not self.lane.busy
+    def can_export(self, export: Export) -> bool:
+        study = self._lab.live.study
+        if self.lane.busy:
+            return False
+        if export.needs is Needs.EPISODE:
+            return study is not None and len(study.problem.mdp.starts) > 0
+        return study is not None or export.needs is Needs.WORLD
 
-    @property
-    def solved(self) -> bool:
-        return self.idle and self._lab.live.study is not None
-
-    @property
-    def has_episode(self) -> bool:
-        return self.solved and self._player.head is not None
+    def export(self, export: Export) -> None:
+        if export.needs is Needs.WORLD:
+            self._ask_and_write(export)
+        else:
+            self._lab.live.when_solved(lambda _: self._ask_and_write(export))
 
     def may_stop(self) -> bool:
-        return (
-            self.idle or ask(self._lab.window, "An export is still being written.", "", "Quit Anyway", "Wait") != "Wait"
-        )
+        if not self.lane.busy:
+            return True
+        return ask(self._lab.window, "An export is still being written.", "", "Quit Anyway", "Wait") != "Wait"
 
     def copy_image(self) -> None:
         def copy(_: Study) -> None:
@@ -66,88 +98,43 @@ class Exporting(QObject):
 
         self._lab.live.when_solved(copy)
 
-    def picture(self) -> None:
-        def export(_: Study) -> None:
-            dialog = PictureDialog(self._lab, "Export Picture")
-            if dialog.run():
-                picture = dialog.picture
-                self.write("", FORMATS, lambda ending, _: picture.file(ending))
+    def _ask_and_write(self, export: Export) -> None:
+        subject = self._subject_for(export)
+        suggestion = export.name if export.in_file_name is None else export.in_file_name
+        path = subject and ask_to_save(self._lab, "Export", export.endings, suggestion)
+        if path and export.needs is Needs.FIGURES_ON_SHOW:
+            subject = self._subject_for(export)  # a tab may have caught up meanwhile with what was just typed
+        if not (subject and path):
+            return
 
-        self._lab.live.when_solved(export)
+        def write(progress: Progress) -> None:
+            write_atomically(path, export.make(replace(subject, progress=progress), path.suffix.lower()), progress)
 
-    def animation(self, of_rollout: bool) -> None:
-        from ..export.animations import MOST_STEPS, rollout_gif, value_iteration_gif
+        self.lane.submit(write, lambda _: self._lab.notify(f"Exported {path.name}."))
 
-        def export(study: Study) -> None:
-            dialog = PictureDialog(self._lab, "Export Animation", still=False)
-            if not dialog.run():
-                return
-            scene, sample = dialog.scene, self._player.sampler(study)
-            if not of_rollout:
-                self.write("value iteration", GIF, lambda _, progress: value_iteration_gif(scene, study, progress))
-            else:
-                episode = partial(sample, most_steps=MOST_STEPS + 1)
-                self.write("rollout", GIF, lambda _, progress: rollout_gif(scene, study, episode(), progress))
-
-        self._lab.live.when_solved(export)
-
-    def table(self, name: str) -> None:
-        """The figures on show, which may be a tab's own."""
-
-        def export(_: Study) -> None:
-            path = self._table_on_show(name) and ask_to_save(self._lab, "Export", CSV, name)
-            # Looked up again, since a tab may have caught up meanwhile with what was just typed.
-            if path and (solution := self._table_on_show(name)):
-                self._submit(path, lambda *_: SOLUTION_TABLES[name](solution))
-
-        self._lab.live.when_solved(export)
-
-    def trajectory(self) -> None:
-        def export(study: Study) -> None:
-            sample = self._player.sampler(study)
-            self.write("trajectory", CSV, lambda _, progress: trajectories_csv(study.problem, [sample()], progress))
-
-        self._lab.live.when_solved(export)
-
-    def arrays(self) -> None:
-        self._lab.live.when_solved(
-            lambda study: self.write("MDP", {".npz": "NumPy arrays"}, lambda *_: mdp_npz(study.problem))
-        )
-
-    def world_file(self) -> None:
-        world = self._lab.document.world
-        self.write("copy", {".json": "World file"}, lambda *_: world_to_json(world))
-
-    def gymnasium(self) -> None:
-        world = self._lab.document.world
-        self.write("env", {".py": "Python script"}, lambda *_: gymnasium_lines(world))
-
-    def worksheet(self, answers: bool) -> None:
-        what, pdf = "answer key" if answers else "worksheet", {".pdf": FORMATS[".pdf"]}
-        self._lab.live.when_solved(lambda study: self.write(what, pdf, lambda *_: worksheet_pdf(study, answers)))
-
-    def write(self, what: str, formats: dict[str, str], make: Make) -> None:
-        if path := ask_to_save(self._lab, "Export", formats, what):
-            self._submit(path, make)
-
-    def _submit(self, path: Path, make: Make) -> None:
-        self.lane.submit(
-            lambda progress: write_atomically(path, make(path.suffix.lower(), progress), progress),
-            lambda _: self._lab.notify(f"Exported {path.name}."),
-        )
-
-    def _table_on_show(self, name: str) -> Solution | None:
-        scene = self._lab.stage.scene
-        if scene.figures is None:
+    def _subject_for(self, export: Export) -> _Snapshot | None:
+        """`None` if the user thinks better of it, or has been told why it cannot be done."""
+        lab = self._lab
+        scene = lab.stage.display.with_answers().scene
+        subject = _Snapshot(lab.document.world, lab.live.study, scene, lab.view.value.rollout)
+        if export.needs in (Needs.STILL_SCENE, Needs.MOVING_SCENE):
+            dialog = PictureDialog(lab, still=export.needs is Needs.STILL_SCENE)
+            return replace(subject, drawn=dialog.scene, playhead=dialog.playhead) if dialog.run() else None
+        if export.needs is Needs.FIGURES_ON_SHOW and not _has_table(scene, export.name):
+            ask(lab.window, "The figures on show have no such table.", "Leave this tab to export the exact one.")
             return None
-        solution = scene.figures.as_solution(scene.marks.greedy)
-        result, acting = solution.result, solution.problem.mdp.acting
-        is_given = {"values": ~np.isnan(result.values), "q": ~np.isnan(result.q), "policy": result.table > 0}
-        if acting.any() and not is_given[name][acting].any():
-            ask(self._lab.window, "The figures on show have no such table.", "Leave this tab to export the exact one.")
-            return None
-        return solution
+        return subject
 
     @Slot(str)
     def _refuse(self, reason: str) -> None:
         ask(self._lab.window, "The export failed.", reason)
+
+
+def _has_table(scene: Scene, name: str) -> bool:
+    """A learner may keep no Q, and a student's answer may be only a policy."""
+    if (figures := scene.figures) is None:
+        return False
+    policy = figures.table if scene.marks.greedy is None else scene.marks.greedy
+    given = {"values": ~np.isnan(figures.values), "q": ~np.isnan(figures.q), "policy": policy > 0}
+    acting = figures.problem.mdp.acting
+    return name not in given or not acting.any() or bool(given[name][acting].any())

@@ -1,67 +1,18 @@
-"""Charts, described as data and drawn by pyqtgraph, which is loaded when the first one is needed."""
+"""The widget that shows a `Plot`. It loads pyqtgraph when the first one is needed."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSizeF, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from ...model.basics.arrays import Floats
-from ...model.files.tables import to_csv
+from ...model.export.formats import CSV, PICTURE
 from ..canvas import pens
 from ..dialogs.files import save_export
-from ..export.pages import FORMATS, to_bytes
+from ..export.pages import to_bytes
 from ..lab import Lab
 from ..widgets.basics import Button, describe, label
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    name: str
-    x: Floats
-    y: Floats
-    colour: int = 0
-    margin: Floats | None = None  # half the height of a band around it
-    bar_width: float | None = None  # makes it bars
-    dots: bool = False
-    dashed: bool = False
-
-
-@dataclass(frozen=True)
-class Guide:
-    """A straight line right across."""
-
-    name: str
-    at: float
-    vertical: bool = False
-    faint: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class Plot:
-    x_label: str
-    y_label: str
-    series: Sequence[Series]
-    guides: Sequence[Guide] = ()
-    log_x: bool = False
-    log_y: bool = False
-    y_range: tuple[float, float] | None = None
-    x_range: tuple[float, float] | None = None
-    legend: bool = False
-
-    def csv(self) -> bytes:
-        def rows() -> Iterator[Sequence[object]]:
-            for series in self.series:
-                margin = np.full(len(series.x), np.nan) if series.margin is None else series.margin
-                for point in np.column_stack([series.x, series.y, series.y - margin, series.y + margin]).tolist():
-                    yield series.name, *point
-            for guide in self.guides:
-                yield guide.name or "change", *((guide.at, "") if guide.vertical else ("", guide.at)), "", ""
-
-        return to_csv(["series", self.x_label, self.y_label, "low 95%", "high 95%"], rows())
+from .plot import Plot
 
 
 class Chart(QWidget):
@@ -109,7 +60,7 @@ class Chart(QWidget):
 
     def export(self) -> None:
         if self.plot:
-            save_export(self._lab, self.accessibleName(), FORMATS | {".csv": "CSV table"}, self.file)
+            save_export(self._lab, self.accessibleName(), PICTURE | CSV, self.file)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         size = self._save.sizeHint()

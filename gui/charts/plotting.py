@@ -11,7 +11,7 @@ from ...model.basics.arrays import Floats
 from ...model.basics.numbers import short
 from ...model.picture.colours import Theme
 from ..canvas import pens
-from .chart import Plot, Series
+from .plot import Plot, Series
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]

@@ -1,7 +1,7 @@
 """Ask for files to read and to write."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
@@ -25,7 +25,7 @@ def ask_for_folder(lab: Lab, title: str) -> list[Path]:
     return _chosen(lab, dialog)
 
 
-def ask_to_save(lab: Lab, title: str, formats: dict[str, str], what: str = "") -> Path | None:
+def ask_to_save(lab: Lab, title: str, formats: Mapping[str, str], what: str = "") -> Path | None:
     """A path with one of the endings of `formats`, and never that of a file that was imported."""
     source, endings = lab.document.source, {f"{name} (*{ending})": ending for ending, name in formats.items()}
     origin = source.path or source.imported
@@ -48,7 +48,7 @@ def ask_to_save(lab: Lab, title: str, formats: dict[str, str], what: str = "") -
     return None
 
 
-def save_export(lab: Lab, what: str, formats: dict[str, str], make: Callable[[str], bytes]) -> None:
+def save_export(lab: Lab, what: str, formats: Mapping[str, str], make: Callable[[str], bytes]) -> None:
     """For exports that take no time. `make` gets the ending that was chosen."""
     if commit_typing() and (path := ask_to_save(lab, f"Export {what}", formats, what)):
         try:

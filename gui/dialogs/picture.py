@@ -7,35 +7,36 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel
 
 from ...model.picture.colours import BLACK_AND_WHITE, DARK, PAPER
-from ...model.picture.scene import FILLS, Overlay, Scene
-from ..export.pictures import Picture, blank
+from ...model.picture.scene import FILLS, Overlay, Playhead, Scene
+from ...model.view.display import blank
+from ..export.pictures import Picture
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Choice, column, describe, row
 from .base import Dialog
 
 
 class PictureDialog(Dialog):
-    def __init__(self, lab: Lab, title: str, still: bool = True) -> None:
-        super().__init__(lab, title, "Export…")
-        stage, self._still = lab.stage, still
+    def __init__(self, lab: Lab, still: bool) -> None:
+        super().__init__(lab, "Export Picture" if still else "Export Animation", "Export…")
+        # An animation is of the world itself, whatever a tab is showing in its place.
+        display = self._display = lab.stage.display if still else lab.stage.display.of_the_world_itself()
+        self._head = lab.stage.playhead if still else None
         fills = {"Nothing": Overlay(0), "Values": Overlay.VALUES, "Q": Overlay.Q}
-        fills |= {"Visits": Overlay.VISITS} if stage.visits is not None else {}
+        fills |= {"Visits": Overlay.VISITS} if display.has_visits else {}
         fills |= {"Loss": Overlay.LOSS} if lab.live.study and lab.live.study.loss else {}
         self.solved = Choice("Solved or blank", [("Solved", True), ("Blank", False)])
         self.numbers = Choice("Numbers", fills.items())
-        self.numbers.choose(
-            stage.overlays_on_show & FILLS if stage.overlays_on_show & FILLS in fills.values() else Overlay.VALUES
-        )
+        self.numbers.choose(display.overlays & FILLS if display.overlays & FILLS in fills.values() else Overlay.VALUES)
         self.colours = Choice("Colours", [("Colour", PAPER), ("Black and white", BLACK_AND_WHITE), ("Dark", DARK)])
         self.arrows, self.rewards, self.agent = (
             QCheckBox("Policy arrows"),
             QCheckBox("Every reward"),
             QCheckBox("The agent and its trail"),
         )
-        self.arrows.setChecked(Overlay.POLICY in stage.overlays_on_show)
-        self.rewards.setChecked(Overlay.REWARDS in stage.overlays_on_show)
-        self.agent.setChecked(bool(still and stage.playhead and stage.playhead.step))
-        self.agent.setEnabled(still and stage.playhead is not None)
+        self.arrows.setChecked(Overlay.POLICY in display.overlays)
+        self.rewards.setChecked(Overlay.REWARDS in display.overlays)
+        self.agent.setChecked(bool(self._head and self._head.step))
+        self.agent.setEnabled(self._head is not None)
         form = QFormLayout()
         for text, choice in (("World", self.solved), ("Numbers", self.numbers), ("Print", self.colours)):
             form.addRow(text, choice.on_choice(lambda _: self._refresh()))
@@ -54,20 +55,17 @@ class PictureDialog(Dialog):
         overlays: Overlay = self.numbers.value
         for box, overlay in ((self.arrows, Overlay.POLICY), (self.rewards, Overlay.REWARDS)):
             overlays |= overlay if box.isChecked() else Overlay(0)
-        # An animation is of the world itself, whatever a tab is showing in its place.
-        scene = replace(
-            self.lab.stage.compose(overlays, self.lab.stage.preview if self._still else None), theme=self.colours.value
-        )
+        scene = replace(self._display.with_overlays(overlays).scene, theme=self.colours.value)
         return scene if self.solved.value else blank(scene)
 
     @property
-    def picture(self) -> Picture:
-        return Picture(self.scene, self.lab.stage.playhead if self.agent.isChecked() else None)
+    def playhead(self) -> Playhead | None:
+        return self._head if self.agent.isChecked() else None
 
     def _refresh(self) -> None:
         for widget in (self.numbers, self.arrows):
             widget.setEnabled(self.solved.value)
-        ratio, picture = self.devicePixelRatioF(), replace(self.picture, longest_side=1000)
+        ratio, picture = self.devicePixelRatioF(), Picture(self.scene, self.playhead, longest_side=1000)
         image = picture.image(1).scaled(
             self.preview.size() * ratio, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         )

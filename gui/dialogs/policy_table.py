@@ -5,7 +5,7 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QDialog
 
-from ...model.analysis.study import Study
+from ...model.analysis.figures import Figures
 from ...model.basics.arrays import Ints
 from ...model.basics.errors import InputError
 from ...model.basics.numbers import parse_number, short
@@ -23,7 +23,7 @@ class PolicyTable(QDialog):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab.window)
         self._lab = lab
-        self._study: Study | None = None
+        self._figures: Figures | None = None
         self._states: Ints = np.zeros(0, np.int64)
         self._typed: tuple[int, list[str]] = (-1, [])  # the latest row, and its actions that were typed
         self.setWindowTitle("Policy table π(a | s)")
@@ -41,15 +41,15 @@ class PolicyTable(QDialog):
 
     @Slot()
     def _fill(self) -> None:
-        study = self._lab.live.study if self._lab.stage.revealed is None or self._own else None
-        if not self.isVisible() or study is self._study:
+        figures = self._lab.stage.display.chosen_policy
+        if not self.isVisible() or figures is self._figures:
             return
-        self._study = study
-        if study:
-            layout = study.problem.states.layout().ravel()
-            self._states = layout[(layout >= 0) & study.problem.mdp.acting[layout]]
+        self._figures = figures
+        if figures:
+            layout = figures.problem.states.layout().ravel()
+            self._states = layout[(layout >= 0) & figures.problem.mdp.acting[layout]]
         self.table.rows.fill(
-            ("state", *study.problem.mdp.actions) if study else (), len(self._states) * bool(study), self._texts
+            ("state", *figures.problem.mdp.actions) if figures else (), len(self._states) * bool(figures), self._texts
         )
 
     @property
@@ -58,40 +58,40 @@ class PolicyTable(QDialog):
 
     def _row(self, line: int) -> Row:
         """The chances of a line's offered actions: as they were typed, where that is known."""
-        assert self._study
-        problem, state, world = self._study.problem, int(self._states[line]), self._lab.document.world
+        assert self._figures
+        problem, state, world = self._figures.problem, int(self._states[line]), self._lab.document.world
         offered = [name for name, on in zip(problem.mdp.actions, problem.mdp.offered[state], strict=True) if on]
         typed = row_of(world.own_policy(world.policy.name), problem.states.key(state))
         if typed and typed.keys() <= set(offered):
             return {name: typed.get(name, 0) for name in offered}
-        table = dict(zip(problem.mdp.actions, self._study.figures.table[state].tolist(), strict=True))
+        table = dict(zip(problem.mdp.actions, self._figures.table[state].tolist(), strict=True))
         even = len({table[name] for name in offered}) == 1
         return shared(offered) if even else {name: float(f"{table[name]:.12g}") for name in offered}
 
     def _texts(self, line: int) -> list[str]:
-        assert self._study
-        problem, chances = self._study.problem, self._row(line)
+        assert self._figures
+        problem, chances = self._figures.problem, self._row(line)
         texts = (_text(chances[name]) if name in chances else "" for name in problem.mdp.actions)
         return [problem.states.name(int(self._states[line])), *texts]
 
     def _can_type(self, line: int, place: int) -> bool:
-        return bool(place and self._study and self._study.problem.mdp.offered[self._states[line], place - 1])
+        return bool(place and self._figures and self._figures.problem.mdp.offered[self._states[line], place - 1])
 
     def _type(self, line: int, place: int, text: str) -> bool:
-        study, world = self._study, self._lab.document.world
-        if study is None or line >= len(self._states):
+        figures, world = self._figures, self._lab.document.world
+        if figures is None or line >= len(self._states):
             return False
-        action = study.problem.mdp.actions[place - 1]
+        action = figures.problem.mdp.actions[place - 1]
         spared = self._typed[1] if self._typed[0] == line else []
         try:
             number = parse_number(text)
             chances = rebalanced(self._row(line), action, as_typed(number), spared)
             if not self._own:
-                world = add_policy(world, as_own(study.problem, study.figures.table, "My policy"))
-            key = study.problem.states.key(int(self._states[line]))
+                world = add_policy(world, as_own(figures.problem, figures.table, "My policy"))
+            key = figures.problem.states.key(int(self._states[line]))
             self._lab.document.edit("type policy", set_rows(world, [(key, chances)]))
         except InputError as error:
-            self._say(f"{study.problem.states.name(int(self._states[line]))}, {action}: {error}.", "warning")
+            self._say(f"{figures.problem.states.name(int(self._states[line]))}, {action}: {error}.", "warning")
             return False
         self._typed = (line, [*spared, action])
         self._say(_HELP, "muted")
@@ -102,8 +102,8 @@ class PolicyTable(QDialog):
         set_role(self.message, role)
 
     def _point(self, line: int) -> None:
-        if self._study and 0 <= line < len(self._states):
-            key = self._study.problem.states.key(int(self._states[line]))
+        if self._figures and 0 <= line < len(self._states):
+            key = self._figures.problem.states.key(int(self._states[line]))
             if self._lab.document.world.contains(key):
                 self._lab.stage.select(key)
 

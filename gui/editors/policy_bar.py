@@ -44,7 +44,7 @@ class PolicyBar(QWidget):
     def new_policy(self) -> None:
         with self._document.refusing():
             self._document.edit("add policy", add_policy(self._document.world, OwnPolicy("My policy")))
-        self._lab.stage.set_overlay(Overlay.POLICY, True)
+        self._lab.view.set(self._lab.view.value.with_overlay(Overlay.POLICY, True))
         if self._document.grid:
             self._toolbox.use(self._toolbox.arrows)
             self._lab.notify("Drag along a route, or click the side of a cell. Cells with no arrow act at random.")
@@ -53,7 +53,7 @@ class PolicyBar(QWidget):
 
     def copy_policy(self) -> None:
         """Keep the policy on show, whatever it comes from, as one's own."""
-        if figures := self._lab.stage.figures:
+        if figures := self._lab.stage.display.with_answers().scene.figures:
             with self._document.refusing():
                 own = as_own(figures.problem, figures.table, "Copied policy")
                 self._document.edit("copy policy", add_policy(self._document.world, own))

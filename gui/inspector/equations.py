@@ -60,7 +60,9 @@ class Writer:
             best = " or ".join(escape(self._mdp.actions[a][:16]) for a in offered if figures.best[self._state, a])
             return self._sum(f"π′(s) = argmax<sub>a</sub> {q}(s, a)", [(f"= argmax({terms})", "")], best)
         if figures.maximises:
-            return self._sum(f"{v}(s) = max<sub>a</sub> {q}(s, a)", [(f"= max({terms})", "")], float(np.nanmax(qs)))
+            is_partly_hidden = figures.hidden_q is not None and figures.hidden_q[self._state].any()
+            highest = figures.values[self._state] if is_partly_hidden else np.nanmax(qs)
+            return self._sum(f"{v}(s) = max<sub>a</sub> {q}(s, a)", [(f"= max({terms})", "")], float(highest))
         taken = [action for action in offered if chances[action]]
         lines = [
             (
@@ -97,7 +99,9 @@ class Writer:
 
 
 def precise(number: float, decimals: int) -> str:
-    """To the shared decimals, unless that would show a small number as 0."""
+    """To the shared decimals, unless that would show a small number as 0. NaN is a hidden answer."""
+    if np.isnan(number):
+        return "?"
     # Anything smaller still is within the solver's rounding of 0.
     small = 1e-9 < abs(number) * 10.0**decimals < 5
     return short(number, 2) if small else fixed(number, decimals)

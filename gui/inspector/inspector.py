@@ -6,13 +6,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QTabWidget, QTextBrowser, QWidget
 
 from ...model.analysis.figures import Figures
-from ...model.analysis.hints import state_hint
 from ...model.basics.numbers import shared_decimals
-from ...model.world import World
+from ...model.view.settings import InspectorPage, InspectorSettings
 from ...model.world.kinds import UNOCCUPIED
 from ...model.world.policies import StateKey
 from ..lab import Lab
+from ..view_state import ViewPart
 from ..widgets.basics import STRETCH, Button, Line, column, describe, holding, label, row, scrolling
+from ..widgets.binding import bind_switch
 from .backup_diagram import BackupDiagram, backup_tree
 from .cell_settings import CellSettings
 from .equations import Writer, precise
@@ -37,7 +38,10 @@ class Inspector(QWidget):
         describe(self.equation, "Bellman equations", "The Bellman equations with this state's numbers")
         describe(self.outcomes, "Outcomes", "What the chosen action can lead to")
         self.diagram = BackupDiagram(lab.look)
-        self.deeper = Button("Two levels", "Follow the chosen action one step further", self._schedule).checkable()
+        self._view: ViewPart[InspectorSettings] = ViewPart(lab.view, "inspector")
+        self.deeper = bind_switch(
+            self._view, "two_levels", Button("Two levels", "Follow the chosen action one step further")
+        )
         self.settings = CellSettings(lab)
         self.tabs = QTabWidget(documentMode=True, usesScrollButtons=False)
         self.tabs.tabBar().setDrawBase(False)
@@ -48,14 +52,17 @@ class Inspector(QWidget):
             )
         )
         self._settings_page = scrolling(self.settings)
-        pages = {
-            "Equation": self.equation,
-            "Outcomes": self.outcomes,
-            "Diagram": self._diagram_page,
-            "Cell": self._settings_page,
+        self._pages: dict[InspectorPage, QWidget] = {
+            "equation": self.equation,
+            "outcomes": self.outcomes,
+            "diagram": self._diagram_page,
+            "cell": self._settings_page,
         }
-        for name, page in pages.items():
-            self.tabs.addTab(page, name)
+        for name, page in self._pages.items():
+            self.tabs.addTab(page, name.capitalize())
+        self.tabs.currentChanged.connect(lambda index: self._view.change(page=list(self._pages)[index]))
+        self._view.watch(lambda: self.tabs.setCurrentWidget(self._pages[self._view.value.page]), "page")
+        self._view.watch(self._schedule, "page", "two_levels")
         self.value.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.title.setMinimumHeight(self.unpin.sizeHint().height())
         header = row(self.title, self.value, self.unpin)
@@ -64,7 +71,7 @@ class Inspector(QWidget):
         # At most once a frame or so, however fast things change.
         self._timer = QTimer(self, singleShot=True, interval=15)
         self._timer.timeout.connect(self._show)
-        for signal in (lab.stage.changed, lab.stage.focused, lab.stage.moved, self.tabs.currentChanged):
+        for signal in (lab.stage.changed, lab.stage.focused, lab.stage.moved):
             signal.connect(self._schedule)
         lab.document.replaced.connect(self._forget)
         self._drawn: tuple[object, ...] = ()
@@ -74,7 +81,7 @@ class Inspector(QWidget):
         return self._timer.isActive()
 
     def show_settings(self) -> None:
-        self.tabs.setCurrentWidget(self._settings_page)
+        self._view.change(page="cell")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._schedule()
@@ -95,53 +102,61 @@ class Inspector(QWidget):
             self._show()
 
     def _subject(self, figures: Figures | None) -> StateKey | None:
+        """First a backup that is on show, then what is pinned, pointed at or being played, and else the start."""
         stage, world = self._lab.stage, self._lab.document.world
-        if figures and stage.preview and stage.preview.marks.current is not None:
-            return figures.problem.states.key(stage.preview.marks.current)
-        if stage.pinned is not None or self.tabs.currentWidget() is self._settings_page:
+        if figures and stage.scene.marks.current is not None:
+            return figures.problem.states.key(stage.scene.marks.current)
+        if stage.pinned is not None or self._view.value.page == "cell":
             return stage.pinned
+        head = stage.playhead
         if stage.hovered is not None:
             self._last = stage.hovered
-        elif stage.playhead and (stage.playhead.step or stage.playhead.choosing or self._last is None):
+        elif head and (head.step or head.choosing or self._last is None):
             self._last = None
-            return stage.playhead.problem.states.key(stage.playhead.state)
-        if (self._last is None or not world.contains(self._last)) and figures and len(figures.problem.mdp.starts):
+            return head.problem.states.key(head.state)
+        if self._last is not None and world.contains(self._last):
+            return self._last
+        if figures and len(figures.problem.mdp.starts):
             return figures.problem.states.key(int(figures.problem.mdp.starts[0]))
-        return self._last if self._last is not None and world.contains(self._last) else None
+        return None
 
     @Slot()
     def _show(self) -> None:
-        stage, world, figures = self._lab.stage, self._lab.document.world, self._lab.stage.figures
+        if not self.isVisible():
+            return
+        stage, figures = self._lab.stage, self._lab.stage.scene.figures
         key = self._subject(figures)
-        drawn = (stage.scene, key, stage.selection, self._choice, self.tabs.currentIndex(), self.deeper.isChecked())
-        if drawn == self._drawn or not self.isVisible():
+        drawn = (stage.scene, key, stage.selection, self._choice, self._view.value)
+        if drawn == self._drawn:
             return
         self._drawn = drawn
-        self.tabs.setTabVisible(self.tabs.indexOf(self._settings_page), isinstance(world, World))
+        self.tabs.setTabVisible(self.tabs.indexOf(self._settings_page), self._lab.document.grid is not None)
         self.unpin.setVisible(stage.pinned is not None)
         self._state = None
         title, hint = "Inspector", "Point at a state to see why it has its value."
         if key is not None:
             title, hint = self._describe(key, figures)
         self.title.say(title)
-        editing = self.tabs.currentWidget() is self._settings_page
         self.hint.setText(hint)
-        self.hint.setVisible(bool(hint) and not editing)
-        explained = figures is not None and self._state is not None and bool(figures.problem.mdp.acting[self._state])
-        explained = (
-            explained and figures is not None and not np.isnan(figures.q[self._state]).all()
-        )  # some learners keep no Q
-        # Two levels need the room, and the tree's first branch names the action.
-        deep = self.tabs.currentWidget() is self._diagram_page and self.deeper.isChecked() and self.height() < 420
-        self.bars.setVisible(explained and not editing and not deep)
-        self.diagram.setVisible(explained)
-        self.value.setText("")
-        if figures and self._state is not None and not np.isnan(figures.values[self._state]):
+        self.hint.setVisible(bool(hint) and self._view.value.page != "cell")
+        self._show_figures(figures, self._state)
+
+    def _show_figures(self, figures: Figures | None, state: int | None) -> None:
+        page = self._view.value.page
+        value_text, can_explain = "", False
+        if figures and state is not None:
             if self._decimals[0] is not figures:
                 self._decimals = (figures, shared_decimals(figures.values, 4))
-            self.value.setText(f"v{figures.mark} = {precise(figures.values[self._state], self._decimals[1])}")
-        if figures and self._state is not None and explained:
-            self._explain(figures, self._state, self._decimals[1])
+            if not np.isnan(figures.values[state]):
+                value_text = f"v{figures.mark} = {precise(figures.values[state], self._decimals[1])}"
+            can_explain = bool(figures.problem.mdp.acting[state]) and figures.has_q(state)
+        self.value.setText(value_text)
+        # Two levels need the room, and the tree's first branch names the action.
+        is_cramped = page == "diagram" and self._view.value.two_levels and self.height() < 420
+        self.bars.setVisible(can_explain and page != "cell" and not is_cramped)
+        self.diagram.setVisible(can_explain)
+        if figures and state is not None and can_explain:
+            self._explain(figures, state, self._decimals[1])
         else:
             self.equation.clear()
             self.outcomes.clear()
@@ -151,10 +166,7 @@ class Inspector(QWidget):
         stage, live, world = self._lab.stage, self._lab.live, self._lab.document.grid
         title = str(key)
         if world and not isinstance(key, str):
-            several = (
-                stage.selection and stage.selection.shape != (1, 1) and self.tabs.currentWidget() is self._settings_page
-            )
-            if several and stage.selection:
+            if stage.selection and stage.selection.shape != (1, 1) and self._view.value.page == "cell":
                 return "{} × {} cells".format(*stage.selection.shape), ""
             title = f"{world.kind(key).noun.capitalize()} {world.label(key)}"
             if world.kind(key) in UNOCCUPIED:
@@ -164,25 +176,30 @@ class Inspector(QWidget):
         if figures is None or live.overdue:
             return title, "There are no values." if live.trouble else "Solving…"
         state = stage.scene.marks.current
-        state = figures.problem.states.find(key, stage.near) if state is None else state
-        if state is None or not figures.problem.mdp.exists[state]:
-            return title, "The agent cannot be here with the boxes as they stand." if state is None else ""
+        if state is None:
+            state = figures.problem.states.find(key, stage.near)
+        if state is None:
+            return title, "The agent cannot be here with the boxes as they stand."
+        if not figures.problem.mdp.exists[state]:
+            return title, ""
         self._state = state
-        if stage.preview and stage.preview.hint:
-            return title, stage.preview.hint(state)
-        if figures.problem.mdp.acting[state] and np.isnan(figures.q[state]).all():
-            return title, "This learner keeps no Q. Its own update is written out in the Learn tab."
-        return title, state_hint(live.study, state) if live.study and not stage.preview else ""
+        hint = stage.display.hint(state)
+        if not hint and figures.problem.mdp.acting[state] and not figures.has_q(state):
+            hint = "This learner keeps no Q. Its own update is written out in the Learn tab."
+        return title, hint
 
     def _explain(self, figures: Figures, state: int, decimals: int) -> None:
         offered = figures.problem.mdp.offered[state]
-        action = int(np.argmax(figures.table[state] + 1e-6 * figures.best[state] + 1e-9 * offered))
+        # The likeliest action, and of those that are alike in that, a best one.
+        action = max(np.flatnonzero(offered).tolist(), key=lambda a: (figures.table[state, a], figures.best[state, a]))
         if self._choice and self._choice[0] == state and self._choice[1] in np.flatnonzero(offered):
             action = self._choice[1]
         self.bars.show_state(figures, state, action, decimals)
         page = self.tabs.currentWidget()
         if page is self._diagram_page:
-            self.diagram.show_tree(backup_tree(figures, state, action, 1 + self.deeper.isChecked(), decimals))
+            self.diagram.show_tree(
+                backup_tree(figures, state, action, 2 if self._view.value.two_levels else 1, decimals)
+            )
         elif isinstance(page, QTextBrowser):
             writer, scrolled = (
                 Writer(figures, self._lab.look.theme, decimals, state, action),

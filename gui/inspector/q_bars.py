@@ -77,9 +77,12 @@ class QBars(QWidget):
                         theme.muted,
                         align=0,
                     )
-                ends = [left + width * (np.clip(q, low, high) - low) / (high - low or 1) for q in (0.0, qs[action])]
-                pens.fill(painter, theme.accent, 1 if best else 0.3)
-                painter.drawRoundedRect(QRectF(min(ends), y - 5, max(abs(ends[1] - ends[0]), 2), 10), 3, 3)
+                if not np.isnan(qs[action]):
+                    zero, end = (
+                        left + width * (np.clip(q, low, high) - low) / (high - low or 1) for q in (0, qs[action])
+                    )
+                    pens.fill(painter, theme.accent, 1 if best else 0.3)
+                    painter.drawRoundedRect(QRectF(min(zero, end), y - 5, max(abs(end - zero), 2), 10), 3, 3)
                 pens.write(painter, QPointF(self.width() - 6, y), text, size, theme.text, best, 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

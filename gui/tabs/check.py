@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView
@@ -12,19 +13,24 @@ from ...model.analysis.marked import state_remark, students_figures
 from ...model.analysis.study import Study
 from ...model.basics.numbers import counted
 from ...model.basics.progress import Progress, part
+from ...model.export.formats import CSV
 from ...model.marking import AnswerKind, HandIn, Mark, Marker, Rules, hand_ins
 from ...model.picture.scene import Marks, Overlay
 from ...model.policies.solution import Solution, solve_problem
 from ...model.reports.marks import marks_csv, marks_table, short_names
+from ...model.view.settings import MOST_SWEEPS, CheckSettings
+from ...model.view.showing import Preview, Showing
+from ...model.view.view import TabName
 from ...model.world import DIRECTIONS, FROZEN_LAKE_ORDER
 from ..dialogs.files import ask_for_folder, ask_to_open, save_export
 from ..lab import Lab
-from ..stage import Preview
 from ..widgets.basics import Button, Choice, column, label, row
+from ..widgets.binding import bind_choice, bind_number
 from ..widgets.number_field import NumberField
 from ..widgets.tables import Table
 from ..widgets.typed_field import commit_typing
-from .tab import MARGINS, Experiment
+from .experiment import Experiment
+from .tab import MARGINS
 
 _COLUMNS = ("answer", "kind", "verdict", "states right", "of")
 _WIDEST = {"kind": "values  ", "verdict": "unreadable ", "states right": "states right", "of": "000000"}
@@ -46,15 +52,19 @@ _PROMPT = (
 )
 
 
-class CheckPanel(Experiment):
-    title = "Check"
+class _Marked(NamedTuple):
+    key: Solution  # what the marks were made against
+    marks: list[Mark]
+
+
+class CheckTab(Experiment[CheckSettings, _Marked]):
+    name = TabName.CHECK
     height_wanted = 240
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "Mark", "Mark the same answers again")
-        self.marks: list[Mark] = []
-        self._key: Solution | None = None  # what the marks were made against
         self._marked_by: tuple[Rules, int | None] | None = None
+        self._preview: Preview | None = None
         self._fetch: Callable[[Progress], list[HandIn]] | None = None
         self.files = Button("Answers…", "Choose files of answers, or a zip of them", self._choose_files, role="primary")
         self.folder = Button("Folder…", "Mark every answer in a folder", self._choose_folder)
@@ -68,15 +78,14 @@ class CheckPanel(Experiment):
             _ORDERS.items(),
             "What action numbers or columns stand for. The usual orders are ours and FrozenLake's.",
         )
-        for choice in (self.kind, self.order):
-            choice.on_choice(lambda _: self.toggle())
-        self.sweeps = self._option(
-            "Sweeps", "all", "Mark against so many synchronous sweeps from zero", 1e6, whole=True
-        )
+        bind_choice(self.settings, "kind", self.kind)
+        bind_choice(self.settings, "actions", self.order)
+        self.sweeps = self._option("sweeps", "all", "Mark against so many synchronous sweeps from zero", MOST_SWEEPS)
         self.earns = self._option(
-            "Earns", "best", "Pass a policy that earns this share of the optimum, such as 0.95", 1
+            "earns", "best", "Pass a policy that earns this share of the optimum, such as 0.95", 1
         )
-        self.tolerance = self._option("Tolerance", "usual", "How far off a number may be", 1e300)
+        self.tolerance = self._option("tolerance", "usual", "How far off a number may be", 1e300)
+        self.settings.watch(self.toggle, "kind", "actions", "sweeps", "earns", "tolerance")
 
         self.table = Table("Marks")
         self.table.selectionModel().currentRowChanged.connect(lambda _: self._show_mark())
@@ -94,68 +103,74 @@ class CheckPanel(Experiment):
         self.setLayout(column(actions, options, body, margins=MARGINS))
         lab.document.changed.connect(self._show_mark)
         self.lane.busy_changed.connect(lambda _: self._show_mark())
-        self.clear()
+        self.show_results(None)
+
+    @property
+    def marks(self) -> list[Mark]:
+        return self.results.marks if self.results else []
 
     @property
     def outdated(self) -> bool:
         """Also if marking by other rules was cancelled."""
-        is_by_other_rules = bool(self.marks) and not self.lane.busy and self._marked_by != self._settings()
+        is_by_other_rules = self.studied is not None and not self.lane.busy and self._marked_by != self._rules()
         return super().outdated or is_by_other_rules
 
-    def set_current(self, current: bool) -> None:
-        super().set_current(current)
-        self._show_mark()
+    def showing(self) -> Showing:
+        return Showing(self._preview)
 
     def mark_files(self, paths: list[Path]) -> None:
         if paths:
             self._mark(partial(hand_ins, paths))
 
     def start(self, study: Study) -> None:
-        fetch, settings = self._fetch, self._settings()
-        rules, sweeps = settings
+        fetch, (rules, sweeps) = self._fetch, self._rules()
         if fetch is None:
             return
 
-        def work(progress: Progress) -> tuple[Solution, list[Mark]]:
+        def work(progress: Progress) -> _Marked:
             key = study.solution
             if sweeps is not None:
                 key = solve_problem(study.problem, study.world.policy, sweeps, part(progress, 0, 0.1), study.optimum)
-            return key, Marker(key, rules, part(progress, 0.1, 1)).mark_all(fetch(progress))
+            return _Marked(key, Marker(key, rules, part(progress, 0.1, 1)).mark_all(fetch(progress)))
 
-        def take(done: tuple[Solution, list[Mark]]) -> None:
-            self._key, self.marks = done
-            self.studied, self._marked_by = study, settings
-            self._list_marks()
+        def take(marked: _Marked) -> None:
+            self._marked_by = (rules, sweeps)
+            self.finish(study, marked)
 
         self.lane.submit(work, take)
 
     def step(self, forward: bool) -> None:
         self.table.selectRow(max(self.table.currentIndex().row() + (1 if forward else -1), 0))
 
-    def clear(self) -> None:
-        self.marks = []
-        self._list_marks()
+    def show_results(self, results: _Marked | None) -> None:
+        headers, rows = marks_table(self.marks, _COLUMNS)
+        self.table.show_texts(headers, rows)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for header, widest in _WIDEST.items():
+            self.table.fix_width(headers.index(header), widest)
+        self.table.selectRow(0)
+        verdicts = Counter(mark.verdict for mark in self.marks)
+        self.say(", ".join(f"{verdicts[name]:,} {name}" for name in ("right", "wrong", "unreadable") if verdicts[name]))
+        self._show_mark()
 
-    def _option(self, name: str, default: str, tip: str, most: float, whole: bool = False) -> NumberField:
-        field = NumberField(
-            name, tip, lambda _: self.toggle(), bounds=(0, most), cleared=self.toggle, digits=5, whole=whole
-        )
+    def _option(self, name: str, default: str, tip: str, most: float) -> NumberField:
+        field = NumberField(name.capitalize(), tip, bounds=(0, most), whole=name == "sweeps")
         field.setPlaceholderText(default)
-        return field
+        return bind_number(self.settings, name, field, may_be_empty=True)
 
-    def _settings(self) -> tuple[Rules, int | None]:
-        """The rules, and the number of sweeps."""
-        sweeps, earns, tolerance = (
-            field.value if field.text() else None for field in (self.sweeps, self.earns, self.tolerance)
-        )
-        grid, order = self.lab.document.grid, self.order.value
-        actions = (*order, *list(DIRECTIONS)[4 : grid.moves]) if order and grid else None
-        kind = AnswerKind.POLICY if earns else self.kind.value
-        return Rules(actions, tolerance, kind, earns or None), None if sweeps is None else int(sweeps)
+    def _rules(self) -> tuple[Rules, int | None]:
+        """With the number of sweeps."""
+        settings, grid = self.settings.value, self.lab.document.grid
+        actions = None
+        if settings.actions and grid:
+            diagonals = list(DIRECTIONS)[4 : grid.moves]
+            actions = (*settings.actions, *diagonals)
+        kind = AnswerKind.POLICY if settings.earns else settings.kind
+        return Rules(actions, settings.tolerance, kind, settings.earns or None), settings.sweeps
 
     def _mark(self, fetch: Callable[[Progress], list[HandIn]]) -> None:
         self._fetch = fetch
-        self.clear()
+        self.forget()
         self.toggle()
 
     def _choose_files(self) -> None:
@@ -174,22 +189,11 @@ class CheckPanel(Experiment):
     def _export(self) -> None:
         if commit_typing() and self._are_marks_current:
             marks = self.marks
-            save_export(self.lab, "Marks", {".csv": "CSV table"}, lambda _: marks_csv(marks))
+            save_export(self.lab, "Marks", CSV, lambda _: marks_csv(marks))
 
     @property
     def _are_marks_current(self) -> bool:
         return bool(self.marks) and not (self.outdated or self.lane.busy)
-
-    def _list_marks(self) -> None:
-        headers, rows = marks_table(self.marks, _COLUMNS)
-        self.table.show_texts(headers, rows)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        for header, widest in _WIDEST.items():
-            self.table.fix_width(headers.index(header), widest)
-        self.table.selectRow(0)
-        verdicts = Counter(mark.verdict for mark in self.marks)
-        self.say(", ".join(f"{verdicts[name]:,} {name}" for name in ("right", "wrong", "unreadable") if verdicts[name]))
-        self._show_mark()
 
     def _show_mark(self) -> None:
         index = self.table.currentIndex().row()
@@ -203,13 +207,16 @@ class CheckPanel(Experiment):
             self.remark.setText(f"This was not marked: {mark.remark}.")
         else:
             self.remark.setText(f"{mark.verdict.capitalize()}. {mark.remark}")
-        if self.current:
-            self.lab.stage.show(self._preview(mark) if mark is not None and not self.outdated else None)
+        self._preview = None
+        if self.results and mark is not None and not self.outdated:
+            self._preview = _preview(self.results.key, mark)
+        self.showing_changed.emit()
 
-    def _preview(self, mark: Mark) -> Preview | None:
-        if self._key is None or (figures := students_figures(self._key, mark)) is None:
-            return None
-        noun, overlay = _SHOWN_AS[AnswerKind(mark.kind)]
-        lit = f", with {counted(mark.mistakes, 'wrong state')} lit" if mark.mistakes else ""
-        caption = f"{mark.student or short_names([mark])[0]}: the {noun} as handed in{lit}."
-        return Preview(figures, caption, Marks(lit=mark.wrong), overlay, partial(state_remark, self._key, mark))
+
+def _preview(key: Solution, mark: Mark) -> Preview | None:
+    if (figures := students_figures(key, mark)) is None:
+        return None
+    noun, overlay = _SHOWN_AS[AnswerKind(mark.kind)]
+    lit = f", with {counted(mark.mistakes, 'wrong state')} lit" if mark.mistakes else ""
+    caption = f"{mark.student or short_names([mark])[0]}: the {noun} as handed in{lit}."
+    return Preview(figures, caption, Marks(lit=mark.wrong), overlay, partial(state_remark, key, mark))

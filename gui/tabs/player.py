@@ -1,46 +1,45 @@
-"""Plays one episode on the stage, in time."""
+"""Plays one episode, in time. Which episode, and which step of it, are the view's."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
-from ...model.analysis.study import Study
 from ...model.mdp import Problem
 from ...model.picture.scene import Playhead
-from ...model.sampling import Episode, sample_episode
-from ...model.world.policies import StateKey
+from ...model.sampling import Episode
+from ...model.view.episode import episode_for, start_state
+from ...model.view.settings import RolloutSettings
 from ..jobs import Lane
-from ..lab import Lab
+from ..live import Live
+from ..view_state import ViewPart
 
 MOST_PLAYED_STEPS = 100_000
 _FRAME_MS = 16
+_LONGEST_FRAME = 0.1  # seconds; after a longer hold-up the agent does not jump ahead
 _SLOWEST_SINGLE_STEP = 2.0  # steps a second
 
 
 class Player(QObject):
     loaded = Signal()  # another episode
     stepped = Signal()  # another step or beat, or playing has begun or stopped
+    moved = Signal()  # `head`, by however little
 
-    def __init__(self, parent: QObject, lab: Lab) -> None:
+    def __init__(self, parent: QObject, live: Live, settings: ViewPart[RolloutSettings]) -> None:
         super().__init__(parent)
-        self._lab = lab
-        self.seed, self.number = 1, 0
-        self.start: StateKey | None = None
-        self.speed = 2.0  # steps a second
-        self.two_beats = self.playing = self.on_stage = False
-        self.driven: list[int] | None = None  # the actions so far, while the user is driving
+        self._live, self._settings = live, settings
+        self.playing = False
         self.head: Playhead | None = None
         self.lane = Lane(self)
         self.lane.failed.connect(self._clear)
-        self._held = self._ticked = 0.0
+        self._first_beat_done = 0.0  # a share of its time
+        self._last_tick = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        lab.live.solved.connect(self._follow_world)
-        lab.live.changed.connect(self._drop_if_unsolved)
-        lab.document.replaced.connect(self._start_over)
+        live.solved.connect(self._follow_world)
+        live.changed.connect(self._drop_if_unsolved)
+        settings.watch(self.reload, "seed", "episode", "start", "driven")
+        settings.watch(self._follow_step, "step")
 
     @property
     def at_end(self) -> bool:
@@ -50,36 +49,22 @@ class Player(QObject):
     def moving(self) -> bool:
         return self._timer.isActive() or self.lane.busy
 
-    def reload(self, step: int = 0) -> None:
-        """Sample the episode that the settings call for, and go to the beginning of that step."""
-        study = self._lab.live.current
-        if study is None:
-            return
-        start = None if self.start is None else study.problem.states.find(self.start)
-        if start is None or not study.problem.mdp.acting[start]:
-            self.start = None
-        if self.driven is not None:
-            self.driven = self.driven[:step]
-        sample = self.sampler(study)
-        self.lane.submit(
-            lambda _: sample(most_steps=MOST_PLAYED_STEPS), lambda episode: self._take(study.problem, episode, step)
-        )
-
-    def sampler(self, study: Study) -> Callable[..., Episode]:
-        """Samples the episode that the settings call for, on any thread."""
-        mdp, table = study.problem.mdp, study.figures.table
-        start = None if self.start is None else study.problem.states.find(self.start)
-        start = start if start is not None and mdp.acting[start] else None
-        driven = None if self.driven is None else tuple(self.driven)
-        return partial(sample_episode, mdp, table, self.seed, self.number, start, driven)
+    def reload(self) -> None:
+        """Sample the episode that the settings call for."""
+        if study := self._live.current:
+            settings = self._settings.value
+            self.lane.submit(
+                lambda _: episode_for(study, settings, MOST_PLAYED_STEPS),
+                lambda episode: self._take(study.problem, episode),
+            )
 
     def drive(self, action: int) -> None:
-        head = self.head
-        if self.driven is None or head is None or self.lane.busy or (self.at_end and head.episode.ending):
+        head, driven = self.head, self._settings.value.driven
+        if driven is None or head is None or self.lane.busy or (self.at_end and head.episode.ending):
             return
-        if head.problem.mdp.offered[head.episode.states[head.step], action]:
-            self.driven = [*self.driven[: head.step], action]
-            self.reload(len(self.driven))
+        mdp = head.problem.mdp
+        if mdp.offered[head.episode.states[head.step], action]:
+            self._settings.change(driven=(*driven[: head.step], mdp.actions[action]), step=head.step + 1)
 
     def set_playing(self, playing: bool) -> None:
         self.playing = playing and self.head is not None and len(self.head.episode) > 0
@@ -96,8 +81,9 @@ class Player(QObject):
             self._animate()
 
     def back(self) -> None:
+        """From a first beat, to before its action was chosen."""
         if self.head:
-            self.go_to(self.head.step - (not self.head.choosing))
+            self.go_to(self.head.step if self.head.choosing else self.head.step - 1)
 
     def go_to(self, step: int) -> None:
         self.playing = False
@@ -105,82 +91,89 @@ class Player(QObject):
             self._show(Playhead(self.head.problem, self.head.episode, min(max(step, 0), len(self.head.episode))))
         self.stepped.emit()
 
-    def set_on_stage(self, shown: bool) -> None:
-        self.on_stage = shown
-        if not shown:
-            self.set_playing(False)
-        self._lab.stage.play(self.head if shown else None)
-
-    def _take(self, problem: Problem, episode: Episode, step: int) -> None:
-        self.head = None
-        self._show(Playhead(problem, episode, step, 0.0 if step else 1.0), new=True)
+    def _take(self, problem: Problem, episode: Episode) -> None:
+        step = min(self._settings.value.step, len(episode))
+        self._show(Playhead(problem, episode, step, phase=0.0 if step else 1.0), is_new=True)
         self._animate()
 
     def _next(self, head: Playhead) -> Playhead:
         if head.step == len(head.episode):
             return head
-        if self.two_beats and not head.choosing:
+        if self._settings.value.two_beats and not head.choosing:
             return replace(head, choosing=True)
         return replace(head, step=head.step + 1, phase=0.0, choosing=False)
 
     def _animate(self) -> None:
         if not self._timer.isActive():
-            self._ticked = time.monotonic()
+            self._last_tick = time.monotonic()
             self._timer.start()
 
     @Slot()
     def _tick(self) -> None:
-        head, now = self.head, time.monotonic()
-        speed = self.speed if self.playing else max(self.speed, _SLOWEST_SINGLE_STEP)
-        budget, self._ticked = min(now - self._ticked, 0.1) * speed, now
-        while head:
-            # The first beat is held for as long as a step takes.
-            left = 1 - self._held if head.choosing and self.playing else 1 - head.phase
-            if budget < left:
-                self._held += budget * head.choosing
-                head = head if head.choosing else replace(head, phase=head.phase + budget)
-                break
-            budget, head, self._held = budget - left, replace(head, phase=1.0), 0.0
-            if not self.playing or head.step == len(head.episode):
-                self.playing = False
-                self._timer.stop()
-                break
-            head = self._next(head)
-        if head is None:
+        now, speed = time.monotonic(), self._settings.value.speed
+        seconds, self._last_tick = min(now - self._last_tick, _LONGEST_FRAME), now
+        if self.head is None:
             self._timer.stop()
-        self._show(head)
+        else:
+            steps = seconds * (speed if self.playing else max(speed, _SLOWEST_SINGLE_STEP))
+            self._show(self._advanced(self.head, steps))
         if not self._timer.isActive():
             self.stepped.emit()
 
-    def _show(self, head: Playhead | None, new: bool = False) -> None:
+    def _advanced(self, head: Playhead, steps: float) -> Playhead:
+        """Where so many steps' time takes the agent. A first beat is held for as long as a step takes."""
+        while True:
+            is_holding = head.choosing and self.playing
+            left_of_beat = 1 - self._first_beat_done if is_holding else 1 - head.phase
+            if steps < left_of_beat and is_holding:
+                self._first_beat_done += steps
+                return head
+            if steps < left_of_beat:
+                return replace(head, phase=head.phase + steps)
+            steps -= left_of_beat
+            head, self._first_beat_done = replace(head, phase=1.0), 0.0
+            if not self.playing or head.step == len(head.episode):
+                self.playing = False
+                self._timer.stop()
+                return head
+            head = self._next(head)
+
+    def _show(self, head: Playhead | None, is_new: bool = False) -> None:
         before, self.head = self.head, head
-        if self.on_stage:
-            self._lab.stage.play(head)
-        if new:
+        if head and not self.lane.busy:  # or else the view's step is that of the episode to come
+            self._settings.change(step=head.step)
+        self.moved.emit()
+        if is_new:
             self.loaded.emit()
-        if new or (before and head and (before.step, before.choosing) != (head.step, head.choosing)):
+        if is_new or (before and head and (before.step, before.choosing) != (head.step, head.choosing)):
             self.stepped.emit()
+
+    def _follow_step(self) -> None:
+        head, settings = self.head, self._settings.value
+        if head and head.step != settings.step and not self.lane.busy and self._live.current:
+            self.go_to(settings.step)
 
     @Slot()
     def _follow_world(self) -> None:
-        study, head = self._lab.live.current, self.head
+        study, head, settings = self._live.current, self.head, self._settings.value
         assert study
         if head and head.problem.mdp is study.problem.mdp and head.problem.world.same_policy(study.world):
-            self._show(replace(head, problem=study.problem), new=True)  # only names have changed
-        else:
-            self.reload()
+            self._show(replace(head, problem=study.problem), is_new=True)  # only names have changed
+            return
+        self.reload()
+        self._settings.change(
+            step=0,
+            start=None if start_state(study.problem, settings.start) is None else settings.start,
+            driven=None if settings.driven is None else (),
+        )
 
     @Slot()
     def _drop_if_unsolved(self) -> None:
-        if self._lab.live.study is None:
+        if self._live.study is None:
             self.lane.cancel()
             self._clear()
 
     @Slot()
     def _clear(self) -> None:
         self.playing = False
-        self._show(None, new=True)
-
-    @Slot()
-    def _start_over(self) -> None:
-        self.start, self.number = None, 0
+        self._show(None, is_new=True)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Slot
 from ...model.analysis.comparison import differing
 from ...model.analysis.figures import Figures
 from ...model.analysis.study import Study
-from ...model.analysis.sweep import Sweep, parameters, sweep, value_of, varied
+from ...model.analysis.sweep import Sweep, parameter_of, parameters, sweep, varied
 from ...model.basics.numbers import counted, fixed, short
 from ...model.basics.progress import Progress
 from ...model.mdp import build
@@ -14,17 +14,24 @@ from ...model.mdp.movement import SLIP_WORDS
 from ...model.picture.scene import Marks
 from ...model.reports.experiments import changes_text
 from ...model.solvers import solve_mdp
+from ...model.view.settings import SweepSettings
+from ...model.view.showing import Preview, Showing
+from ...model.view.view import TabName
 from ...model.world import AnyWorld
-from ..charts.chart import Chart, Guide, Plot, Series
+from ...model.world.sweepable import Quantity
+from ..charts.chart import Chart
+from ..charts.plot import Guide, Plot, Series
 from ..jobs import Lane
 from ..lab import Lab
-from ..stage import Preview
 from ..widgets.basics import Choice, column, label, row
+from ..widgets.binding import bind_choice, bind_number
 from ..widgets.number_field import NumberField
 from ..widgets.tables import Table
-from .tab import MARGINS, Experiment
+from .experiment import Experiment
+from .tab import MARGINS
 
 _MOST_GUIDES = 80
+_ENDING_COLOURS = {"goal": 2, "hole": 3, "exit": 0, "never ends": 5}  # of the theme's series
 
 
 def title_of(parameter: str) -> str:
@@ -34,17 +41,19 @@ def title_of(parameter: str) -> str:
     )
 
 
-class SweepPanel(Experiment):
-    title = "Sweep"
+class SweepTab(Experiment[SweepSettings, Sweep]):
+    name = TabName.SWEEP
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "Sweep", "Find every point where the optimal policy changes")
-        self.result: Sweep | None = None
-        self._at: float | None = None
+        self._swept = ""  # the parameter of the results
+        self._preview: Preview | None = None
         self.preview_lane = Lane(self, patience=0.25)
         self.preview_lane.failed.connect(self.say)
-        self.parameter = Choice("Parameter", tip="What to vary").on_choice(lambda _: self._suggest_range())
-        self.begin, self.end = NumberField("From", value=0, digits=6), NumberField("To", value=1, digits=6)
+        self.parameter = Choice("Parameter", tip="What to vary")
+        bind_choice(self.settings, "parameter", self.parameter).on_choice(lambda _: self._suggest_range())
+        self.begin = bind_number(self.settings, "begin", NumberField("From", digits=6))
+        self.end = bind_number(self.settings, "end", NumberField("To", digits=6))
         self.values = Chart(
             lab, "Value of the start", "Press Sweep to vary one parameter over a range.", draggable=True
         )
@@ -72,108 +81,139 @@ class SweepPanel(Experiment):
             self.message,
         )
         self.setLayout(column(controls, row(self.values, self.endings, self.table), margins=MARGINS))
-        lab.document.changed.connect(self._offer_parameters)
+        lab.document.changed.connect(self._follow_world)
+        self.settings.watch(self._preview_point, "at")
 
     def still_holds(self, then: AnyWorld, now: AnyWorld) -> bool:
         """Setting the swept γ or reward to a value of interest leaves the sweep true."""
-        if self.result and not self.result.parameter.startswith("slip") and self.result.parameter in parameters(now):
-            then, now = (varied(world, self.result.parameter, 0.5) for world in (then, now))
+        if (
+            self._swept in parameters(then)
+            and self._swept in parameters(now)
+            and parameter_of(now, self._swept).quantity is not Quantity.CHANCE
+        ):
+            then, now = (varied(world, self._swept, 0.5) for world in (then, now))
         return then.same_dynamics(now)
 
+    def toggle(self) -> None:
+        self.restart()
+        super().toggle()
+
     def start(self, study: Study) -> None:
-        settings = (study.world, self.parameter.value, self.begin.value, self.end.value)
-        self.lane.submit(lambda progress: sweep(*settings, progress=progress), lambda result: self._take(study, result))
+        settings = self.settings.value
+
+        def work(progress: Progress) -> Sweep:
+            return sweep(study.world, settings.parameter, settings.begin, settings.end, progress=progress)
+
+        def take(found: Sweep) -> None:
+            self._swept = settings.parameter
+            self.finish(study, found)
+
+        self.lane.submit(work, take)
+
+    def showing(self) -> Showing:
+        return Showing(self._preview)
 
     def step(self, forward: bool) -> None:
         """To the next stretch over which one policy is optimal."""
-        if self.result:
-            stretches = self._stretches()
-            now = -1 if self._at is None else sum(found.at < self._at for found in self.result.breakpoints)
+        if self.results:
+            stretches, at = self._stretches(), self.settings.value.at
+            now = -1 if at is None else sum(found.at < at for found in self.results.breakpoints)
             self._point(stretches[min(max(now + (1 if forward else -1), 0), len(stretches) - 1)])
 
     def restart(self) -> None:
-        self.outdate()
+        self.settings.change(at=None)
 
-    def set_current(self, current: bool) -> None:
-        super().set_current(current)
-        self.outdate()
+    def entered_or_left(self) -> None:
+        self._preview_point()
 
-    def clear(self) -> None:
-        self.result = None
-        self.table.hide()
-        for chart in (self.values, self.endings):
-            chart.show_plot(None)
-        self.outdate()
-
-    def outdate(self) -> None:
-        self.preview_lane.cancel()
-        if self._at is not None and self.current:
-            self.lab.stage.show(None)
-        self._at = None
-        for chart in (self.values, self.endings):
-            chart.show_cursor(None)
+    def show_results(self, results: Sweep | None) -> None:
+        changes = results.breakpoints if results else []
+        self.table.rows.fill(
+            ("at", "change"), len(changes), lambda index: (fixed(changes[index].at, 6), changes_text(changes[index]))
+        )
+        self.table.setVisible(bool(changes))
+        self.values.show_plot(_values_plot(results) if results else None)
+        self.endings.show_plot(_endings_plot(results) if results else None)
+        if results:
+            self.say(f"{counted(len(changes), 'change')} of policy. Drag along a chart to see the policy there.")
+        self._preview_point()
 
     @Slot()
-    def _offer_parameters(self) -> None:
-        self.outdate()
-        self.parameter.offer((title_of(name), name) for name in parameters(self.lab.document.world))
+    def _follow_world(self) -> None:
+        offered = parameters(self.lab.document.world)
+        self.parameter.offer((title_of(name), name) for name in offered)
+        self.restart()
+        if self.settings.value.parameter not in offered:
+            self.settings.change(parameter=offered[0])
+            self._suggest_range()
 
     def _suggest_range(self) -> None:
-        name, world = self.parameter.value, self.lab.document.world
-        size = max(abs(value_of(world, name)), 1.0)
-        low, high = (
-            (0, 1) if name.startswith(("gamma", "slip")) else (-2 * size, 0 if value_of(world, name) < 0 else 2 * size)
-        )
-        self.begin.show_value(max(low, -1e12))
-        self.end.show_value(min(high, 1e12))
-
-    def _take(self, study: Study, result: Sweep) -> None:
-        self.outdate()
-        self.result, self.studied = result, study
-        x, name = np.array([point.x for point in result.points]), title_of(result.parameter)
-        guides = [Guide("", found.at, vertical=True, faint=True) for found in result.breakpoints[:_MOST_GUIDES]]
-        values = Series("value of the start", x, np.array([point.start_value for point in result.points], np.float64))
-        self.values.show_plot(Plot(name, "value of the start", [values], guides))
-        chances = [point.fates.endings | {"never ends": point.fates.unfinished} for point in result.points]
-        curves = {ending: np.array([point[ending] for point in chances]) for ending in chances[0]}
-        series = [
-            Series(ending, x, y, colour)
-            for colour, (ending, y) in zip((2, 3, 0, 5), curves.items(), strict=True)
-            if y.any()
-        ]
-        self.endings.show_plot(Plot(name, "chance of ending", series, guides, y_range=(0, 1), legend=True))
-        found = result.breakpoints
-        self.table.rows.fill(
-            ("at", "change"), len(found), lambda index: (fixed(found[index].at, 6), changes_text(found[index]))
-        )
-        self.table.setVisible(bool(found))
-        self.say(f"{counted(len(found), 'change')} of policy. Drag along a chart to see the policy there.")
+        parameter = parameter_of(self.lab.document.world, self.settings.value.parameter)
+        if parameter.quantity is not Quantity.REWARD:
+            self.settings.change(begin=0.0, end=1.0)
+            return
+        reward = float(parameter.value)
+        reach = min(2 * max(abs(reward), 1.0), 1e12)
+        self.settings.change(begin=-reach, end=0.0 if reward < 0 else reach)
 
     def _stretches(self) -> list[float]:
-        assert self.result
-        edges = np.array(
-            [self.result.points[0].x, *(found.at for found in self.result.breakpoints), self.result.points[-1].x]
-        )
+        """The middle of each."""
+        assert self.results
+        points, changes = self.results.points, self.results.breakpoints
+        edges = np.array([points[0].x, *(change.at for change in changes), points[-1].x])
         return [float(x) for x in (edges[:-1] + edges[1:]) / 2]
 
     @Slot(float)
     def _point(self, x: float) -> None:
-        result, present = self.result, self.lab.live.current
-        if not result or not present or self.outdated:
-            return
-        x = self._at = min(max(float(f"{x:.9g}"), result.points[0].x), result.points[-1].x)
+        if self.results and not self.outdated:
+            points = self.results.points
+            self.settings.change(at=min(max(float(f"{x:.9g}"), points[0].x), points[-1].x))
+
+    def _preview_point(self) -> None:
+        at, present, parameter = self.settings.value.at, self.lab.live.current, self._swept
         for chart in (self.values, self.endings):
-            chart.show_cursor(x)
+            chart.show_cursor(at)
+        if at is None or present is None or self.studied is None or not self.is_current:
+            self.preview_lane.cancel()
+            self._take_preview(None)
+        else:
+            self.preview_lane.submit(lambda progress: _preview(present, parameter, at, progress), self._take_preview)
 
-        def work(progress: Progress) -> Preview:
-            problem = build(varied(present.world, result.parameter, x), progress)
-            optimum = solve_mdp(problem.mdp, progress=progress)
-            figures = Figures.exact(problem, optimum)
-            lit = differing(Figures.exact(present.problem, present.optimum), figures)
-            worth = short(optimum.start_value or 0.0)
-            caption = f"At {title_of(result.parameter)} = {short(x, 6)} the start is worth {worth}."
-            return Preview(
-                figures, f"{caption} Lit states act otherwise than in your world, which is unchanged.", Marks(lit=lit)
-            )
+    def _take_preview(self, preview: Preview | None) -> None:
+        self._preview = preview
+        self.showing_changed.emit()
 
-        self.preview_lane.submit(work, self.lab.stage.show)
+
+def _preview(present: Study, parameter: str, at: float, progress: Progress) -> Preview:
+    problem = build(varied(present.world, parameter, at), progress)
+    optimum = solve_mdp(problem.mdp, progress=progress)
+    figures = Figures.exact(problem, optimum)
+    lit = differing(Figures.exact(present.problem, present.optimum), figures)
+    caption = (
+        f"At {title_of(parameter)} = {short(at, 6)} the start is worth {short(optimum.start_value or 0.0)}. "
+        "Lit states act otherwise than in your world, which is unchanged."
+    )
+    return Preview(figures, caption, Marks(lit=lit))
+
+
+def _guides(found: Sweep) -> list[Guide]:
+    return [Guide("", change.at, vertical=True, faint=True) for change in found.breakpoints[:_MOST_GUIDES]]
+
+
+def _values_plot(found: Sweep) -> Plot:
+    x = np.array([point.x for point in found.points])
+    values = np.array([point.start_value for point in found.points], np.float64)
+    return Plot(
+        title_of(found.parameter), "value of the start", [Series("value of the start", x, values)], _guides(found)
+    )
+
+
+def _endings_plot(found: Sweep) -> Plot:
+    x = np.array([point.x for point in found.points])
+    chances = [point.fates.endings | {"never ends": point.fates.unfinished} for point in found.points]
+    curves = [
+        Series(ending, x, np.array([point[ending] for point in chances]), colour)
+        for ending, colour in _ENDING_COLOURS.items()
+    ]
+    curves = [curve for curve in curves if curve.y.any()]
+    return Plot(title_of(found.parameter), "chance of ending", curves, _guides(found), y_range=(0, 1), legend=True)

@@ -1,32 +1,78 @@
-"""What the tabs under the canvas have in common."""
+"""What the tabs under the canvas have in common.
 
-from PySide6.QtCore import Slot
+A tab changes its own part of the view and nothing else. What it wants on the canvas, it returns from `showing`.
+"""
+
+from typing import ClassVar, Generic, TypeVar
+
+from PySide6.QtCore import Signal, Slot
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from ...model.analysis.study import Study
-from ...model.world import AnyWorld
-from ..jobs import Lane
+from ...model.view.hiding import unless_hidden
+from ...model.view.showing import Showing
+from ...model.view.view import TabName, View
 from ..lab import Lab
-from ..widgets.basics import Button, Line, set_role
-from ..widgets.job_bar import JobBar
-from ..widgets.typed_field import commit_typing
+from ..view_state import ViewPart
+from ..widgets.basics import Button
 
 MARGINS = (10, 8, 10, 2)
+WITHHELD = "The results are hidden with the answers. Press H to show them."
+
+Settings = TypeVar("Settings")
+Results = TypeVar("Results")
 
 
-class Activity(QWidget):
-    """Only the current tab may put anything on the stage."""
+class Tab(QWidget, Generic[Settings, Results]):
+    """It hands what it has worked out to `keep`, and draws only what comes back to `show_results`.
 
-    title = ""
+    So no tab can give away a hidden answer.
+    """
+
+    name: ClassVar[TabName]
     height_wanted = 260
+    showing_changed = Signal()
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self.lab = lab
-        self.current = False
+        self.settings: ViewPart[Settings] = ViewPart(lab.view, self.name)
+        self._kept: Results | None = None
+        lab.view.changed.connect(self._follow_view)
 
-    def set_current(self, current: bool) -> None:
-        self.current = current
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+    @property
+    def is_current(self) -> bool:
+        return self.lab.view.value.tab is self.name
+
+    @property
+    def results(self) -> Results | None:
+        return unless_hidden(self.lab.view.value, self._kept)
+
+    @property
+    def is_withholding(self) -> bool:
+        return self._kept is not None and self.results is None
+
+    def keep(self, results: Results | None) -> None:
+        self._kept = results
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.show_results(self.results)
+        self.showing_changed.emit()
+
+    def show_results(self, results: Results | None) -> None:
+        """Fill the tab's charts and tables, or empty them."""
+
+    def showing(self) -> Showing:
+        """What the canvas should show while this tab is current. Hidden answers are taken out of it later."""
+        return Showing()
+
+    def entered_or_left(self) -> None:
+        """`is_current` has changed."""
 
     @Slot()
     def toggle(self) -> None:
@@ -36,13 +82,24 @@ class Activity(QWidget):
         """What the step keys, and a clicker, do."""
 
     def restart(self) -> None:
-        pass
+        """What Ctrl+R does."""
+
+    def steer(self, event: QKeyEvent) -> bool:
+        """Is offered the canvas's keys first. True if it takes this one."""
+        return False
+
+    @Slot(object)
+    def _follow_view(self, before: View) -> None:
+        if (before.tab is self.name) != self.is_current:
+            self.entered_or_left()
+        if before.hidden != self.lab.view.value.hidden:
+            self.refresh()
 
 
 class PlayButton(Button):
-    def __init__(self, activity: Activity, tip: str) -> None:
-        super().__init__("Pause", f"{tip} (Space)", activity.toggle, role="primary")
-        self._look = activity.lab.look
+    def __init__(self, tab: Tab[Settings, Results], tip: str) -> None:
+        super().__init__("Pause", f"{tip} (Space)", tab.toggle, role="primary")
+        self._look = tab.lab.look
         self.with_icon(self._look, "pause", beside_text=True)
         self.setMinimumWidth(self.sizeHint().width() + 14)
         self.show_playing(False)
@@ -52,68 +109,3 @@ class PlayButton(Button):
             self.setText(text)
             self.setAccessibleName(text)
             self._look.give_icon(self, text.lower())
-
-
-class Experiment(Activity):
-    """A tab whose results come from long work, and go out of date when the world changes."""
-
-    def __init__(self, lab: Lab, run_text: str, run_tip: str) -> None:
-        super().__init__(lab)
-        self.lane = Lane(self)
-        self.job = JobBar(self.lane)
-        self.run = Button(run_text, f"{run_tip} (Space)", self.toggle, role="primary")
-        self.message = Line("muted")
-        self.studied: Study | None = None  # what the results on show are of
-        self._said = ""
-        self.lane.failed.connect(self._fail)
-        self.lane.busy_changed.connect(self._show_standing)
-        lab.live.changed.connect(self._show_standing)
-        lab.document.changed.connect(self._show_standing)
-        lab.document.replaced.connect(self._forget)
-
-    @property
-    def outdated(self) -> bool:
-        return self.studied is not None and not self.still_holds(self.studied.world, self.lab.document.world)
-
-    def still_holds(self, then: AnyWorld, now: AnyWorld) -> bool:
-        return then.same_dynamics(now) and then.same_policy(now)
-
-    def toggle(self) -> None:
-        if commit_typing():
-            self.lab.live.when_solved(self.start)
-
-    def start(self, study: Study) -> None:
-        """Hand the work to `lane`."""
-
-    def clear(self) -> None:
-        """Take away all results."""
-
-    def outdate(self) -> None:
-        """Take off the canvas what no longer belongs to its world."""
-
-    def say(self, sentence: str) -> None:
-        self._said = sentence
-        self._show_standing()
-
-    @Slot(str)
-    def _fail(self, reason: str) -> None:
-        self._forget()
-        self.say(reason[0].upper() + reason[1:].rstrip(".") + ".")
-
-    @Slot()
-    def _forget(self) -> None:
-        self.lane.cancel()
-        self.studied = None
-        self.clear()
-        self.say("")
-
-    @Slot()
-    def _show_standing(self) -> None:
-        outdated = self.outdated
-        self.message.say(
-            f"Outdated: the world has changed since. Press {self.run.text()} again." if outdated else self._said
-        )
-        set_role(self.message, "warning" if outdated else "muted")
-        self.run.setEnabled(not self.lab.live.trouble)
-        if outdated:
-            self.outdate()

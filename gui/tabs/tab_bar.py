@@ -1,85 +1,94 @@
-"""The tabs under the canvas."""
+"""The tabs under the canvas. It passes on to the stage what the current one wants shown."""
 
-from typing import TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Signal, Slot
 from PySide6.QtWidgets import QMenu, QSizePolicy, QTabWidget
 
+from ...model.view.view import View
 from ..charts.chart import Chart
 from ..lab import Lab
 from ..widgets.basics import describe
-from .check import CheckPanel
-from .compare import ComparePanel
-from .episodes import EpisodesPanel
-from .iterate import IteratePanel
-from .learn import LearnPanel
-from .rollout import RolloutPanel
-from .sweep import SweepPanel
-from .tab import Activity
+from .check import CheckTab
+from .compare import CompareTab
+from .episodes import EpisodesTab
+from .iterate import IterateTab
+from .learn import LearnTab
+from .rollout import RolloutTab
+from .sweep import SweepTab
+from .tab import Tab
 
-Panel = TypeVar("Panel", bound=Activity)
+SomeTab = TypeVar("SomeTab", bound=Tab[Any, Any])
 
 
-class Activities(QTabWidget):
+class TabBar(QTabWidget):
     height_wanted = Signal(int)
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(documentMode=True)
         self._lab = lab
-        self.rollout, self.episodes, self.iterate = RolloutPanel(lab), EpisodesPanel(lab), IteratePanel(lab)
-        self.sweep, self.compare, self.learn, self.check = (
-            SweepPanel(lab),
-            ComparePanel(lab),
-            LearnPanel(lab),
-            CheckPanel(lab),
-        )
-        self.panels: list[Activity] = [
-            self.rollout,
-            self.episodes,
-            self.iterate,
-            self.sweep,
-            self.compare,
-            self.learn,
-            self.check,
-        ]
-        self.current: Activity = self.rollout
+        self.pages: list[Tab[Any, Any]] = []
+        self.rollout = self._add(RolloutTab(lab))
+        self.episodes = self._add(EpisodesTab(lab))
+        self.iterate = self._add(IterateTab(lab))
+        self.sweep = self._add(SweepTab(lab))
+        self.compare = self._add(CompareTab(lab))
+        self.learn = self._add(LearnTab(lab))
+        self.check = self._add(CheckTab(lab))
         # At the bottom, the tabs stay under the pointer while their pages ask for different heights.
         self.setTabPosition(QTabWidget.TabPosition.South)
         self.tabBar().setDrawBase(False)
         describe(self.tabBar(), "Activities")
         self.tabBar().setToolTip("")
-        for panel in self.panels:
-            self.addTab(panel, panel.title)
         self.chart_menu = QMenu("&Chart", self)
         self.chart_menu.aboutToShow.connect(self._list_charts)
-        self.currentChanged.connect(self._switch)
+        self._size_for_current()
+
+        for page in self.pages:
+            page.showing_changed.connect(self._present)
+        self.currentChanged.connect(lambda index: self.open(self.pages[index]))
+        lab.view.changed.connect(self._follow_view)
         self.episodes.replay_wanted.connect(lambda seed, number: self.open(self.rollout).replay(seed, number))
-        self.rollout.set_current(True)
-        self._size_for_current()
+        self.rollout.pick_wanted.connect(lab.stage.pick)
+        self.rollout.keyboard_wanted.connect(lab.stage.wanted)
+        lab.stage.driver = lambda event: self.current.steer(event)
 
-    def open(self, panel: Panel) -> Panel:
-        self.setCurrentWidget(panel)
-        return panel
+    @property
+    def current(self) -> Tab[Any, Any]:
+        return next(page for page in self.pages if page.is_current)
 
-    @Slot(int)
-    def _switch(self, index: int) -> None:
-        self.current.set_current(False)
-        self._lab.stage.show(None)
-        self.current = self.panels[index]
-        self.current.set_current(True)
-        self._size_for_current()
-        self.height_wanted.emit(self.current.height_wanted)
+    def open(self, page: SomeTab) -> SomeTab:
+        self._lab.view.change(tab=page.name)
+        return page
+
+    def minimumSizeHint(self) -> QSize:
+        bar_height = self.tabBar().sizeHint().height() if self.tabBar().isVisibleTo(self) else 0
+        return self.currentWidget().minimumSizeHint() + QSize(0, bar_height)
+
+    def _add(self, page: SomeTab) -> SomeTab:
+        self.pages.append(page)
+        self.addTab(page, page.title)
+        return page
+
+    @Slot()
+    def _present(self) -> None:
+        """The Visits overlay draws the Episodes tab's sample, whichever tab is current."""
+        self._lab.stage.present(replace(self.current.showing(), visits=self.episodes.showing().visits))
+
+    @Slot(object)
+    def _follow_view(self, before: View) -> None:
+        if before.tab is not self._lab.view.value.tab:
+            self.setCurrentWidget(self.current)
+            self._present()
+            self._size_for_current()
+            self.height_wanted.emit(self.current.height_wanted)
 
     def _size_for_current(self) -> None:
         """A tab widget would otherwise be as large as its largest page needs."""
-        for panel in self.panels:
-            policy = QSizePolicy.Policy.Preferred if panel is self.current else QSizePolicy.Policy.Ignored
-            panel.setSizePolicy(policy, policy)
-
-    def minimumSizeHint(self) -> QSize:
-        return self.current.minimumSizeHint() + QSize(
-            0, self.tabBar().sizeHint().height() * self.tabBar().isVisibleTo(self)
-        )
+        for page in self.pages:
+            policy = QSizePolicy.Policy.Preferred if page.is_current else QSizePolicy.Policy.Ignored
+            page.setSizePolicy(policy, policy)
 
     @Slot()
     def _list_charts(self) -> None:

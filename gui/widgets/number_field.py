@@ -52,6 +52,14 @@ class NumberField(TypedField):
         """The value as it was typed: a fraction stays one."""
         return 0 if self._shown is None else self._shown
 
+    def on_edit(self, accept: Callable[[float], object], cleared: Callable[[], object] | None = None) -> None:
+        self._accept, self._cleared = accept, cleared
+
+    def show_number(self, number: float | None) -> None:
+        """`show_value`, which leaves a typed fraction as it is if it is that number."""
+        if number is None or self._shown is None or number != self.value:
+            self.show_value(number)
+
     def show_value(self, value: Chance | None) -> None:
         """Show the model's value. What the user is typing stays, unless that value has changed."""
         if value != self._shown or not self.isModified():

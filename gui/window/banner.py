@@ -44,21 +44,24 @@ class Banner(QWidget):
         self._show()
 
     def _show_next(self) -> None:
-        self._notice, self._turn = "", self._turn + (not self._notice)
+        if not self._notice:
+            self._turn += 1
+        self._notice = ""
         self._show()
 
     @Slot()
     def _show(self) -> None:
-        live, stage = self._lab.live, self._lab.stage
-        remarks = [live.trouble] if live.trouble else [stage.preview.caption] if stage.preview else live.hints
-        if stage.revealed is not None:
-            remarks = ["Answers are hidden. Click a cell to reveal it, or press H to reveal all."]
+        live, display = self._lab.live, self._lab.stage.display
+        remarks = [live.trouble] if live.trouble else display.remarks
         self._turn = self._turn if self._turn < len(remarks) else 0
         self.line.say(
             self._notice or "".join(remarks[self._turn : self._turn + 1]), "\n".join([self._notice, *remarks]).strip()
         )
-        set_role(
-            self.line, "notice" if self._notice else "warning" if live.trouble else "" if stage.preview else "muted"
-        )
+        if self._notice:
+            set_role(self.line, "notice")
+        elif live.trouble:
+            set_role(self.line, "warning")
+        else:
+            set_role(self.line, "" if display.is_preview else "muted")
         self.next.setText(f"{self._turn + 1} of {len(remarks)}")
         self.next.setVisible(len(remarks) > 1 and not self._notice)

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QWidget
 
-from ...model.picture.scene import Scene
 from ..canvas.canvas import Canvas
 from ..canvas.graph_view import GraphView
 from ..canvas.pinned_view import PinnedView
@@ -33,7 +32,8 @@ class Centre(QWidget):
         for index in range(3):
             views.setStretch(index, 1)
         self.setLayout(column(self.banner, self._captions, views, spacing=0))
-        self.show_pinned(None)
+        self._show_design_a()
+        lab.stage.changed.connect(self._show_design_a)
         lab.document.replaced.connect(self._choose_view)
         lab.stage.wanted.connect(self.setFocus)
 
@@ -41,8 +41,9 @@ class Centre(QWidget):
         self.canvas.type_size = self.graph.type_size = self.pinned.type_size = pixels
         self.update()
 
-    @Slot(object)
-    def show_pinned(self, scene: Scene | None) -> None:
+    @Slot()
+    def _show_design_a(self) -> None:
+        scene = self._lab.stage.display.beside
         self.pinned.show_scene(scene)
         for widget in (self.pinned, self._captions):
             widget.setVisible(scene is not None)

@@ -1,23 +1,22 @@
 """The menus and the toolbar, as data."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
+from ...model.export.formats import EXPORTS
 from ...model.picture.scene import Overlay
 from ...model.world import Labels
 from ...model.world.clips import Turn
-from ..actions.helping import show_shortcuts, show_tour
 from ..actions.registry import Item, Menu
 from ..canvas.tools.base import Tool
 from ..look import APPEARANCES
 from ..widgets.basics import Button, label
-
-if TYPE_CHECKING:
-    from .main_window import MainWindow
+from .helping import show_shortcuts, show_tour
+from .layout import WindowLayout
+from .presentation import Presentation
 
 Key = QKeySequence.StandardKey
 OVERLAYS = {
@@ -30,36 +29,24 @@ OVERLAYS = {
 }
 
 
-def menus(window: "MainWindow") -> list[Menu]:
-    return [_file(window), _edit(window), _world(window), _policy(window), _view(window), _run(window), _help(window)]
+def menus(window: WindowLayout, presentation: Presentation) -> list[Menu]:
+    view = _view(window, presentation)
+    return [_file(window), _edit(window), _world(window), _policy(window), view, _run(window), _help(window)]
 
 
-def _file(window: "MainWindow") -> Menu:
-    filing, export = window.filing, window.exporting
-    exports = [
-        Item("&Picture…", export.picture, "Ctrl+Shift+E", tip="PNG, SVG or PDF", enabled=lambda: export.solved),
-        Item("Animation of the &Rollout…", lambda: export.animation(True), enabled=lambda: export.has_episode),
-        Item("Animation of Value &Iteration…", lambda: export.animation(False), enabled=lambda: export.solved),
-        None,
-        *(
-            Item(f"{title} as CSV…", partial(export.table, title.lower()), enabled=lambda: export.solved)
-            for title in ("Values", "Q", "Policy")
-        ),
-        Item("Trajectory as CSV…", export.trajectory, enabled=lambda: export.has_episode),
-        window.activities.chart_menu,
-        None,
-        Item("&Worksheet…", lambda: export.worksheet(False), enabled=lambda: export.solved),
-        Item("&Answer Key…", lambda: export.worksheet(True), enabled=lambda: export.solved),
-        None,
-        Item("&MDP as NumPy Arrays…", export.arrays, enabled=lambda: export.solved),
-        Item(
-            "&Gymnasium Script…",
-            export.gymnasium,
-            tip="The few lines that load this world",
-            enabled=lambda: export.idle,
-        ),
-        Item("World as &JSON…", export.world_file, enabled=lambda: export.idle),
-    ]
+def _export(window: WindowLayout) -> Menu:
+    exporting = window.exporting
+    entries: list[Item | QMenu | None] = []
+    for group in EXPORTS:
+        for export in group:
+            run, can_run = partial(exporting.export, export), partial(exporting.can_export, export)
+            entries.append(Item(export.menu_text, run, export.shortcut or (), tip=export.tip, enabled=can_run))
+        entries.append(None)
+    return Menu("E&xport", [*entries, window.tabs.chart_menu])
+
+
+def _file(window: WindowLayout) -> Menu:
+    filing = window.filing
     return Menu(
         "&File",
         [
@@ -73,14 +60,14 @@ def _file(window: "MainWindow") -> Menu:
             None,
             Item("&Save", filing.save, Key.Save, "save"),
             Item("Save &As…", filing.save_as, "Ctrl+Shift+S"),
-            Menu("E&xport", exports),
+            _export(window),
             None,
             Item("&Quit", window.close, "Ctrl+Q", after_typing=False),
         ],
     )
 
 
-def _edit(window: "MainWindow") -> Menu:
+def _edit(window: WindowLayout) -> Menu:
     lab, editing, toolbox = window.lab, window.editing, window.toolbox
     history = lab.document.history
 
@@ -123,7 +110,7 @@ def _edit(window: "MainWindow") -> Menu:
     )
 
 
-def _world(window: "MainWindow") -> Menu:
+def _world(window: WindowLayout) -> Menu:
     document = window.lab.document
 
     def labels_item(labels: Labels) -> Item:
@@ -146,7 +133,7 @@ def _world(window: "MainWindow") -> Menu:
     )
 
 
-def _policy(window: "MainWindow") -> Menu:
+def _policy(window: WindowLayout) -> Menu:
     bar, lab = window.policy_bar, window.lab
 
     def is_own() -> bool:
@@ -156,7 +143,7 @@ def _policy(window: "MainWindow") -> Menu:
         "&Policy",
         [
             Item("&New Policy", bar.new_policy, tip="Start with no arrows, and paint your own"),
-            Item("&Copy the Policy on Show", bar.copy_policy, enabled=lambda: lab.stage.figures),
+            Item("&Copy the Policy on Show", bar.copy_policy, enabled=lambda: lab.live.study),
             Item("&Rename Policy…", bar.rename_policy, enabled=is_own),
             Item("&Delete Policy", bar.delete_policy, enabled=is_own),
             None,
@@ -165,20 +152,20 @@ def _policy(window: "MainWindow") -> Menu:
     )
 
 
-def _view(window: "MainWindow") -> Menu:
-    lab, stage, canvas = window.lab, window.lab.stage, window.canvas
+def _view(window: WindowLayout, presentation: Presentation) -> Menu:
+    lab, view, canvas = window.lab, window.lab.view, window.canvas
 
     def overlay_item(overlay: Overlay) -> Item:
+        def is_on() -> bool:
+            return overlay in view.value.overlays
+
+        def can_switch() -> bool:
+            """The optimal policy loses nothing."""
+            return overlay is not Overlay.LOSS or is_on() or lab.document.world.policy.name != "optimal"
+
         text, key, tip = OVERLAYS[overlay]
         return Item(
-            text,
-            lambda: stage.set_overlay(overlay, overlay not in stage.overlays),
-            key,
-            tip=tip,
-            checked=lambda: overlay in stage.overlays,
-            enabled=lambda: (
-                overlay is not Overlay.LOSS or overlay in stage.overlays or lab.document.world.policy.name != "optimal"
-            ),
+            text, lambda: view.set(view.value.with_overlay(overlay, not is_on())), key, "", tip, is_on, can_switch
         )
 
     def appearance_item(name: str) -> Item:
@@ -191,11 +178,11 @@ def _view(window: "MainWindow") -> Menu:
             *map(overlay_item, OVERLAYS),
             Item(
                 "Hide Answers",
-                lambda: stage.hide_answers(stage.revealed is None),
+                lambda: view.set(view.value.with_answers_hidden(not view.value.hidden)),
                 "H",
                 "hide",
                 hide_tip,
-                lambda: stage.revealed is not None,
+                lambda: view.value.hidden,
             ),
             None,
             Item("Zoom &In", lambda: canvas.zoom(1.3), (Key.ZoomIn, "Ctrl+=")),
@@ -204,7 +191,7 @@ def _view(window: "MainWindow") -> Menu:
             None,
             Item(
                 "&Present",
-                window.presentation.toggle,
+                presentation.toggle,
                 ("F5", "Shift+F5"),
                 "present",
                 "Full screen and large type, for a projector and a clicker",
@@ -214,8 +201,8 @@ def _view(window: "MainWindow") -> Menu:
     )
 
 
-def _run(window: "MainWindow") -> Menu:
-    tabs, live = window.activities, window.lab.live
+def _run(window: WindowLayout) -> Menu:
+    tabs, live = window.tabs, window.lab.live
     return Menu(
         "&Run",
         [
@@ -228,7 +215,7 @@ def _run(window: "MainWindow") -> Menu:
             None,
             *(
                 Item(f"{panel.title} Tab", partial(tabs.open, panel), f"Ctrl+{n}")
-                for n, panel in enumerate(tabs.panels, 1)
+                for n, panel in enumerate(tabs.pages, 1)
             ),
             None,
             Item("&Solve Again", live.solve, enabled=lambda: live.trouble),
@@ -236,15 +223,15 @@ def _run(window: "MainWindow") -> Menu:
     )
 
 
-def _help(window: "MainWindow") -> Menu:
+def _help(window: WindowLayout) -> Menu:
     return Menu(
         "&Help",
         [Item("&Tour", lambda: show_tour(window), "F1"), Item("&Shortcuts", lambda: show_shortcuts(window), "Ctrl+/")],
     )
 
 
-def toolbar(window: "MainWindow") -> QToolBar:
-    bar, actions = QToolBar("Toolbar", movable=False), window.commands
+def fill_toolbar(window: WindowLayout) -> None:
+    bar, actions = window.tools, window.commands
     bar.setIconSize(QSize(20, 20))
     bar.toggleViewAction().setVisible(False)
     for group in (
@@ -265,4 +252,3 @@ def toolbar(window: "MainWindow") -> QToolBar:
     bar.addWidget(gap)
     bar.addWidget(window.policy_bar)
     bar.addWidget(Button.of(actions["Policy Table"]))
-    return bar

@@ -1,17 +1,12 @@
 """Presentation mode: the canvas and the playback controls in large type, driven by a clicker."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from ...model.picture.scene import Overlay
 from ..canvas.render import TYPE_SIZE
 from ..charts.chart import Chart
-
-if TYPE_CHECKING:
-    from .main_window import MainWindow
+from .layout import WindowLayout
 
 Key = Qt.Key
 KEYS = {
@@ -28,18 +23,22 @@ _FORWARD, _BACK = (Key.Key_PageDown, Key.Key_Right, Key.Key_Down), (Key.Key_Page
 
 
 class Presentation(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: WindowLayout) -> None:
         super().__init__(window)
         self._window = window
-        self.active = False
         self._sizes: list[list[int]] = []
         self._state = Qt.WindowState.WindowNoState
         self._muted: list[QAction] = []
 
+    @property
+    def active(self) -> bool:
+        return self._window.is_presenting
+
     def toggle(self) -> None:
-        window, application, self.active = self._window, QApplication.instance(), not self.active
+        window, application = self._window, QApplication.instance()
         assert application
-        splitters, tabs = (window.columns, window.middle, window.right), window.activities
+        window.is_presenting = not window.is_presenting
+        splitters, tabs = (window.columns, window.middle, window.right), window.tabs
         if self.active:
             self._sizes, self._state = [splitter.sizes() for splitter in splitters], window.windowState()
             # With the menus hidden, a slip of the hand must not edit the world unseen.
@@ -51,7 +50,10 @@ class Presentation(QObject):
         else:
             application.removeEventFilter(self)
         for action in self._muted:
-            window.removeAction(action) if self.active else window.addAction(action)
+            if self.active:
+                window.removeAction(action)
+            else:
+                window.addAction(action)
         chrome = (window.menuBar(), window.tools, window.status, window.left, window.right, tabs.tabBar())
         for widget in (*chrome, window.parameters_area, window.inspector, tabs.rollout.table, tabs.rollout.extras):
             widget.setVisible(not self.active)
@@ -75,7 +77,7 @@ class Presentation(QObject):
             or not isinstance(watched, QWidget)
         ):
             return False
-        window, tabs = self._window, self._window.activities
+        window, tabs = self._window, self._window.tabs
         acts = {
             **dict.fromkeys(_FORWARD, lambda: tabs.current.step(True)),
             **dict.fromkeys(_BACK, lambda: tabs.current.step(False)),
@@ -83,13 +85,11 @@ class Presentation(QObject):
             Key.Key_P: lambda: self._bring_in(window.parameters_area),
             Key.Key_I: lambda: self._bring_in(window.inspector),
             Key.Key_C: self._bring_in_chart,
-            Key.Key_A: lambda: window.lab.stage.set_overlay(
-                Overlay.POLICY, Overlay.POLICY not in window.lab.stage.overlays
-            ),
+            Key.Key_A: window.commands["Policy"].trigger,
             Key.Key_Escape: self.toggle,
         }
         key, on_canvas = Key(event.key()), watched in (window.canvas, window.centre.graph)
-        steering = tabs.current is tabs.rollout and tabs.rollout.player.driven is not None
+        steering = tabs.current is tabs.rollout and tabs.rollout.is_driven
         # Fields keep their typing, and sliders and a driver their arrows, but a clicker always works.
         theirs = (isinstance(watched, QLineEdit) and key not in (Key.Key_PageDown, Key.Key_PageUp)) or (
             key in (*_FORWARD[1:], *_BACK[1:]) and (steering or not on_canvas)
@@ -120,9 +120,9 @@ class Presentation(QObject):
 
     def _bring_in_chart(self) -> None:
         """Each tab that has a chart in turn, and then the rollout again. With none, sample some episodes."""
-        tabs = self._window.activities
+        tabs = self._window.tabs
         self._show_alone(None)
-        charted = [panel for panel in tabs.panels if any(chart.plot for chart in panel.findChildren(Chart))]
+        charted = [panel for panel in tabs.pages if any(chart.plot for chart in panel.findChildren(Chart))]
         later = [panel for panel in charted if tabs.indexOf(panel) > tabs.currentIndex()]
         if tabs.current is tabs.rollout and (not charted or tabs.episodes.outdated):
             tabs.open(tabs.episodes).toggle()

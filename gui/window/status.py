@@ -4,7 +4,6 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QStatusBar
 
 from ...model.basics.numbers import counted, short
-from ...model.world import World
 from ..lab import Lab
 from ..widgets.basics import Line, label
 from ..widgets.job_bar import JobBar
@@ -28,16 +27,18 @@ class Status(QStatusBar):
 
     @Slot()
     def _show(self) -> None:
-        live, world = self._lab.live, self._lab.document.world
-        study = live.study
-        size = ["{} × {}".format(*world.shape)] if isinstance(world, World) else []
-        states = [counted(int(study.problem.mdp.exists.sum()), "state")] if study else []
-        self.size_label.setText(", ".join(size + states))
-        value = study.solution.start_value if study else None
-        text = "" if value is None else f"Value of the start {short(value, 6)}"
-        if study and study.loss and study.optimum.start_value is not None:
-            text += f" under this policy; {short(study.optimum.start_value, 6)} at best"
-        self.start.say("" if self._lab.stage.revealed is not None or live.overdue else text)
-        self.standing.setText(
-            "No values" if live.trouble else "Solving…" if live.overdue or not study else "Up to date"
-        )
+        live, display, grid = self._lab.live, self._lab.stage.display, self._lab.document.grid
+        sizes = [grid.size_text] if grid else []
+        if live.study:
+            sizes.append(counted(int(live.study.problem.mdp.exists.sum()), "state"))
+        self.size_label.setText(", ".join(sizes))
+        text = ""
+        if display.start_value is not None and not live.overdue:
+            text = f"Value of the start {short(display.start_value, 6)}"
+            if display.best_start_value is not None:
+                text += f" under this policy; {short(display.best_start_value, 6)} at best"
+        self.start.say(text)
+        if live.trouble:
+            self.standing.setText("No values")
+        else:
+            self.standing.setText("Solving…" if live.overdue or live.study is None else "Up to date")

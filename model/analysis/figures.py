@@ -27,6 +27,12 @@ class Figures:
     onward_subscript: str = ""  # theirs
     swept: Floats | None = None  # see `Frame.swept`
     improving: bool = False  # `table` is becoming greedy for `q`, so `values` are not its own
+    hidden_q: Bools | None = None  # the NaNs of `q` that are hidden answers, rather than unknown
+
+    def has_q(self, state: int) -> bool:
+        """Some learners keep none, and a student's answer may have none."""
+        is_hidden = self.hidden_q is not None and self.hidden_q[state].any()
+        return bool(is_hidden or not np.isnan(self.q[state]).all())
 
     def read_by(self, state: int) -> Floats | None:
         """The values of targets that this state's Q was worked out from."""

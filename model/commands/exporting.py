@@ -1,44 +1,65 @@
-"""`export`. Pictures need the canvas's renderer, which the caller hands in."""
+"""`export`. Pictures need Qt, so the caller hands in what draws them."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
 
+from ..analysis.study import Study, study_of
 from ..basics.disk import write_atomically
 from ..basics.errors import InputError
-from ..basics.progress import Progress
-from ..files.gym_tables import gymnasium_lines
-from ..files.json_out import world_to_json
-from ..files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
-from ..mdp import Problem
-from ..policies.solution import policy_table, solve_problem
+from ..basics.progress import Progress, part
+from ..export.formats import Export, Needs, all_exports
+from ..export.subject import Artist, Subject
+from ..mdp import Problem, build
+from ..picture.colours import BLACK_AND_WHITE, PAPER
+from ..picture.scene import Overlay, Scene
+from ..policies.solution import Solution, policy_table, solve_problem
 from ..reports import Report
-from ..sampling import sample_episode
+from ..sampling import Episode, sample_episode
 from ..sampling.episodes import check_episodes
-from .options import (
-    Command,
-    declare_policy,
-    declare_seed,
-    declare_world,
-    names,
-    opened,
-    policy_of,
-    problem_of,
-    refuse_to_overwrite,
-)
+from ..view.display import Display, blank
+from ..view.settings import RolloutSettings
+from ..view.view import View
+from .options import Command, declare_policy, declare_seed, declare_world, names, opened, policy_of, refuse_to_overwrite
 
-PICTURES = (".png", ".svg", ".pdf", ".gif")
 OVERLAYS = ("values", "policy", "q", "rewards", "loss")
-Draw = Callable[[Problem, Namespace, Progress], bytes]
+_MOST_TRAJECTORIES = 100_000
+_OPTION_HELP = {
+    "animate": "what a .gif shows",
+    "sheet": "make a .pdf a page for students",
+    "table": "what a .csv holds",
+}
+
+
+def export_command(find_artist: Callable[[], Artist]) -> Command:
+    def run(options: Namespace, progress: Progress) -> Report:
+        output = Path(options.output)
+        export = _chosen_export(options)
+        refuse_to_overwrite(options)
+        if options.blank and export.name in ("answer-key", "value-iteration"):
+            raise InputError("--blank leaves out the values, which an answer key and value iteration are there to show")
+        data = export.make(_Options(options, export, find_artist, progress), output.suffix.lower())
+        write_atomically(output, data)
+        return Report(lambda: f"Wrote {output}", lambda: {"file": str(output), "bytes": len(data)})
+
+    return Command("write a picture, a table, arrays or a world file", _declare, run)
+
+
+def _endings() -> str:
+    *others, last = dict.fromkeys(ending for export in all_exports() for ending in export.endings)
+    return f"{', '.join(others)} or {last}"
 
 
 def _declare(parser: ArgumentParser) -> None:
     declare_world(parser)
-    parser.add_argument(
-        "-o", "--output", required=True, metavar="FILE", help=f"{', '.join(PICTURES)}, .csv, .npz, .json or .py"
-    )
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help=_endings())
     declare_policy(parser)
     declare_seed(parser)
+    for option in dict.fromkeys(export.option for export in all_exports() if export.option):
+        choices = [export.name for export in all_exports() if export.option == option]
+        parser.add_argument(f"--{option}", choices=choices, help=_OPTION_HELP.get(option))
+    parser.add_argument("--episodes", type=int, default=1, metavar="N", help="how many trajectories")
     pictures = parser.add_argument_group("pictures")
     pictures.add_argument(
         "--overlays",
@@ -49,51 +70,75 @@ def _declare(parser: ArgumentParser) -> None:
     )
     pictures.add_argument("--blank", action="store_true", help="the world alone, unsolved")
     pictures.add_argument("--black-and-white", action="store_true", help="for a printer with no colour")
-    pictures.add_argument(
-        "--animate", choices=["rollout", "value-iteration"], default="rollout", help="what a .gif shows"
-    )
-    pictures.add_argument("--sheet", choices=["worksheet", "answer-key"], help="make a .pdf a page for students")
-    tables = parser.add_argument_group("tables")
-    tables.add_argument(
-        "--table", choices=[*SOLUTION_TABLES, "trajectories"], default="values", help="what a .csv holds"
-    )
-    tables.add_argument("--episodes", type=int, default=1, metavar="N", help="how many trajectories")
 
 
-def _csv(problem: Problem, options: Namespace, progress: Progress) -> bytes:
-    policy = policy_of(options, problem)
-    if options.table in SOLUTION_TABLES:
-        return SOLUTION_TABLES[options.table](solve_problem(problem, policy, progress=progress))
-    check_episodes(options.episodes, 100_000)
-    table = policy_table(problem, policy, progress)
-    episodes = (sample_episode(problem.mdp, table, options.seed, number) for number in range(options.episodes))
-    return trajectories_csv(problem, episodes, progress)
+def _chosen_export(options: Namespace) -> Export:
+    """By the file's ending, and among those of that ending by their option."""
+    output = Path(options.output)
+    fitting = [export for export in all_exports() if output.suffix.lower() in export.endings]
+    if not fitting:
+        raise InputError(f"{output}: its ending must name a format: {_endings()}")
+    named = [export for export in fitting if export.option and getattr(options, export.option) == export.name]
+    if options.sheet and not any(export.option == "sheet" for export in named):
+        raise InputError(f"{output}: a worksheet or answer key is a .pdf")
+    return named[0] if named else fitting[0]
 
 
-def export_command(draw: Draw) -> Command:
-    makers: dict[str, Draw] = {
-        ".csv": _csv,
-        ".npz": lambda problem, *_: mdp_npz(problem),
-        ".py": lambda problem, *_: gymnasium_lines(problem.world),
-    } | dict.fromkeys(PICTURES, draw)
+def _view_of(options: Namespace) -> View:
+    overlays = Overlay(0)
+    for name in filter(None, options.overlays):
+        if name not in OVERLAYS:
+            raise InputError(f"--overlays: there is no {name}; choose from {', '.join(OVERLAYS)}")
+        overlays |= Overlay[name.upper()]
+    return View(overlays=overlays, rollout=RolloutSettings(seed=options.seed))
 
-    def run(options: Namespace, progress: Progress) -> Report:
-        output = Path(options.output)
-        ending = output.suffix.lower()
-        if ending not in (*makers, ".json"):
-            raise InputError(f"{output}: its ending must name a format: {', '.join(makers)} or .json")
-        refuse_to_overwrite(options)
-        if options.sheet and ending != ".pdf":
-            raise InputError(f"{output}: a worksheet or answer key is a .pdf")
-        if options.blank and (options.sheet == "answer-key" or (ending == ".gif" and options.animate != "rollout")):
-            raise InputError("--blank leaves out the values, which an answer key and value iteration are there to show")
-        if unknown := set(options.overlays) - set(OVERLAYS) - {""}:
-            raise InputError(f"--overlays: there is no {min(unknown)}; choose from {', '.join(OVERLAYS)}")
-        if ending == ".json":
-            data = world_to_json(opened(options, tell=True).world)
+
+class _Options(Subject):
+    """What the command's options stand for."""
+
+    def __init__(
+        self, options: Namespace, export: Export, find_artist: Callable[[], Artist], progress: Progress
+    ) -> None:
+        self._options, self._export, self._find_artist = options, export, find_artist
+        self._view = _view_of(options)
+        self.world = opened(options, tell=True).world
+        self._solving, self.progress = part(progress, 0, 0.5), part(progress, 0.5, 1)
+
+    def problem(self) -> Problem:
+        return self._problem
+
+    def study(self) -> Study:
+        return self._study
+
+    def solution(self) -> Solution:
+        return solve_problem(self._problem, policy_of(self._options, self._problem), progress=self._solving)
+
+    def scene(self) -> Scene:
+        theme = BLACK_AND_WHITE if self._options.black_and_white else PAPER
+        # A map alone needs no solving. A table's graph is drawn from its MDP.
+        is_bare_map = (
+            self._options.blank and self._export.needs is Needs.STILL_SCENE and self.world.place_noun == "cell"
+        )
+        scene = Display(self.world, None if is_bare_map else self._study, self._view, theme=theme).scene
+        return blank(scene) if self._options.blank else scene
+
+    def episodes(self, most_steps: int | None = None) -> Iterable[Episode]:
+        check_episodes(self._options.episodes, _MOST_TRAJECTORIES)
+        problem, seed = self._problem, self._view.rollout.seed
+        if self._export.needs is Needs.EPISODE:  # nothing else is solved for those
+            table = policy_table(problem, policy_of(self._options, problem), self._solving)
         else:
-            data = makers[ending](problem_of(options, progress), options, progress)
-        write_atomically(output, data)
-        return Report(lambda: f"Wrote {output}", lambda: {"file": str(output), "bytes": len(data)})
+            table = self._study.figures.table
+        numbers = range(self._options.episodes)
+        return (sample_episode(problem.mdp, table, seed, number, most_steps=most_steps) for number in numbers)
 
-    return Command("write a picture, a table, arrays or a world file", _declare, run)
+    def artist(self) -> Artist:
+        return self._find_artist()
+
+    @cached_property
+    def _problem(self) -> Problem:
+        return build(self.world, part(self._solving, 0, 0.1))
+
+    @cached_property
+    def _study(self) -> Study:
+        return study_of(self._problem, policy_of(self._options, self._problem), self._solving)

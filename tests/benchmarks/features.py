@@ -60,8 +60,7 @@ class Case:
             tabs.open(tabs.compare).toggle()
 
         def sweep_in_window():
-            tabs.sweep.begin.show_value(0.9499)
-            tabs.sweep.end.show_value(0.95)
+            tabs.sweep.settings.change(begin=0.9499, end=0.95)
             tabs.open(tabs.sweep).toggle()
 
         narrow = ["--parameter", "gamma", "--from", 0.9499, "--to", 0.95]

@@ -149,7 +149,7 @@ def main():
         pan = user.frames(lambda offsets=offsets: user.move(user.canvas, QPoint(303 + next(offsets), 200), MIDDLE))
         QTest.mouseRelease(canvas, MIDDLE)
         zoom = user.frames(lambda zooms=zooms: user.canvas.zoom(next(zooms), QPointF(400, 200)))
-        user.player.speed = 15
+        user.tabs.rollout.settings.change(speed=15)
         user.player.set_playing(True)
         playback = user.frames(lambda: user.player._tick())
         user.player.set_playing(False)

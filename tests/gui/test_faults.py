@@ -120,7 +120,7 @@ def test_a_thousand_undo_steps_hold_no_copies(teacher):
 @pytest.mark.parametrize("name", ["pond", "windy-kings-moves", "recycling-robot"])
 def test_every_control_has_a_name_and_a_tip_and_the_window_fits_a_small_screen(teacher, name):
     teacher.load(name)
-    for panel in teacher.tabs.panels:
+    for panel in teacher.tabs.pages:
         teacher.tab(panel.title)
         least = teacher.window.minimumSizeHint()
         assert least.width() <= 1366 and least.height() <= 700, panel.title

@@ -140,7 +140,7 @@ def test_every_panel_works_on_a_two_state_mdp(teacher):
     assert rows_of(teacher.tabs.episodes.table)[0][2] == "6.135"
     teacher.tab("Iterate")
     teacher.press(".", ".")
-    assert teacher.stage.figures.values.tolist() == pytest.approx([1 + 0.9 * (0.3 + 0.07), 0.9])
+    assert teacher.stage.scene.figures.values.tolist() == pytest.approx([1 + 0.9 * (0.3 + 0.07), 0.9])
     teacher.tab("Learn")
     teacher.click("Train")
     teacher.click("Use policy")

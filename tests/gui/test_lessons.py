@@ -108,10 +108,10 @@ def test_episodes_close_on_the_exact_figures_and_a_bar_replays_one(teacher):
 def test_visits_follow_the_world(teacher):
     teacher.load(world(["S.G", "..."]))
     teacher.click("Visits")
-    wait_until(lambda: teacher.stage.visits is not None)
+    wait_until(lambda: teacher.stage.display.has_visits)
     assert teacher.numbers() == [[1, 1, None], [0, 0, 0]]
     teacher.drag((0, 1))
-    wait_until(lambda: teacher.stage.visits is not None)
+    wait_until(lambda: teacher.stage.display.has_visits)
     assert teacher.numbers() == [[1, None, None], [1, 1, 1]]
 
 

@@ -7,9 +7,10 @@ import pytest
 from gridworld_lab.gui.actions import exporting
 from gridworld_lab.gui.canvas import art
 from gridworld_lab.gui.canvas.surface import Surface
-from gridworld_lab.gui.export import animations
+from gridworld_lab.gui.export import artist
 from gridworld_lab.gui.export.worksheet import worksheet_pdf
 from gridworld_lab.model import load, make, save
+from gridworld_lab.model.export import formats
 from gridworld_lab.model.files import json_out
 from gridworld_lab.model.world import Transition
 from PySide6.QtCore import QLockFile, Qt
@@ -104,7 +105,7 @@ def test_retyping_an_action_in_both_rows(teacher, dice):
 def test_cancel_leaves_the_old_file_as_it_was(teacher, tmp_path, monkeypatch):
     (tmp_path / "old.npz").write_text("old")
     may_finish = threading.Event()
-    monkeypatch.setattr(exporting, "mdp_npz", lambda _: may_finish.wait(30) and b"new")
+    monkeypatch.setattr(formats, "mdp_npz", lambda _: may_finish.wait(30) and b"new")
     monkeypatch.setattr(exporting, "ask_to_save", lambda *_: tmp_path / "old.npz")
     teacher.window.commands["MDP as NumPy Arrays"].trigger()
     wait_until(teacher.window.exporting.job.isVisible)
@@ -169,7 +170,7 @@ def test_an_animation_is_of_the_world_and_not_of_a_preview(teacher, tmp_path, mo
     assert teacher.stage.scene.world.gamma == 0.2
     gammas = []
     monkeypatch.setattr(
-        animations,
+        artist,
         "rollout_gif",
         lambda scene, _, episode, __: (
             gammas.extend([scene.world.gamma, scene.problem.mdp.gamma, episode.mdp.gamma]) or b""

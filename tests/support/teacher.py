@@ -32,7 +32,7 @@ class Teacher:
         self.window = MainWindow(open_world(source))
         self.window.resize(1366, 768)
         self.window.show()
-        self.lab, self.canvas, self.tabs = self.window.lab, self.window.canvas, self.window.activities
+        self.lab, self.canvas, self.tabs = self.window.lab, self.window.canvas, self.window.tabs
         self.document, self.stage = self.lab.document, self.lab.stage
         self.player = self.tabs.rollout.player
         self.said = []  # the text of each message that was answered

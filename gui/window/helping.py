@@ -1,15 +1,11 @@
 """The Help menu."""
 
-from typing import TYPE_CHECKING
-
 from ..dialogs.help import CANVAS_KEYS, Shortcuts, Tour, shortcuts_of
-from ..window import presentation
-
-if TYPE_CHECKING:
-    from ..window.main_window import MainWindow
+from . import presentation
+from .layout import WindowLayout
 
 
-def show_tour(window: "MainWindow") -> None:
+def show_tour(window: WindowLayout) -> None:
     if window.findChild(Tour):
         return
     stops = [
@@ -37,7 +33,7 @@ def show_tour(window: "MainWindow") -> None:
             "Point at a cell to see each action's Q, and the Bellman equation with that cell's own numbers.",
         ),
         (
-            window.activities,
+            window.tabs,
             "Watch it happen",
             "Play an episode, or sample a million. "
             "Step an algorithm, sweep a parameter, compare two designs, train a learner, or mark homework.",
@@ -52,6 +48,6 @@ def show_tour(window: "MainWindow") -> None:
     Tour(window.lab, stops)
 
 
-def show_shortcuts(window: "MainWindow") -> None:
+def show_shortcuts(window: WindowLayout) -> None:
     menus = {title: keys for title, actions in window.commands.under.items() if (keys := shortcuts_of(actions))}
     Shortcuts(window.lab, {"On the canvas": CANVAS_KEYS, **menus, "While presenting": presentation.KEYS}).show()

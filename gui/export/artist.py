@@ -1,0 +1,34 @@
+"""Draws the exports that are pictures, for the window and for `gridworld-lab export`."""
+
+import os
+import sys
+
+from PySide6.QtGui import QGuiApplication
+
+from ...model.analysis.study import Study
+from ...model.basics.progress import Progress
+from ...model.picture.scene import Playhead, Scene
+from ...model.sampling import Episode
+from .animations import rollout_gif, value_iteration_gif
+from .pictures import Picture
+from .worksheet import worksheet_pdf
+
+
+class QtArtist:
+    def __init__(self) -> None:
+        if QGuiApplication.instance() is None:
+            if sys.platform == "linux":  # elsewhere there always is a window system, and it has the fonts
+                os.environ["QT_QPA_PLATFORM"] = "offscreen"
+            QGuiApplication([])
+
+    def picture(self, scene: Scene, playhead: Playhead | None, ending: str) -> bytes:
+        return Picture(scene, playhead).file(ending)
+
+    def rollout_gif(self, scene: Scene, study: Study, episode: Episode, progress: Progress) -> bytes:
+        return rollout_gif(scene, study, episode, progress)
+
+    def value_iteration_gif(self, scene: Scene, study: Study, progress: Progress) -> bytes:
+        return value_iteration_gif(scene, study, progress)
+
+    def worksheet(self, study: Study, with_answers: bool) -> bytes:
+        return worksheet_pdf(study, with_answers)

@@ -1,0 +1,95 @@
+"""A tab whose results come from long work, and go out of date when the world changes."""
+
+from typing import TypeVar
+
+from PySide6.QtCore import Slot
+
+from ...model.analysis.study import Study
+from ...model.view.settings import ExperimentSettings
+from ...model.world import AnyWorld
+from ..jobs import Lane
+from ..lab import Lab
+from ..widgets.basics import Button, Line, set_role
+from ..widgets.job_bar import JobBar
+from ..widgets.typed_field import commit_typing
+from .tab import WITHHELD, Results, Tab
+
+Settings = TypeVar("Settings", bound=ExperimentSettings)
+
+
+class Experiment(Tab[Settings, Results]):
+    def __init__(self, lab: Lab, run_text: str, run_tip: str) -> None:
+        super().__init__(lab)
+        self.lane = Lane(self)
+        self.job = JobBar(self.lane)
+        self.run = Button(run_text, f"{run_tip} (Space)", self.toggle, role="primary")
+        self.message = Line("muted")
+        self.studied: Study | None = None  # what the results are of
+        self._said = ""
+        self.lane.failed.connect(self._fail)
+        self.lane.busy_changed.connect(self._show_standing)
+        lab.live.changed.connect(self._show_standing)
+        lab.document.changed.connect(self._show_standing)
+        lab.document.replaced.connect(self.forget)
+        lab.view.restored.connect(self.restore)
+
+    @property
+    def outdated(self) -> bool:
+        return self.studied is not None and not self.still_holds(self.studied.world, self.lab.document.world)
+
+    def still_holds(self, then: AnyWorld, now: AnyWorld) -> bool:
+        return then.same_dynamics(now) and then.same_policy(now)
+
+    def toggle(self) -> None:
+        if commit_typing():
+            self.lab.live.when_solved(self.start)
+
+    def start(self, study: Study) -> None:
+        """Hand the work to `lane`, and its results to `finish`."""
+
+    def finish(self, study: Study, results: Results) -> None:
+        self.studied = study
+        self.settings.change(has_run=True)
+        self.keep(results)
+
+    def refresh(self) -> None:
+        self._said = ""
+        super().refresh()
+        self._show_standing()
+
+    def say(self, sentence: str) -> None:
+        self._said = sentence
+        self._show_standing()
+
+    @Slot()
+    def forget(self) -> None:
+        self.drop_results()
+        self.settings.change(has_run=False)
+
+    @Slot()
+    def restore(self) -> None:
+        """Work out again the results that a restored view had on show."""
+        self.drop_results()
+        if self.settings.value.has_run:
+            self.lab.live.when_solved(self.start)
+
+    def drop_results(self) -> None:
+        self.lane.cancel()
+        self.studied = None
+        self.keep(None)
+
+    @Slot(str)
+    def _fail(self, reason: str) -> None:
+        self.forget()
+        self.say(reason[0].upper() + reason[1:].rstrip(".") + ".")
+
+    @Slot()
+    def _show_standing(self) -> None:
+        outdated = self.outdated
+        if outdated:
+            self.message.say(f"Outdated: the world has changed since. Press {self.run.text()} again.")
+        else:
+            self.message.say(WITHHELD if self.is_withholding else self._said)
+        set_role(self.message, "warning" if outdated else "muted")
+        self.run.setEnabled(not self.lab.live.trouble)
+        self.showing_changed.emit()  # what is outdated leaves the canvas

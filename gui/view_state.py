@@ -1,0 +1,88 @@
+"""Holds the `View`. Widgets change it here, and follow it from here."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from ..model.view.view import View
+from .document import Document
+from .live import Live
+
+Settings = TypeVar("Settings")
+
+
+class ViewState(QObject):
+    changed = Signal(object)  # the view as it was before
+    restored = Signal()  # a whole view has been put back, and its world is solved
+
+    def __init__(self, parent: QObject, document: Document, live: Live) -> None:
+        super().__init__(parent)
+        self._document, self._live = document, live
+        self.value = View().fitted_to(document.world)
+        document.replaced.connect(self._start_over)
+        document.changed.connect(self._follow_world)
+
+    def set(self, view: View) -> None:
+        if view != self.value:
+            before, self.value = self.value, view
+            self.changed.emit(before)
+
+    def change(self, **fields: Any) -> None:
+        self.set(replace(self.value, **fields))
+
+    def restore(self, view: View) -> None:
+        """Show the present world as a saved view has it. Its policy is chosen like any other, and can be undone."""
+        document = self._document
+        if view.policy:
+            document.attempt("choose policy", policy=view.policy)
+
+        def put_back(_: object = None) -> None:
+            self.set(view.fitted_to(document.world))
+            self.restored.emit()
+
+        # Tabs start again when a world is solved, so the step and the sweep wait until then.
+        if self._live.trouble:
+            put_back()
+        else:
+            self.change(hidden=view.hidden, revealed=view.revealed)
+            self._live.when_solved(put_back)
+
+    @Slot()
+    def _start_over(self) -> None:
+        self.set(self.value.selecting(None).with_answers_hidden(self.value.hidden))
+
+    @Slot()
+    def _follow_world(self) -> None:
+        self.set(self.value.fitted_to(self._document.world))
+
+
+class ViewPart(Generic[Settings]):
+    """One field of the view, such as a tab's settings: all that its owner may change."""
+
+    def __init__(self, state: ViewState, name: str) -> None:
+        self._state, self._name = state, name
+        self._seen = self.value
+        self._watchers: list[tuple[tuple[str, ...], Callable[[], object]]] = []
+        state.changed.connect(lambda _: self._tell_watchers())
+
+    @property
+    def value(self) -> Settings:
+        settings: Settings = getattr(self._state.value, self._name)
+        return settings
+
+    def change(self, **fields: Any) -> None:
+        self._state.change(**{self._name: replace(self.value, **fields)})  # type: ignore[type-var]
+
+    def watch(self, follow: Callable[[], object], *fields: str) -> None:
+        """Call `follow` when any of these fields has changed, whoever changed it."""
+        self._watchers.append((fields, follow))
+
+    def _tell_watchers(self) -> None:
+        before, self._seen = self._seen, self.value
+        now = self._seen
+        if now is not before:
+            for fields, follow in self._watchers:
+                if any(getattr(before, name) != getattr(now, name) for name in fields):
+                    follow()

@@ -1,0 +1,53 @@
+"""What an export is made from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Protocol
+
+from ..analysis.study import Study
+from ..basics.progress import Progress
+from ..mdp import Problem
+from ..picture.scene import Playhead, Scene
+from ..policies.solution import Solution
+from ..sampling import Episode
+from ..world import AnyWorld
+
+
+class Artist(Protocol):
+    """Turns scenes into files. That takes Qt, so `gui` provides it."""
+
+    def picture(self, scene: Scene, playhead: Playhead | None, ending: str) -> bytes: ...
+
+    def rollout_gif(self, scene: Scene, study: Study, episode: Episode, progress: Progress) -> bytes: ...
+
+    def value_iteration_gif(self, scene: Scene, study: Study, progress: Progress) -> bytes: ...
+
+    def worksheet(self, study: Study, with_answers: bool) -> bytes: ...
+
+
+class Subject(ABC):
+    """The window has all of this at hand. The command line works out only what a format asks for."""
+
+    world: AnyWorld
+    progress: Progress
+    playhead: Playhead | None = None  # the agent, if a picture is to show it
+
+    @abstractmethod
+    def problem(self) -> Problem: ...
+
+    @abstractmethod
+    def study(self) -> Study: ...
+
+    @abstractmethod
+    def solution(self) -> Solution:
+        """The figures on show."""
+
+    @abstractmethod
+    def scene(self) -> Scene: ...
+
+    @abstractmethod
+    def episodes(self, most_steps: int | None = None) -> Iterable[Episode]:
+        """The first is the one on show."""
+
+    @abstractmethod
+    def artist(self) -> Artist: ...

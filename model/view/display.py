@@ -1,0 +1,178 @@
+"""All that the window shows of a world. Panels read figures here, where the hidden answers are already gone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from ..analysis.figures import Figures
+from ..analysis.hints import state_hint
+from ..analysis.study import Loss, Study
+from ..basics.arrays import Bools, Floats
+from ..picture.colours import PAPER, Theme
+from ..picture.scene import FILLS, Marks, Overlay, Scene, Shading, shading_for
+from ..world import AnyWorld
+from .hiding import Hiding, unless_hidden
+from .showing import Showing
+from .view import View
+
+HIDDEN_REMARK = "Answers are hidden. Click a cell to reveal it, or press H to reveal all."
+
+
+class ShadingCache:
+    """Keeps the latest shading: while a large world is painted, the scene changes and its figures do not."""
+
+    def __init__(self) -> None:
+        self._inputs: tuple[object, ...] = ()
+        self._shading: Shading | None = None
+
+    def shading_for(self, figures: Figures, fills: Overlay, visits: Floats | None, loss: Loss | None) -> Shading | None:
+        inputs = (figures, fills, visits, loss)
+        if not self._inputs or any(new is not old for new, old in zip(inputs, self._inputs, strict=True)):
+            self._inputs, self._shading = inputs, shading_for(figures, fills, visits, loss)
+        return self._shading
+
+
+@dataclass(frozen=True, eq=False)
+class Display:
+    """Each part is worked out when it is first asked for."""
+
+    world: AnyWorld
+    _study: Study | None  # the latest, which may be of the world before an edit
+    view: View
+    _showing: Showing = field(default_factory=Showing)
+    theme: Theme = PAPER
+    overdue: bool = False  # the figures are being worked out again
+    _hints: Sequence[str] = ()
+    _shadings: ShadingCache = field(default_factory=ShadingCache)
+
+    @property
+    def is_preview(self) -> bool:
+        return self._showing.preview is not None
+
+    @property
+    def has_visits(self) -> bool:
+        return self._showing.visits is not None
+
+    @property
+    def overlays(self) -> Overlay:
+        preview, chosen = self._showing.preview, self.view.overlays
+        if preview and preview.overlays is not None:
+            return preview.overlays | chosen & Overlay.REWARDS
+        if preview and chosen & (Overlay.VISITS | Overlay.LOSS):  # those belong to the chosen policy
+            return chosen & ~FILLS | Overlay.VALUES
+        return chosen
+
+    @cached_property
+    def scene(self) -> Scene:
+        own, beside = self._own_scene, self._scene_of_a
+        return _on_one_scale(own, beside) if beside else own
+
+    @cached_property
+    def beside(self) -> Scene | None:
+        """Design A, during a comparison."""
+        return self._scene_of_a and _on_one_scale(self._scene_of_a, self._own_scene)
+
+    @property
+    def remarks(self) -> Sequence[str]:
+        preview = self._showing.preview
+        remarks = unless_hidden(self.view, [preview.caption] if preview else self._hints)
+        return [HIDDEN_REMARK] if remarks is None else remarks
+
+    @property
+    def start_value(self) -> float | None:
+        return unless_hidden(self.view, self._study.solution.start_value) if self._study else None
+
+    @property
+    def best_start_value(self) -> float | None:
+        """The optimum's, if another policy is chosen."""
+        study = self._study
+        return unless_hidden(self.view, study.optimum.start_value) if study and study.loss else None
+
+    @property
+    def chosen_policy(self) -> Figures | None:
+        """Its figures, for the policy table. One's own policy is a question rather than an answer."""
+        study = self._study
+        if study and study.world.policy.kind is None:
+            return study.figures
+        return unless_hidden(self.view, study.figures) if study else None
+
+    def hint(self, state: int) -> str:
+        """What there is to say of a state, beside its figures."""
+        preview, study = self._showing.preview, unless_hidden(self.view, self._study)
+        if study and preview:
+            return preview.hint(state) if preview.hint else ""
+        return state_hint(study, state) if study else ""
+
+    def with_overlays(self, overlays: Overlay) -> "Display":
+        """Also in place of those that a preview asks for."""
+        preview = self._showing.preview and replace(self._showing.preview, overlays=None)
+        return replace(
+            self, view=replace(self.view, overlays=overlays), _showing=replace(self._showing, preview=preview)
+        )
+
+    def of_the_world_itself(self) -> "Display":
+        """Whatever a tab is showing in its place or beside it."""
+        return replace(self, _showing=Showing(visits=self._showing.visits))
+
+    def with_answers(self) -> "Display":
+        """For a file of numbers, which the class does not see."""
+        return replace(self, view=self.view.with_answers_hidden(False))
+
+    def state_in_focus(self, showing: Showing) -> int | None:
+        """The state whose boxes are drawn, in a world that has boxes."""
+        if showing.preview:
+            return showing.preview.marks.current
+        head, study = showing.playhead, self._study
+        return head.state if head and study and head.problem.mdp is study.problem.mdp else None
+
+    @cached_property
+    def _own_scene(self) -> Scene:
+        preview, study, overlays = self._showing.preview, self._study, self.overlays
+        scene = Scene(self.world, self.theme, overlays, near=self.state_in_focus(self._showing), faded=self.overdue)
+        if preview:
+            scene = replace(scene, world=preview.figures.problem.world, figures=preview.figures, marks=preview.marks)
+            return self._shaded(scene, None, None, self._shadings)
+        if study is None:
+            return replace(scene, revealed=self.view.revealed if self.view.hidden else None)
+        scene = replace(scene, figures=study.figures, marks=Marks.of(study, overlays, self._lit_in(study)))
+        visits = self._showing.visits
+        visits = visits if visits is not None and len(visits) == study.problem.mdp.size else None
+        return self._shaded(scene, visits, study.loss, self._shadings)
+
+    @cached_property
+    def _scene_of_a(self) -> Scene | None:
+        if (study := self._showing.design_a) is None:
+            return None
+        marks = Marks.of(study, self.overlays, self._lit_in(study))
+        scene = Scene(study.world, self.theme, self.overlays, study.figures, marks=marks)
+        return self._shaded(scene, None, study.loss, ShadingCache())
+
+    def _lit_in(self, study: Study) -> Bools | None:
+        lit = self._showing.lit
+        return lit if lit is not None and len(lit) == study.problem.mdp.size else None
+
+    def _shaded(self, scene: Scene, visits: Floats | None, loss: Loss | None, cache: ShadingCache) -> Scene:
+        """Every figure of a scene passes through here, and so past the hiding."""
+        assert scene.figures
+        shading = cache.shading_for(scene.figures, scene.overlays & FILLS, visits, loss)
+        if not self.view.hidden:
+            return replace(scene, shading=shading)
+        hiding = Hiding(self.view, scene.figures.problem)
+        figures = hiding.figures(scene.figures)
+        visits = None if visits is None else hiding.by_state(visits)
+        # The ends of the colour scale are answers too, so it is made anew from what has been revealed.
+        revealed = shading_for(figures, scene.overlays, visits, loss and hiding.loss(loss))
+        if shading and revealed:
+            shading = replace(revealed, decimals=shading.decimals)
+        marks = hiding.marks(scene.marks)
+        return replace(scene, figures=figures, shading=shading, marks=marks, revealed=self.view.revealed)
+
+
+def blank(scene: Scene) -> Scene:
+    """The world alone, with its rewards if they were on show."""
+    return replace(scene, overlays=scene.overlays & Overlay.REWARDS, shading=None, marks=Marks(), revealed=None)
+
+
+def _on_one_scale(scene: Scene, other: Scene) -> Scene:
+    """So that one colour means one number in both."""
+    return replace(scene, shading=scene.shading and scene.shading.sharing_scale_with(other.shading))

@@ -1,0 +1,64 @@
+"""Dynamic programming on a study, one backup at a time, and what there is to say of each step."""
+
+import numpy as np
+
+from ..analysis.explain import read_states
+from ..analysis.figures import Figures
+from ..analysis.study import Study
+from ..basics.numbers import short
+from ..picture.scene import Marks
+from ..policies.tables import uniform
+from ..solvers.stepping import SWEEPS_A_ROUND, Frame, Method, Pass, Stepper
+
+_PASSES_A_ROUND = SWEEPS_A_ROUND + 2  # of policy iteration: the sweeps, the exact evaluation and the improvement
+_NOTICEABLE_ERROR = 1e-5  # as a share of the largest value
+
+
+def stepper_for(study: Study, method: Method, in_place: bool) -> Stepper:
+    mdp = study.problem.mdp
+    if method is Method.POLICY_EVALUATION:
+        return Stepper(mdp, method, in_place, study.figures.table, study.figures.values)
+    # Policy iteration would have nothing to do if it began with the optimum.
+    first_policy = study.figures.table if study.loss else uniform(mdp)
+    return Stepper(mdp, method, in_place, first_policy, study.optimum.values)
+
+
+def marks_of(frame: Frame, figures: Figures, points_at_state: bool, with_greedy: bool) -> Marks:
+    """The state that was just backed up, and those whose values its backup read."""
+    greedy = frame.greedy if with_greedy else None
+    if frame.state is None or not points_at_state:
+        return Marks(greedy=greedy)
+    mdp = figures.problem.mdp
+    looks_at_all = figures.maximises or frame.kind is Pass.IMPROVE
+    actions = np.flatnonzero(mdp.offered[frame.state] if looks_at_all else frame.table[frame.state])
+    return Marks(current=frame.state, read=frozenset(read_states(mdp, frame.state, actions.tolist())), greedy=greedy)
+
+
+def pass_name(frame: Frame, method: Method) -> str:
+    if frame.number == 0:
+        return "before the first sweep"
+    if method is not Method.POLICY_ITERATION:
+        return f"sweep {frame.number}"
+    rounds_done, passes_done = divmod(frame.number - 1, _PASSES_A_ROUND)
+    step = f"evaluation sweep {passes_done + 1}" if frame.kind is Pass.SWEEP else frame.kind.value
+    return f"round {rounds_done + 1}: {step}"
+
+
+def progress_in_words(frame: Frame, study: Study, method: Method) -> str:
+    if frame.number == 0:
+        first_policy = "the chosen policy" if study.loss else "the uniform policy"
+        return {
+            Method.VALUE_ITERATION: "Every value starts at 0. Each backup takes the best action's Q.",
+            Method.POLICY_EVALUATION: "Every value starts at 0. Each backup averages Q over the chosen policy.",
+            Method.POLICY_ITERATION: f"It starts from {first_policy}, evaluates it, makes it greedy, and repeats.",
+        }[method]
+    error = frame.errors[-1]
+    if not frame.finished:
+        endless = " Some exact values are infinite, so sweeps never settle." if study.solution.remarks else ""
+        return f"The largest error after the last whole pass is {short(error, 3)}.{endless}"
+    largest_value = np.abs(frame.values).max(initial=1.0, where=np.isfinite(frame.values))
+    if error > _NOTICEABLE_ERROR * largest_value:
+        return f"It has settled, yet a value is off by {short(error, 3)}: at γ = 1 it can stop at a wrong answer."
+    if method is Method.POLICY_ITERATION:
+        return "No action changed, so the policy is optimal."
+    return "The values have settled."

@@ -1,0 +1,105 @@
+"""Each tab's part of a `View`. The bounds in the annotations are checked when a saved view is read."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import ConfigDict, Field
+
+from ..learning import DEFAULT_ALGORITHM, Settings, algorithm_named
+from ..marking import AnswerKind
+from ..sampling.episodes import MAX_SEED
+from ..solvers.stepping import Method
+from ..world import AnyWorld
+from ..world.policies import StateKey
+from .as_json import AS_LEARNER, AS_WORLD_FILE, by_name
+
+MOST_EPISODES = 1_000_000
+MOST_SWEEPS = 1_000_000
+
+Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
+Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
+StepsPerSecond = Annotated[float, Field(ge=0.1, le=1000)]
+InspectorPage = Literal["equation", "outcomes", "diagram", "cell"]
+
+
+class Saved:
+    """A dataclass whose fields are its JSON keys."""
+
+    __pydantic_config__: ClassVar = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class RolloutSettings(Saved):
+    seed: Seed = 1
+    episode: Count = 0  # which of the episodes that this seed gives
+    start: StateKey | None = None  # in place of the world's starts
+    driven: tuple[str, ...] | None = None  # the actions so far, while the user chooses them
+    step: Count = 0
+    speed: StepsPerSecond = 2.0
+    two_beats: bool = False  # each step first shows what its action may lead to
+
+
+@dataclass(frozen=True)
+class ExperimentSettings(Saved):
+    """Results follow from the world and the settings, so a view only keeps whether there are any."""
+
+    has_run: bool = False
+
+
+@dataclass(frozen=True)
+class EpisodesSettings(ExperimentSettings):
+    count: Annotated[int, Field(ge=1, le=MOST_EPISODES)] = 10_000
+    seed: Seed = 1
+    discounted: bool = True
+
+
+@dataclass(frozen=True)
+class IterateSettings(Saved):
+    method: Annotated[Method, by_name(Method)] = Method.VALUE_ITERATION
+    in_place: bool = False
+    by_cell: bool = False
+    greedy: bool = False
+    speed: StepsPerSecond = 4.0
+    sweep: Annotated[int, Field(ge=0, le=MOST_SWEEPS)] = 0
+    backups: Annotated[int, Field(ge=1)] | None = None  # those done in that sweep; `None` for all of them
+
+
+@dataclass(frozen=True)
+class SweepSettings(ExperimentSettings):
+    parameter: str = "gamma"
+    begin: float = 0.0
+    end: float = 1.0
+    at: float | None = None  # the value whose policy is on the canvas
+
+
+@dataclass(frozen=True)
+class CompareSettings(Saved):
+    design_a: Annotated[AnyWorld, AS_WORLD_FILE] | None = None
+
+
+def _first_learner() -> Settings:
+    return Settings(algorithm_named(DEFAULT_ALGORITHM), runs=20)  # enough runs for a confidence band
+
+
+@dataclass(frozen=True)
+class LearnSettings(ExperimentSettings):
+    learner: Annotated[Settings, AS_LEARNER] = field(default_factory=_first_learner)
+    updates: Count = 0  # how many of its first run have been watched
+    curves: tuple[Annotated[Settings, AS_LEARNER], ...] = ()  # the trainings on the chart
+
+
+@dataclass(frozen=True)
+class CheckSettings(ExperimentSettings):
+    """The answers themselves are students' own, and no part of a view."""
+
+    kind: AnswerKind | None = None
+    actions: tuple[str, ...] | None = None
+    sweeps: Annotated[int, Field(ge=0, le=MOST_SWEEPS)] | None = None
+    earns: Annotated[float, Field(ge=0, le=1)] | None = None
+    tolerance: Annotated[float, Field(ge=0)] | None = None
+
+
+@dataclass(frozen=True)
+class InspectorSettings(Saved):
+    page: InspectorPage = "equation"
+    two_levels: bool = False

@@ -1,0 +1,81 @@
+"""Every choice of what to show, as one immutable value."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Annotated
+
+from ..picture.scene import FILLS, Overlay
+from ..world import AnyWorld, PolicyChoice
+from ..world.geometry import Box
+from ..world.policies import StateKey
+from .as_json import AS_OVERLAY_NAMES, AS_POLICY_NAME
+from .settings import (
+    CheckSettings,
+    CompareSettings,
+    EpisodesSettings,
+    InspectorSettings,
+    IterateSettings,
+    LearnSettings,
+    RolloutSettings,
+    Saved,
+    SweepSettings,
+)
+
+
+class TabName(StrEnum):
+    ROLLOUT = "rollout"
+    EPISODES = "episodes"
+    ITERATE = "iterate"
+    SWEEP = "sweep"
+    COMPARE = "compare"
+    LEARN = "learn"
+    CHECK = "check"
+
+
+@dataclass(frozen=True)
+class View(Saved):
+    tab: TabName = TabName.ROLLOUT
+    overlays: Annotated[Overlay, AS_OVERLAY_NAMES] = Overlay.VALUES | Overlay.POLICY
+    policy: Annotated[PolicyChoice, AS_POLICY_NAME] | None = None  # `None` leaves it to the world
+    pinned: StateKey | None = None  # what the inspector explains
+    selection: Box | None = None
+    hidden: bool = False  # the answers, while a class predicts them
+    revealed: frozenset[StateKey] = frozenset()  # those that have been shown since
+    inspector: InspectorSettings = field(default_factory=InspectorSettings)
+    rollout: RolloutSettings = field(default_factory=RolloutSettings)
+    episodes: EpisodesSettings = field(default_factory=EpisodesSettings)
+    iterate: IterateSettings = field(default_factory=IterateSettings)
+    sweep: SweepSettings = field(default_factory=SweepSettings)
+    compare: CompareSettings = field(default_factory=CompareSettings)
+    learn: LearnSettings = field(default_factory=LearnSettings)
+    check: CheckSettings = field(default_factory=CheckSettings)
+
+    def hides(self, key: StateKey) -> bool:
+        return self.hidden and key not in self.revealed
+
+    def with_overlay(self, overlay: Overlay, shown: bool) -> "View":
+        """Only one overlay at a time can fill the cells."""
+        if not shown:
+            return replace(self, overlays=self.overlays & ~overlay)
+        others = self.overlays & ~FILLS if overlay & FILLS else self.overlays
+        return replace(self, overlays=others | overlay)
+
+    def with_answers_hidden(self, hidden: bool) -> "View":
+        return replace(self, hidden=hidden, revealed=frozenset())
+
+    def revealing(self, key: StateKey) -> "View":
+        return replace(self, revealed=self.revealed | {key}) if self.hides(key) else self
+
+    def selecting(self, pinned: StateKey | None, selection: Box | None = None) -> "View":
+        """Pin the inspector to a state. On a grid, that also selects its cell or a box around it."""
+        if selection is None and isinstance(pinned, tuple):
+            selection = Box.between(pinned, pinned)
+        return replace(self, pinned=pinned, selection=selection)
+
+    def fitted_to(self, world: AnyWorld) -> "View":
+        """With the world's chosen policy, and with nothing selected that the world does not have."""
+        view = self if self.policy == world.policy else replace(self, policy=world.policy)
+        pointed_at: list[StateKey] = [] if self.pinned is None else [self.pinned]
+        if box := self.selection:
+            pointed_at += [(box.top, box.left), (box.bottom, box.right)]
+        return view if all(world.contains(key) for key in pointed_at) else view.selecting(None)

@@ -1,0 +1,127 @@
+"""A view is saved and read back whole, and hides what it should."""
+
+import json
+from dataclasses import fields, replace
+
+import numpy as np
+import pytest
+from gridworld_lab.model import InputError, change, load, make
+from gridworld_lab.model.analysis.study import study
+from gridworld_lab.model.basics.progress import unwatched
+from gridworld_lab.model.learning import Settings, algorithm_named
+from gridworld_lab.model.marking import AnswerKind
+from gridworld_lab.model.picture.scene import Overlay
+from gridworld_lab.model.solvers.stepping import Method
+from gridworld_lab.model.view import settings
+from gridworld_lab.model.view.display import Display
+from gridworld_lab.model.view.episode import episode_for
+from gridworld_lab.model.view.saving import view_from_dict, view_to_dict
+from gridworld_lab.model.view.showing import Showing
+from gridworld_lab.model.view.view import TabName, View
+from gridworld_lab.model.world import PolicyChoice
+from gridworld_lab.model.world.geometry import Box
+
+SARSA = Settings(algorithm_named("sarsa"), alpha=0.5, episodes=30)
+NOTHING_AT_ITS_DEFAULT = View(
+    TabName.SWEEP,
+    Overlay.Q | Overlay.REWARDS,
+    PolicyChoice.parse("softmax:0.5"),
+    (1, 2),
+    Box(0, 1, 1, 2),
+    True,
+    frozenset({(0, 0), (2, 1), "high"}),
+    settings.InspectorSettings("diagram", True),
+    settings.RolloutSettings(7, 3, (0, 1), ("up", "left"), 2, 8.0, True),
+    settings.EpisodesSettings(True, 50, 4, False),
+    settings.IterateSettings(Method.POLICY_ITERATION, True, True, True, 15.0, 4, 2),
+    settings.SweepSettings(True, "rewards.step", -2.0, -1.0, -1.5),
+    settings.CompareSettings(load("pond")),
+    settings.LearnSettings(True, SARSA, 9, (SARSA,)),
+    settings.CheckSettings(True, AnswerKind.Q, ("left", "down", "right", "up"), 3, 0.9, 0.01),
+)
+
+
+def corridor(**keys):
+    """The values are 0.5³, 0.5², 0.5 and 1, from left to right."""
+    return make(["S...G"], gamma=0.5, slip={"forward": 1}, rewards={"step": 0, "goal": 1}, **keys)
+
+
+def display_of(world, view, showing=None):
+    return Display(world, study(world, unwatched), view, showing or Showing())
+
+
+def test_every_field_survives_json():
+    content = json.loads(json.dumps(view_to_dict(NOTHING_AT_ITS_DEFAULT)))
+    assert view_from_dict(content) == NOTHING_AT_ITS_DEFAULT
+    assert list(content) == [field.name for field in fields(View)]
+    for name in ("inspector", *TabName):
+        assert list(content[name]) == [field.name for field in fields(getattr(View(), name))]
+    assert content["overlays"] == ["q", "rewards"] and content["iterate"]["method"] == "policy-iteration"
+
+
+def test_the_first_view_is_an_empty_object():
+    assert view_to_dict(View()) == {} and view_from_dict({}) == View()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ({"tabs": "sweep"}, "view.tabs: unknown key"),
+        ({"overlays": ["value"]}, 'view.overlays: there is no "value"; choose from values, policy'),
+        ({"overlays": ["values", "q"]}, "only one of values, q can fill the cells"),
+        ({"rollout": {"seed": -1}}, "view.rollout.seed: should be greater than or equal to 0"),
+        ({"sweep": {"at": float("nan")}}, "view.sweep.at: should be a finite number"),
+        ({"learn": {"learner": {"algorithm": "sarsa", "alpha": 2}}}, "view.learn.learner: alpha is 2"),
+        ({"learn": {"learner": {"alpha": "big"}}}, "it must be a number"),
+        ({"compare": {"design_a": {"version": 1}}}, 'view.compare.design_a: the key "map" is missing'),
+        ([], "view: should be"),
+    ],
+)
+def test_a_damaged_view_is_told_its_place_and_cause(content, message):
+    with pytest.raises(InputError) as refusal:
+        view_from_dict(content)
+    assert message in str(refusal.value)
+
+
+def test_one_overlay_at_a_time_fills_the_cells():
+    view = View().with_overlay(Overlay.REWARDS, True).with_overlay(Overlay.Q, True)
+    assert view.overlays == Overlay.Q | Overlay.POLICY | Overlay.REWARDS
+    assert view.with_overlay(Overlay.POLICY, False).overlays == Overlay.Q | Overlay.REWARDS
+
+
+def test_a_revealed_state_does_not_tell_its_neighbours():
+    view = View(hidden=True, revealed=frozenset({(0, 1)}))
+    scene = display_of(corridor(), view).scene
+    np.testing.assert_array_equal(scene.figures.values, [np.nan, 0.25, np.nan, np.nan, 0])
+    # Up and down bump, and so read only the state itself. Right and left read hidden states.
+    np.testing.assert_array_equal(scene.figures.q[1, :4], [0.125, np.nan, 0.125, np.nan])
+    assert np.flatnonzero(scene.figures.table.any(axis=1)).tolist() == [1]
+    assert scene.shading.scale.high == 0.25
+
+    both = display_of(corridor(), view.revealing((0, 2))).scene
+    np.testing.assert_array_equal(both.figures.q[1, :4], [0.125, 0.25, 0.125, np.nan])
+    with_q = display_of(corridor(), replace(view, overlays=Overlay.Q)).scene
+    np.testing.assert_array_equal(with_q.figures.q[1, :4], [0.125, 0.25, 0.125, 0.0625])
+
+
+def test_a_fall_does_not_tell_the_value_of_the_start():
+    world = make(["S.G", "CCC"], gamma=0.5, slip={"forward": 1}, rewards={"step": 0, "goal": 1, "cliff": 0})
+    figures = display_of(world, View(hidden=True, revealed=frozenset({(0, 1)}))).scene.figures
+    assert figures.q[1, 1] == 1 and np.isnan(figures.q[1, 2]) and np.isnan(figures.onward[-1])
+
+
+def test_two_designs_share_a_scale_only_for_the_same_measure():
+    a, b = corridor(), change(corridor(), rewards={"step": 0, "goal": 8})
+    showing = Showing(design_a=study(a, unwatched), visits=np.array([100.0, 100, 100, 100, 1]))
+    values = display_of(b, View(), showing)
+    assert (values.scene.shading.scale.low, values.scene.shading.scale.high) == (0.125, 8)
+    assert values.beside.shading.scale == values.scene.shading.scale
+    visits = display_of(b, View(overlays=Overlay.VISITS), showing)
+    assert (visits.scene.shading.scale.high, visits.beside.shading.scale.high) == (100, 1)
+
+
+@pytest.mark.parametrize("driven", [("right", "fly", "right"), ("right", "exit", "right")])
+def test_a_saved_drive_stops_at_an_action_that_the_world_does_not_offer(driven):
+    world = corridor(cells=[{"at": [0, 3], "exit": 1}])
+    episode = episode_for(study(world, unwatched), settings.RolloutSettings(driven=driven))
+    assert episode.states.tolist() == [0, 1]
