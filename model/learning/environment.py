@@ -15,7 +15,7 @@ import numpy as np
 
 from ..basics.arrays import Floats
 from ..sampling.compiled import helper
-from ..sampling.draws import random_stream
+from ..sampling.draws import ACTION, random_stream, uniform
 from ..sampling.dynamics import Dynamics, draw_outcome, draw_start, ends_episode, is_terminal
 
 Record: TypeAlias = Any  # of numpy. A kernel reads and writes its fields as attributes; Python, by name in brackets.
@@ -27,6 +27,7 @@ NOW = np.dtype(
         ("state", np.int64),
         ("total_reward", np.float64),  # of this episode
         ("stream", np.uint64),  # of this episode's random draws
+        ("own_draws", np.int64),  # how often the learner has asked for a `random_number`
         ("steps", np.int64),  # of the episodes that are over
         ("work_left", np.int64),  # steps and updates until the next pause
         ("squared_error", np.float64),  # of the whole table, kept up with each change
@@ -137,6 +138,13 @@ def work_out_returns(env: Environment, after_last_step: float) -> None:
         kept = env.trajectory[t]
         following = kept.reward + env.mdp.gamma * following
         kept.G = following
+
+
+@helper
+def random_number(env: Environment) -> float:
+    """From 0 up to 1, for a learner's own choices, such as what to plan from. The world's draws stay as they were."""
+    env.now.own_draws += 1
+    return uniform(~env.now.stream, env.now.own_draws, ACTION)
 
 
 @helper
