@@ -22,7 +22,7 @@ from .files.schema import VERSION
 from .marking import action_order
 from .mdp import build
 from .mdp.finite import ENDS
-from .picture.notebook import image_of, image_of_state
+from .picture.notebook import Camera
 from .sampling.episodes import check_can_start
 from .world import EXIT, AnyWorld, TableWorld, World
 
@@ -114,13 +114,18 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         return state, reward, ended, self._steps_left <= 0 and not ended, {"prob": chance, "action_mask": mask.copy()}
 
     def render(self) -> str | NDArray[np.uint8] | None:
-        key, boxes = self._problem.states.key(self.s), self._problem.states.boxes(self.s)
-        if self.render_mode is None:
-            return None
-        if isinstance(self.world, TableWorld) or isinstance(key, str):
-            return f"{key}\n" if self.render_mode == "ansi" else np.array(image_of_state(str(key)))
         if self.render_mode == "rgb_array":
-            return np.array(image_of(self.world, agent=key, boxes=boxes))
+            return np.array(self._camera.picture(self.s))
+        return self._as_text() if self.render_mode == "ansi" else None
+
+    @cached_property
+    def _camera(self) -> Camera:
+        return Camera(self._problem)
+
+    def _as_text(self) -> str:
+        key, boxes = self._problem.states.key(self.s), self._problem.states.boxes(self.s)
+        if isinstance(self.world, TableWorld) or isinstance(key, str):
+            return f"{key}\n"
         rows = [list(row) for row in self.world.map]
         for sign, places in (("o", self.world.targets), ("$", boxes), ("@", [key])):
             for row, column in places:

@@ -1,10 +1,13 @@
-"""Where a grid's cells are in a picture."""
+"""A `Placement` as a widget needs it: in Qt's points and rectangles, and fitted, zoomed and panned."""
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from PySide6.QtCore import QPointF, QRectF
 
+from ...model.picture.placement import Placement
+from ...model.picture.plane import Point, Rect
 from ...model.world import Position
 from ...model.world.geometry import Box
 
@@ -43,23 +46,26 @@ class Board:
         y = min(max(self.y + by.y(), area.top() + keep - self.cell * self.shape[0]), area.bottom() - keep)
         return replace(self, x=x, y=y)
 
+    @cached_property
+    def placement(self) -> Placement:
+        return Placement(self.shape, self.cell, self.x, self.y)
+
     @property
     def bounds(self) -> QRectF:
-        return QRectF(self.x, self.y, self.cell * self.shape[1], self.cell * self.shape[0])
+        return QRectF(*self.placement.bounds)
 
     def point(self, at: tuple[float, float], across: float = 0.5, down: float = 0.5) -> QPointF:
-        return QPointF(self.x + (at[1] + across) * self.cell, self.y + (at[0] + down) * self.cell)
+        return QPointF(*self.placement.point(at, across, down))
 
     def rect(self, at: Position) -> QRectF:
-        return QRectF(self.x + at[1] * self.cell, self.y + at[0] * self.cell, self.cell, self.cell)
+        return QRectF(*self.placement.rect(at))
 
     def span(self, box: Box) -> QRectF:
-        return self.rect(box.corner).united(self.rect((box.bottom, box.right)))
+        return QRectF(*self.placement.span(box))
 
     def locate(self, point: QPointF) -> tuple[float, float]:
-        """The row and column under a point, with their fractions; perhaps off the grid."""
-        return (point.y() - self.y) / self.cell, (point.x() - self.x) / self.cell
+        return self.placement.locate(Point(point.x(), point.y()))
 
-    def visible(self, area: QRectF) -> Box | None:
-        corners = (*self.locate(area.topLeft()), *self.locate(area.bottomRight()))
-        return Box(*(math.floor(number) for number in corners)).within(self.shape)
+
+def plain(rect: QRectF) -> Rect:
+    return Rect(rect.x(), rect.y(), rect.width(), rect.height())

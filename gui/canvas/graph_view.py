@@ -4,12 +4,16 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ...model.picture.graph import Graph
+from ...model.picture.graph_layout import GraphLayout, graph_layout
+from ...model.picture.medium import TYPE_SIZE, Medium
+from ...model.picture.plane import Point
+from ...model.picture.shapes import Pen, circle
 from ..lab import Lab
 from . import pens
+from .backend import draw
+from .board import plain
 from .canvas import ARROW_KEYS
-from .graph import GraphPainter, graph_layout
-from .graph_layout import GraphLayout
-from .render import TYPE_SIZE
 
 
 class GraphView(QWidget):
@@ -29,7 +33,7 @@ class GraphView(QWidget):
     def graph(self) -> GraphLayout | None:
         stage = self._lab.stage
         focus = self._pinned if self._pinned is not None else stage.near
-        return None if self._lab.document.grid else graph_layout(stage.scene, QRectF(self.rect()), focus)
+        return None if self._lab.document.grid else graph_layout(stage.scene, plain(QRectF(self.rect())), focus)
 
     @property
     def _pinned(self) -> int | None:
@@ -40,18 +44,18 @@ class GraphView(QWidget):
         stage, layout = self._lab.stage, self.graph
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), pens.colour(stage.scene.theme.canvas))
-            if layout is None:
+            if layout is None or stage.scene.problem is None:
                 if getattr(self._lab.document.world, "draft", False):
                     waiting = "The graph and the values return when the table lacks nothing."
                     pens.write(painter, QRectF(self.rect()).center(), waiting, self.type_size, stage.scene.theme.muted)
                 return
-            graph = GraphPainter(painter, stage.scene, layout, self.type_size)
-            graph.paint()
-            if (pinned := self._pinned) in layout.states and pinned is not None:
-                pens.stroke(painter, stage.scene.theme.accent, 2.5)
-                painter.drawEllipse(layout.states[pinned], layout.radius + 5, layout.radius + 5)
+            graph = Graph(stage.scene, stage.scene.problem.states, layout, Medium(pens.FONT, self.type_size))
+            shapes = list(graph.shapes())
+            if (pinned := self._pinned) is not None and pinned in layout.states:
+                shapes.append(circle(layout.states[pinned], layout.radius + 5, pen=Pen(stage.scene.theme.accent, 2.5)))
             if stage.playhead and stage.near is not None:
-                graph.paint_agent(stage.playhead)
+                shapes += graph.agent(stage.playhead)
+            draw(painter, shapes)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._lab.stage.hover(self._name_at(event))
@@ -81,5 +85,5 @@ class GraphView(QWidget):
 
     def _name_at(self, event: QMouseEvent) -> str | None:
         layout, problem = self.graph, self._lab.stage.scene.problem
-        state = layout.state_at(event.position()) if layout else None
+        state = layout.state_at(Point(event.position().x(), event.position().y())) if layout else None
         return problem.states.name(state) if problem and state is not None else None

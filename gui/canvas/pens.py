@@ -1,10 +1,26 @@
-"""Small drawing helpers."""
+"""Qt's colours, pens and fonts, for the back end and for widgets that paint themselves."""
 
-import math
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+
+from ...model.picture import shapes
+from ...model.picture.medium import Font
+from ...model.picture.plane import Point
+from ...model.picture.shapes import (
+    BASELINE,
+    CENTRED,
+    Curve,
+    Ellipse,
+    Fill,
+    Line,
+    Outline,
+    Pen,
+    Polygon,
+    Rectangle,
+    Text,
+)
 
 _RULER = 100  # the font size at which text is measured
 
@@ -36,10 +52,6 @@ def fill(painter: QPainter, name: str, opacity: float = 1.0) -> None:
     painter.setBrush(colour(name, opacity))
 
 
-def polygon(*numbers: float) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)])
-
-
 @lru_cache(maxsize=256)
 def font(pixels: int, bold: bool = False) -> QFont:
     """Sized in pixels, which mean the same on every kind of page."""
@@ -56,54 +68,55 @@ def text_width(text: str, bold: bool = False) -> float:
     return QFontMetricsF(font(_RULER, bold)).horizontalAdvance(text) / _RULER
 
 
-def shortened(text: str, pixels: float, width: float, bold: bool = False) -> str:
-    line = " ".join(text[:200].split())
-    return QFontMetricsF(font(_RULER, bold)).elidedText(line, Qt.TextElideMode.ElideRight, width * _RULER / pixels + 1)
+FONT = Font(text_width)
+shortened = FONT.shortened
 
 
 def write(
-    painter: QPainter, at: QPointF, text: str, pixels: float, name: str, bold: bool = False, align: float = 0.5
+    painter: QPainter, at: QPointF, text: str, pixels: float, name: str, bold: bool = False, align: float = CENTRED
 ) -> None:
     """Text centred on a point; with `align` 0 it begins there, and with 1 it ends there."""
     size = round(pixels)
     painter.setFont(font(size, bold))
-    painter.setPen(QColor(name))
-    painter.drawText(QPointF(at.x() - align * size * text_width(text, bold), at.y() + 0.36 * size), text)
+    painter.setPen(_pen_for(Pen(name, 1)))
+    painter.drawText(QPointF(at.x() - align * size * text_width(text, bold), at.y() + BASELINE * size), text)
 
 
-def pill(painter: QPainter, at: QPointF, text: str, pixels: float, back: str, ink: str, align: float = 0.5) -> QRectF:
-    width, height = max(round(pixels) * text_width(text, True) + 0.7 * pixels, 1.45 * pixels), 1.45 * pixels
-    rect = QRectF(at.x() - align * width, at.y() - height / 2, width, height)
-    fill(painter, back)
-    painter.drawRoundedRect(rect, height / 2, height / 2)
-    write(painter, rect.center(), text, pixels, ink, bold=True)
-    return rect
+def pill(painter: QPainter, at: QPointF, text: str, pixels: float, back: str, ink: str) -> None:
+    ground, label = FONT.pill(Text(Point(at.x(), at.y()), text, pixels, ink), back)
+    trace(painter, ground)
+    write(painter, QPointF(*label.at), text, pixels, ink, label.bold)
 
 
-def unit(vector: QPointF) -> QPointF:
-    return vector / (math.hypot(vector.x(), vector.y()) or 1.0)
+def arrow(painter: QPainter, begin: QPointF, end: QPointF, name: str, width: float) -> None:
+    for part in shapes.arrow(Point(begin.x(), begin.y()), Point(end.x(), end.y()), Pen(name, width)):
+        trace(painter, part)
 
 
-def arrow_head(painter: QPainter, tip: QPointF, along: QPointF, size: float) -> None:
-    back = unit(along) * size
-    side = QPointF(-back.y(), back.x()) * 0.62
-    painter.drawPolygon(QPolygonF([tip, tip - back + side, tip - back - side]))
+def trace(painter: QPainter, shape: Outline) -> None:
+    """Draw a line, a curve, or a closed shape."""
+    painter.setPen(_pen_for(shape.pen))
+    painter.setBrush(_brush_for(None if isinstance(shape, Line | Curve) else shape.fill))
+    match shape:
+        case Line(points):
+            painter.drawPolyline([QPointF(x, y) for x, y in points])
+        case Polygon(points):
+            painter.drawPolygon([QPointF(x, y) for x, y in points])
+        case Curve(begin, bend, end):
+            path = QPainterPath(QPointF(*begin))
+            path.quadTo(*bend, *end)
+            painter.drawPath(path)
+        case Ellipse(centre, radii):
+            painter.drawEllipse(QPointF(*centre), *radii)
+        case Rectangle(rect, rounding):
+            painter.drawRoundedRect(QRectF(*rect), rounding, rounding)
 
 
-def arrow(
-    painter: QPainter,
-    begin: QPointF,
-    end: QPointF,
-    name: str,
-    width: float,
-    opacity: float = 1.0,
-    dashes: tuple[float, float] | None = None,
-) -> None:
-    along = end - begin
-    length = math.hypot(along.x(), along.y())
-    head = min(3.0 * width, length)
-    if length > head:
-        stroke(painter, name, width, opacity, dashes)
-        painter.drawLine(begin, end - along * (head / length))
-    fill(painter, name, opacity)
-    arrow_head(painter, end, along, head)
+@lru_cache(maxsize=512)
+def _pen_for(plain: Pen | None) -> QPen:
+    return pen(*plain) if plain else QPen(Qt.PenStyle.NoPen)
+
+
+@lru_cache(maxsize=512)
+def _brush_for(plain: Fill | None) -> QBrush:
+    return QBrush(colour(*plain)) if plain else QBrush()

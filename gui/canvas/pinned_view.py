@@ -3,11 +3,13 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 
+from ...model.picture.graph import graph_of
+from ...model.picture.medium import Medium
 from ...model.picture.scene import Scene
-from ...model.world import World
 from ..lab import Lab
 from . import pens
-from .graph import paint_graph
+from .backend import draw
+from .board import plain
 from .view import GridView
 
 
@@ -26,9 +28,9 @@ class PinnedView(GridView):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if isinstance(self.scene.world, World):
+        if self.scene.grid:
             super().paintEvent(event)
             return
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), pens.colour(self.scene.theme.canvas))
-            paint_graph(painter, self.scene, QRectF(self.rect()), self.type_size)
+            draw(painter, graph_of(self.scene, plain(QRectF(self.rect())), Medium(pens.FONT, self.type_size)))

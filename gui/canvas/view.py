@@ -1,17 +1,21 @@
 """The grid on screen: a cached picture of the scene, what moves on top of it, and zooming and panning."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal, Slot
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal, Slot
 from PySide6.QtGui import QImage, QNativeGestureEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ...model.picture import grid
+from ...model.picture.agent import agent_at
+from ...model.picture.medium import TYPE_SIZE, Medium
 from ...model.picture.scene import Scene
-from ...model.world import Position, World
+from ...model.picture.shapes import Fill, Pen, Rectangle, Shape
+from ...model.picture.sheet import Sheet
+from ...model.world import Position
 from ..lab import Lab
-from . import frame, pens
-from .agent import AgentPainter
-from .board import LARGEST_CELL, Board
-from .render import TYPE_SIZE, paint_grid, surface_for
-from .surface import Surface, blank_image
+from .backend import blank_image, draw
+from .board import LARGEST_CELL, Board, plain
+from .pens import FONT
+from .surface import Surface
 
 
 class GridView(QWidget):
@@ -36,7 +40,7 @@ class GridView(QWidget):
     @property
     def area(self) -> QRectF:
         """Where cells can be."""
-        return QRectF(self.rect()).marginsRemoved(frame.margins(self.scene, self.type_size))
+        return QRectF(self.rect()).marginsRemoved(QMarginsF(*grid.margins(self.scene, self.type_size)))
 
     @property
     def board(self) -> Board:
@@ -72,17 +76,20 @@ class GridView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scene, board, ratio = self.scene, self.board, self.devicePixelRatioF()
+        medium = Medium(FONT, self.type_size)
         key = (scene, board, ratio, self.size(), self.type_size)
         if self._picture is None or self._picture[0] != key:
             image = blank_image(self.width(), self.height(), ratio)
+            image.fill(scene.theme.canvas)
             with QPainter(image) as painter:
-                paint_grid(painter, scene, board, QRectF(self.rect()), self.type_size)
+                draw(painter, grid.framed(scene, board.placement, plain(QRectF(self.rect())), medium))
             self._picture = (key, image)
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._picture[1])
             painter.setClipRect(self.area.adjusted(-12, -12, 12, 12))
-            if surface := surface_for(painter, scene, board, self.area):
-                self.paint_over(surface)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if sheet := Sheet.of(scene, board.placement, plain(self.area), medium):
+                self.paint_over(Surface(painter, sheet, board))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -99,8 +106,8 @@ class GridView(QWidget):
         return super().event(event)
 
     def _fitted(self) -> Board:
-        world = self.scene.world
-        shape = world.shape if isinstance(world, World) else (1, 1)
+        world = self.scene.grid
+        shape = world.shape if world else (1, 1)
         return Board.fitted(shape, self.area, self.devicePixelRatioF(), self.type_size * 14)
 
     def _place(self, board: Board | None) -> None:
@@ -111,15 +118,14 @@ class GridView(QWidget):
 
 def paint_focus(surface: Surface, lab: Lab, hovered: Position | None) -> None:
     """The hovered cell, the selection, and the agent."""
-    painter, board, stage, theme = surface.painter, surface.board, lab.stage, surface.theme
-    rounding = board.cell * 0.09
+    sheet, stage, theme = surface.sheet, lab.stage, surface.theme
+    rounding = sheet.cell * 0.09
+    shapes: list[Shape] = []
     if hovered:
-        pens.stroke(painter, theme.text, 1.5, 0.55)
-        painter.drawRoundedRect(board.rect(hovered), rounding, rounding)
+        shapes.append(Rectangle(sheet.placement.rect(hovered), rounding, pen=Pen(theme.text, 1.5, 0.55)))
     if stage.selection:
-        pens.stroke(painter, theme.accent, 2.5)
-        if stage.selection.shape != (1, 1):
-            painter.setBrush(pens.colour(theme.accent, 0.12))
-        painter.drawRoundedRect(board.span(stage.selection), rounding, rounding)
-    if stage.playhead and stage.playhead.problem.world.same_states(surface.world):
-        AgentPainter(surface, stage.playhead).paint()
+        tint = None if stage.selection.shape == (1, 1) else Fill(theme.accent, 0.12)
+        shapes.append(Rectangle(sheet.placement.span(stage.selection), rounding, tint, Pen(theme.accent, 2.5)))
+    if stage.playhead and stage.playhead.problem.world.same_states(sheet.world):
+        shapes += agent_at(sheet, stage.playhead)
+    draw(surface.painter, shapes)

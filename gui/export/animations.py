@@ -27,34 +27,28 @@ def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress
     problem, steps = study.problem, min(len(episode), MOST_STEPS)
     phases = 8 if steps <= 30 else 3
 
+    def moment(head: Playhead, caption: str) -> Picture:
+        return Picture(replace(scene, near=head.state), head, caption, _SIDE)
+
     def frames() -> Iterator[tuple[Picture, int]]:
-        yield (
-            Picture(
-                replace(scene, near=int(episode.states[0])), Playhead(problem, episode), "The episode starts.", _SIDE
-            ),
-            800,
-        )
+        yield moment(Playhead(problem, episode), "The episode starts."), 800
         for step in range(1, steps + 1):
             progress(step / steps)
             caption = f"t = {step - 1}: {narrate(problem, int(episode.actions[step - 1]), episode.outcome(step - 1))}"
             for phase in range(1, phases + 1):
-                head = Playhead(problem, episode, step, phase / phases)
-                yield (Picture(replace(scene, near=head.state), head, caption, _SIDE), 50 if phase < phases else 200)
-        head = Playhead(problem, episode, steps)
+                yield moment(Playhead(problem, episode, step, phase / phases), caption), 50 if phase < phases else 200
         extent = "After" if steps == len(episode) else "The first"
         closing = f"{extent} {steps} steps: discounted return {short(episode.returns[steps])}"
-        yield Picture(replace(scene, near=head.state), head, closing, _SIDE), 2000
+        yield moment(Playhead(problem, episode, steps), closing), 2000
 
     return _gif(frames())
 
 
 def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes:
     """Sweeps until the numbers on show stop changing, all on one colour scale."""
-    problem, overlays = (
-        study.problem,
-        scene.overlays & ~(Overlay.LOSS | Overlay.VISITS)
-        | (Overlay(0) if Overlay.Q in scene.overlays else Overlay.VALUES),
-    )
+    problem, overlays = study.problem, scene.overlays & ~(Overlay.LOSS | Overlay.VISITS)
+    if Overlay.Q not in overlays:
+        overlays |= Overlay.VALUES
     stepper = Stepper(problem.mdp, Method.VALUE_ITERATION, False, study.optimum.table, study.optimum.values)
     final = shading_for(Figures.exact(problem, study.optimum), overlays)
     decimals = final.decimals if final else 2
@@ -77,10 +71,8 @@ def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes
             shading = own and replace(own, scale=scale, decimals=decimals)
             shown = replace(scene, overlays=overlays, figures=figures, shading=shading, marks=Marks())
             caption = f"Value iteration, sweep {frame.number}: largest error {short(frame.errors[-1], 2)}"
-            yield (
-                Picture(shown, None, caption, _SIDE),
-                2500 if frame.number == last else 500 if frame.number < 12 else 150,
-            )
+            pause = 500 if frame.number < 12 else 150  # the first sweeps change most
+            yield Picture(shown, None, caption, _SIDE), 2500 if frame.number == last else pause
 
     return _gif(frames())
 

@@ -1,22 +1,29 @@
 """A scene as a still picture."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
+from ...model.picture import grid
+from ...model.picture.agent import agent_at
+from ...model.picture.graph import graph_of
+from ...model.picture.medium import Medium
+from ...model.picture.placement import Placement
+from ...model.picture.plane import Margins, Point, Rect
 from ...model.picture.scene import Marks, Overlay, Playhead, Scene
+from ...model.picture.shapes import Shape, Text
+from ...model.picture.sheet import Sheet
 from ...model.world import World
-from ..canvas import frame, pens
-from ..canvas.agent import AgentPainter
-from ..canvas.board import Board
-from ..canvas.graph import paint_graph
-from ..canvas.render import paint_grid, surface_for
+from ..canvas import pens
+from ..canvas.backend import draw
 from .pages import to_bytes, to_image
 
 _TYPE = 14.0
-_CAPTION = 34.0
-_GRAPH = QSizeF(700, 520)
+_LARGEST_CELL = 96
+_CAPTION_HEIGHT, _CAPTION_WIDTH = 34.0, 560.0
+_GRAPH_WIDTH, _GRAPH_HEIGHT = 700.0, 520.0
 
 
 @dataclass(frozen=True)
@@ -28,37 +35,42 @@ class Picture:
 
     @property
     def size(self) -> QSizeF:
-        size = _GRAPH
-        if isinstance(self.scene.world, World):
-            size = self._board.bounds.size().grownBy(frame.margins(self.scene, _TYPE, self.scene.shading is not None))
-        return size if self.caption is None else QSizeF(max(size.width(), 560), size.height() + _CAPTION)
+        width, height = _GRAPH_WIDTH, _GRAPH_HEIGHT
+        if self.scene.grid:
+            cells, (left, top, right, bottom) = self._placement(self.scene.grid).bounds, self._margins
+            width, height = left + cells.width + right, top + cells.height + bottom
+        if self.caption is None:
+            return QSizeF(width, height)
+        return QSizeF(max(width, _CAPTION_WIDTH), height + _CAPTION_HEIGHT)
+
+    def shapes(self, vector: bool = False) -> Iterator[Shape]:
+        medium, size = Medium(pens.FONT, _TYPE, vector), self.size
+        area = Rect(0, 0, size.width(), size.height() - (0 if self.caption is None else _CAPTION_HEIGHT))
+        if self.scene.grid:
+            yield from self._grid(self.scene.grid, area, medium)
+        else:
+            yield from graph_of(self.scene, area, medium, self.playhead)
+        if self.caption:
+            text = medium.font.shortened(self.caption, _TYPE, area.width - 16)
+            yield Text(Point(area.centre.x, area.bottom + _CAPTION_HEIGHT * 0.4), text, _TYPE, self.scene.theme.text)
+
+    def _grid(self, world: World, area: Rect, medium: Medium) -> Iterator[Shape]:
+        inner, placement = area.within(self._margins), self._placement(world)
+        placement = replace(placement, x=round(inner.centre.x - placement.bounds.width / 2), y=round(inner.top))
+        yield from grid.framed(self.scene, placement, area, medium)
+        if self.playhead and (sheet := Sheet.of(self.scene, placement, inner, medium)):
+            yield from agent_at(sheet, self.playhead)
+
+    def _placement(self, world: World) -> Placement:
+        return Placement(world.shape, max(min(_LARGEST_CELL, int(self.longest_side / max(world.shape))), 1))
 
     @property
-    def _board(self) -> Board:
-        assert isinstance(self.scene.world, World)
-        shape = self.scene.world.shape
-        return Board(shape, max(min(96, int(self.longest_side / max(shape))), 1))
+    def _margins(self) -> Margins:
+        return grid.margins(self.scene, _TYPE, legend=self.scene.shading is not None)
 
     def paint(self, painter: QPainter, vector: bool) -> None:
-        scene, whole = self.scene, QRectF(QPointF(), self.size)
-        area = whole.adjusted(0, 0, 0, -_CAPTION * (self.caption is not None))
-        painter.fillRect(whole, pens.colour(scene.theme.canvas))
-        if isinstance(scene.world, World):
-            self._paint_grid(painter, area, vector)
-        else:
-            paint_graph(painter, scene, area, _TYPE, self.playhead)
-        if self.caption:
-            text = pens.shortened(self.caption, _TYPE, whole.width() - 16)
-            pens.write(
-                painter, QPointF(whole.center().x(), area.bottom() + _CAPTION * 0.4), text, _TYPE, scene.theme.text
-            )
-
-    def _paint_grid(self, painter: QPainter, area: QRectF, vector: bool) -> None:
-        inner = area.marginsRemoved(frame.margins(self.scene, _TYPE, self.scene.shading is not None))
-        board = replace(self._board, x=round(inner.center().x() - self._board.bounds.width() / 2), y=round(inner.top()))
-        paint_grid(painter, self.scene, board, area, _TYPE, vector)
-        if self.playhead and (surface := surface_for(painter, self.scene, board, inner, vector)):
-            AgentPainter(surface, self.playhead).paint()
+        painter.fillRect(QRectF(QPointF(), self.size), pens.colour(self.scene.theme.canvas))
+        draw(painter, self.shapes(vector), vector)
 
     def image(self, ratio: float = 2) -> QImage:
         return to_image(self.size, self.paint, ratio)

@@ -1,5 +1,6 @@
 """A worksheet for students and its answer key, each one A4 page."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +13,9 @@ from ...model.basics.arrays import Bools
 from ...model.basics.errors import InputError
 from ...model.basics.numbers import counted, short
 from ...model.picture.colours import BLACK_AND_WHITE as INK
+from ...model.picture.graph_layout import MOST_STATES
 from ...model.picture.scene import Marks, Overlay, Scene
-from ...model.world import World
 from ..canvas import pens
-from ..canvas.graph_layout import MOST_STATES
 from .pages import to_bytes
 from .pictures import Picture
 
@@ -25,46 +25,10 @@ _MOST_CELLS, _MOST_TEXT = 20, 0.5  # a side of the grid; and the share of the pa
 
 
 def worksheet_pdf(study: Study, answers: bool) -> bytes:
-    world = study.world
-    if isinstance(world, World) and max(world.shape) > _MOST_CELLS:
-        raise InputError(f"a worksheet has room for up to {_MOST_CELLS} × {_MOST_CELLS} cells")
-    if not isinstance(world, World) and len(world.states) > MOST_STATES:
-        raise InputError(f"a worksheet has room for up to {MOST_STATES} states")
-    optimal, place = study.loss is None, "cell" if isinstance(world, World) else "state"
-    policy = "the optimal policy" if optimal else f"the {study.solution.policy_name} policy"
-    value = study.solution.start_value
-    scene = Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY)
-    improvable = improvable_states(study)
-    scene = replace(scene, marks=Marks(mistakes=improvable[:, None] & study.problem.mdp.offered))
-    decimals = max(scene.shading.decimals if scene.shading else 0, 2)
-    drawn = ", with the boxes as drawn" if study.problem.states.boxes(None) else ""
-    tasks = [
-        f"1. Write in each {place} its value under {policy}, to {decimals} decimals{drawn}.",
-        f"2. Mark an optimal action in each {place}."
-        if optimal
-        else f"2. From which {place}s could another policy do better?",
-        "3. What is the expected discounted return from the start?  "
-        + (short(value, 5) if answers and value is not None else "_" * 12),
-    ]
-    key = [
-        "Of actions that tie (faint), any is right if the policy as a whole still finishes."
-        if optimal
-        else _improvable_in_words(study, improvable, place)
-    ]
-    rules = "\n".join(rules_in_words(world))
-    if not isinstance(world, World) and optimal:
-        key = [
-            "; ".join(
-                f"{state}: {' or '.join(best)}"
-                for state, best in zip(world.states, study.solution.best_actions, strict=True)
-                if best
-            )
-        ]
-    questions = "\n".join(tasks[:2] + [f"     {line}" for line in key * answers] + tasks[2:])
-    if not answers:  # a policy that is to be evaluated is part of the question
-        scene = replace(scene, overlays=Overlay(0) if optimal else Overlay.POLICY, shading=None, marks=Marks())
-    elif scene.shading:
-        scene = replace(scene, shading=replace(scene.shading, decimals=decimals))
+    world, key = study.world, _answer_key(study)
+    _check_room(study, key)
+    rules, questions = "\n".join(rules_in_words(world)), "\n".join(_questions(study, key, answers))
+    picture = Picture(key if answers else _unanswered(study, key))
     title = " ".join(world.name.split()) or "Gridworld"
     width = _PAGE.width() - 2 * _MARGIN
     if _height(rules, width) > _MOST_TEXT * _PAGE.height():
@@ -80,7 +44,6 @@ def worksheet_pdf(study: Study, answers: bool) -> bytes:
             painter.setFont(pens.font(_TYPE))
             painter.drawText(QRectF(_MARGIN, top, width, _PAGE.height()), Qt.TextFlag.TextWordWrap.value, text)
             top += _height(text, width) + 20
-        picture = Picture(scene)
         size = picture.size
         scale = min(width / size.width(), (_PAGE.height() - _MARGIN - top) / size.height(), 1.4)
         painter.translate((_PAGE.width() - scale * size.width()) / 2, top)
@@ -90,6 +53,45 @@ def worksheet_pdf(study: Study, answers: bool) -> bytes:
     return to_bytes(".pdf", _PAGE, paint, title)
 
 
+def _check_room(study: Study, key: Scene) -> None:
+    if key.grid and max(key.grid.shape) > _MOST_CELLS:
+        raise InputError(f"a worksheet has room for up to {_MOST_CELLS} × {_MOST_CELLS} cells")
+    if not key.grid and study.problem.mdp.size > MOST_STATES:
+        raise InputError(f"a worksheet has room for up to {MOST_STATES} states")
+
+
+def _answer_key(study: Study) -> Scene:
+    """The values and the policy, with a mark wherever another policy does better."""
+    scene = Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY)
+    assert scene.shading
+    return replace(
+        scene,
+        shading=replace(scene.shading, decimals=max(scene.shading.decimals, 2)),
+        marks=Marks(mistakes=improvable_states(study)[:, None] & study.problem.mdp.offered),
+    )
+
+
+def _unanswered(study: Study, key: Scene) -> Scene:
+    """What the student gets. A policy that is to be evaluated is part of the question."""
+    return replace(key, overlays=Overlay.POLICY if study.loss else Overlay(0), shading=None, marks=Marks())
+
+
+def _questions(study: Study, key: Scene, answers: bool) -> Iterator[str]:
+    assert key.shading
+    place, value = study.world.place_noun, study.solution.start_value
+    policy = f"the {study.solution.policy_name} policy" if study.loss else "the optimal policy"
+    drawn = ", with the boxes as drawn" if study.problem.states.boxes(None) else ""
+    yield f"1. Write in each {place} its value under {policy}, to {key.shading.decimals} decimals{drawn}."
+    if study.loss:
+        yield f"2. From which {place}s could another policy do better?"
+    else:
+        yield f"2. Mark an optimal action in each {place}."
+    if answers:
+        yield "     " + (_improvable_in_words(study, key) if study.loss else _optimal_in_words(study, key))
+    answer = short(value, 5) if answers and value is not None else "_" * 12
+    yield f"3. What is the expected discounted return from the start?  {answer}"
+
+
 def improvable_states(study: Study) -> Bools:
     """Those on show whose value is below the optimum, even if their own action is as good as any."""
     layout, shown = study.problem.states.layout(), np.zeros(study.problem.mdp.size, np.bool_)
@@ -97,13 +99,20 @@ def improvable_states(study: Study) -> Bools:
     return shown & (study.loss.by_state > 0) if study.loss else np.zeros_like(shown)
 
 
-def _improvable_in_words(study: Study, improvable: Bools, place: str) -> str:
-    states = np.flatnonzero(improvable).tolist()
+def _improvable_in_words(study: Study, key: Scene) -> str:
+    states = np.flatnonzero(improvable_states(study)).tolist()
     if not states:
         return "From none: this policy is optimal."
-    if not isinstance(study.world, World):
-        return f"From {', '.join(map(study.problem.states.name, states))}."
-    return f"From the {counted(len(states), place)} with a marked corner."
+    if key.grid:
+        return f"From the {counted(len(states), 'cell')} with a marked corner."
+    return f"From {', '.join(map(study.problem.states.name, states))}."
+
+
+def _optimal_in_words(study: Study, key: Scene) -> str:
+    if key.grid:
+        return "Of actions that tie (faint), any is right if the policy as a whole still finishes."
+    name, best_actions = study.problem.states.name, study.solution.best_actions
+    return "; ".join(f"{name(state)}: {' or '.join(best)}" for state, best in enumerate(best_actions) if best)
 
 
 def _height(text: str, width: float) -> float:

@@ -5,23 +5,22 @@ cannot be taken for water. Every fill is light, or dark, enough for the one `tex
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Floats, Letters
-from ..world import Kind
 
-# A shade is an index into `Theme.shades`: the value scale first, and then the kinds of cell.
+# A shade is a number for a colour. Those of the value scale run from 0, through `ZERO`, to 2 × `LEVELS`.
 LEVELS = 100
 ZERO = LEVELS
-KIND_SHADES = np.zeros(256, np.uint8)
-KIND_SHADES[list(Kind)] = 2 * LEVELS + 1 + np.arange(len(Kind))
+WHITE = "#ffffff"
 
 
 @dataclass(frozen=True)
 class Theme:
     dark: bool = False
+    black_and_white: bool = False
     window: str = "#ffffff"
     control: str = "#f0f2f6"
     canvas: str = "#eef1f6"
@@ -36,15 +35,8 @@ class Theme:
     lit: str = "#a318c4"
     floor: str = "#ffffff"
     start: str = "#0b8a45"
-    goal: str = "#ffe083"
     flag: str = "#e03131"
-    hole: str = "#d5dae3"
-    pit: str = "#131926"
-    wall: str = "#4a556c"
-    mortar: str = "#66728b"
-    water: str = "#a3d5fa"
     wave: str = "#1565a8"
-    cliff: str = "#d8c8b8"
     rock: str = "#6b5140"
     portal: str = "#6b3fd9"
     crate: str = "#e3ad62"
@@ -54,15 +46,34 @@ class Theme:
     loss: str = "#b42318"
     series: tuple[str, ...] = ("#3b5bdb", "#e67700", "#0b8a6b", "#c2255c", "#7048e8", "#5f6b80")
 
-    def fill(self, kind: Kind) -> str:
-        return self.floor if kind is Kind.START else str(getattr(self, kind.noun))
+    @property
+    def on_paper(self) -> bool:
+        """Whether floor has the colour of the page, so that only lines can part the cells."""
+        return self.canvas == self.floor
 
-    @cached_property
-    def shades(self) -> Letters:
-        """Red, green and blue for each shade."""
+    def value_colours(self) -> Floats:
+        """Red, green and blue for each shade of the value scale."""
         floor, steps = rgb(self.floor), np.linspace(0, 1, LEVELS + 1)[:, None]
         below, above = (floor + steps * (rgb(end) - floor) for end in (self.negative, self.positive))
-        return np.vstack([below[:0:-1], above, *(rgb(self.fill(kind)) for kind in Kind)]).round().astype(np.uint8)
+        return np.vstack([below[:0:-1], above])
+
+    def reward_colour(self, reward: float) -> str:
+        if reward == 0:
+            return "#667085"
+        return self.gain if reward > 0 else self.loss
+
+
+class Colour(NamedTuple):
+    """A colour that is no part of a theme, as each theme shows it."""
+
+    light: str
+    dark: str
+    black_and_white: str = WHITE
+
+    def __call__(self, theme: Theme) -> str:
+        if theme.black_and_white:
+            return self.black_and_white
+        return self.dark if theme.dark else self.light
 
 
 LIGHT = Theme()
@@ -82,15 +93,8 @@ DARK = Theme(
     lit="#ffd84d",
     floor="#272e3c",
     start="#5fe39a",
-    goal="#7d6116",
     flag="#ff6b6b",
-    hole="#3d4557",
-    pit="#05070b",
-    wall="#5d6982",
-    mortar="#414b61",
-    water="#1b5485",
     wave="#8fcdfb",
-    cliff="#40342c",
     rock="#b99a82",
     portal="#c79bff",
     crate="#94672c",
@@ -103,11 +107,12 @@ DARK = Theme(
 PAPER = replace(LIGHT, canvas="#ffffff")
 BLACK_AND_WHITE = replace(
     PAPER,
-    **dict.fromkeys(["text", "accent", "slip", "warning", "lit", "start", "flag", "pit", "wave"], "#000000"),  # type: ignore[arg-type]
-    **dict.fromkeys(["muted", "wall", "rock", "portal", "gain", "loss"], "#333333"),  # type: ignore[arg-type]
-    **dict.fromkeys(["goal", "hole", "water", "cliff", "mortar", "crate"], "#ffffff"),  # type: ignore[arg-type]
+    **dict.fromkeys(["text", "accent", "slip", "warning", "lit", "start", "flag", "wave"], "#000000"),  # type: ignore[arg-type]
+    **dict.fromkeys(["muted", "rock", "portal", "gain", "loss"], "#333333"),  # type: ignore[arg-type]
     **dict.fromkeys(["positive", "negative"], "#cccccc"),  # type: ignore[arg-type]
+    crate=WHITE,
     line="#777777",
+    black_and_white=True,
 )
 
 
@@ -132,6 +137,7 @@ class Scale:
         return cls(low, high) if high - low > 1e-7 * max(-low, high) else cls(min(low, 0.0), max(high, 0.0))
 
     def shades(self, numbers: Floats) -> Letters:
+        # The number nearest to 0 is the palest, and the one farthest from it has the full colour.
         nearest = max(self.low, 0.0) + min(self.high, 0.0)
         reach = max(self.high - nearest, nearest - self.low) or 1.0
         with np.errstate(over="ignore"):

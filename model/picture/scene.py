@@ -12,7 +12,7 @@ from ..basics.arrays import Bools, Floats, Ints, Letters
 from ..basics.numbers import shared_decimals
 from ..mdp import Problem
 from ..sampling import Episode
-from ..world import AnyWorld, PolicyKind
+from ..world import AnyWorld, PolicyKind, Position, World
 from ..world.policies import StateKey
 from .colours import Scale, Theme
 
@@ -154,6 +154,7 @@ class Scene:
     near: int | None = None  # see `States.layout`
     faded: bool = False  # the figures are being worked out again
     revealed: frozenset[StateKey] | None = None  # with a set, the figures of other states are hidden
+    boxes: tuple[Position, ...] | None = None  # where a puzzle's boxes stand, if there are no figures to say
 
     @classmethod
     def of(
@@ -176,6 +177,10 @@ class Scene:
         )
 
     @property
+    def grid(self) -> World | None:
+        return as_grid(self.world)
+
+    @property
     def problem(self) -> Problem | None:
         return self.figures.problem if self.figures else None
 
@@ -183,6 +188,11 @@ class Scene:
     def layout(self) -> Ints:
         assert self.problem
         return shown_states(self.problem, self.near, self.revealed)
+
+
+def as_grid(world: AnyWorld) -> World | None:
+    """The world, if it is drawn as a grid and not as a graph."""
+    return world if isinstance(world, World) else None
 
 
 def shown_states(problem: Problem, near: int | None, revealed: frozenset[StateKey] | None) -> Ints:

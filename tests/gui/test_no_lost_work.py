@@ -5,13 +5,13 @@ import threading
 
 import pytest
 from gridworld_lab.gui.actions import exporting
-from gridworld_lab.gui.canvas import art
-from gridworld_lab.gui.canvas.surface import Surface
 from gridworld_lab.gui.export import artist
 from gridworld_lab.gui.export.worksheet import worksheet_pdf
 from gridworld_lab.model import load, make, save
 from gridworld_lab.model.export import formats
 from gridworld_lab.model.files import json_out
+from gridworld_lab.model.picture import art
+from gridworld_lab.model.picture.sheet import Sheet
 from gridworld_lab.model.world import Transition
 from PySide6.QtCore import QLockFile, Qt
 from PySide6.QtTest import QTest
@@ -148,13 +148,13 @@ def test_every_training_keeps_its_curve_and_its_look(teacher):
 
 def test_the_answer_key_marks_every_cell_from_which_another_policy_does_better(teacher, monkeypatch):
     teacher.load(make(["H..S..G"], gamma=1, rewards={"hole": 0}, policy="uniform"))
-    flagged, stamp = [], Surface.stamp
+    flagged, stamp = [], Sheet.stamps
 
-    def spy(surface, cells, drawing, *details):
-        flagged.extend(cells if drawing is art.corner_flag else ())
-        stamp(surface, cells, drawing, *details)
+    def spy(sheet, cells, drawing):
+        flagged.extend(cells if drawing == art.corner_flag(sheet.theme) else ())
+        return stamp(sheet, cells, drawing)
 
-    monkeypatch.setattr(Surface, "stamp", spy)
+    monkeypatch.setattr(Sheet, "stamps", spy)
     worksheet_pdf(teacher.lab.live.current, answers=False)
     assert flagged == []
     worksheet_pdf(teacher.lab.live.current, answers=True)

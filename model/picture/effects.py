@@ -1,0 +1,34 @@
+"""Small animations. Each takes a `phase` from 0 to 1, and leaves something to see at 1, for those who step."""
+
+import math
+from collections.abc import Iterator
+
+from .colours import Theme
+from .plane import Point, on_circle
+from .shapes import Ellipse, Fill, Line, Pen, Polygon, Shape
+
+
+def spark(theme: Theme, at: Point, size: float, phase: float) -> Iterator[Shape]:
+    radius = size * (0.3 + 0.12 * math.sin(math.pi * phase) + 0.1 * phase)
+    star = tuple(at + on_circle(corner / 14) * (radius / 2 if corner % 2 else radius) for corner in range(14))
+    yield Polygon(star, Fill("#ffd43b"), Pen(theme.loss, size / 22))
+
+
+def ripples(colour: str, at: Point, size: float, phase: float, squash: float = 1) -> Iterator[Shape]:
+    for ring in (0.62, 0.9):
+        radius = size * ring * (0.5 + 0.5 * phase)
+        yield Ellipse(at, (radius, radius * squash), pen=Pen(colour, size / 14, 1.35 - ring))
+
+
+def splash(theme: Theme, at: Point, size: float, phase: float) -> Iterator[Shape]:
+    yield from ripples(theme.wave, at + Point(0, size * 0.3), size, phase, squash=0.4)
+    for turns in (0.55, 0.62, 0.69, 0.81, 0.88, 0.95):
+        drop = at + on_circle(turns) * (size * (0.4 + 0.5 * phase))
+        yield Ellipse(drop, (size * 0.06, size * 0.09), Fill(theme.wave))
+
+
+def confetti(theme: Theme, at: Point, size: float, phase: float) -> Iterator[Shape]:
+    for piece in range(14):
+        turns, radius = piece / 14, size * (0.4 + phase * (0.75 if piece % 2 else 0.45))
+        ends = at + on_circle(turns) * radius, at + on_circle(turns + 0.012) * (radius + size * 0.13)
+        yield Line(ends, Pen(theme.series[piece % 5], size / 9))

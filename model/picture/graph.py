@@ -1,0 +1,147 @@
+"""A table world as a transition graph: circles are states, dots are actions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..basics.numbers import fixed, short
+from ..mdp.states import States
+from . import art
+from .colours import WHITE, Theme
+from .graph_layout import GraphLayout, graph_layout
+from .kinds import shade_colours
+from .medium import Font, Medium
+from .plane import Point, Rect, bezier, bezier_point
+from .scene import Overlay, Playhead, Scene
+from .shapes import CENTRED, LEFT, RIGHT, Curve, Fill, Group, Line, Pen, Shape, Text, arrow_head, circle
+from .sheet import FADED
+
+
+def graph_of(scene: Scene, area: Rect, medium: Medium, head: Playhead | None = None) -> Iterator[Shape]:
+    if scene.problem and (layout := graph_layout(scene, area, head.state if head else None)):
+        graph = Graph(scene, scene.problem.states, layout, medium)
+        yield from graph.shapes()
+        if head:
+            yield from graph.agent(head)
+
+
+def lone_state(name: str, area: Rect, theme: Theme, font: Font) -> Iterator[Shape]:
+    """The state that the agent is in, for a table that is too large to draw."""
+    radius = 0.4 * min(area.width, area.height)
+    yield circle(area.centre, radius, Fill(theme.accent_soft), Pen(theme.accent, 3.5))
+    yield Text(area.centre, font.shortened(name, radius * 0.28, radius * 1.75), radius * 0.28, theme.text)
+
+
+@dataclass(frozen=True)
+class Graph:
+    scene: Scene
+    states: States
+    layout: GraphLayout
+    medium: Medium
+
+    def shapes(self) -> Iterator[Shape]:
+        layout = self.layout
+        detailed = [(state, action) for state, action in layout.actions if not layout.crowded or state == layout.focus]
+        for pair in layout.actions:
+            yield Group(list(self._edges(*pair)), opacity=1 if pair in detailed else 0.25)
+        for pair in detailed:
+            yield from self._outcome_labels(*pair)
+            yield from self._action_label(*pair)
+        for state in layout.states:
+            yield from self._node(state)
+        if len(layout.states) < layout.mdp.size:
+            note = f"{len(layout.states)} of {layout.mdp.size:,} states. Click one to see round it."
+            corner = Point(layout.area.left + 12, layout.area.bottom - 14)
+            yield Text(corner, note, self.medium.type_size, self.scene.theme.muted, align=LEFT)
+
+    def _node(self, state: int) -> Iterator[Shape]:
+        """A state's circle, with its name and its number."""
+        scene, theme, acting = self.scene, self.scene.theme, self.layout.mdp.acting[state]
+        at, radius = self.layout.states[state], self.layout.radius
+        shading = scene.shading if self._is_shown(state) else None
+        fill = Fill(shade_colours(theme)[shading.shades[state]] if shading and acting else theme.floor)
+        yield circle(at, radius, fill, self._rim(state))
+        if not acting:
+            yield circle(at, radius - 4, fill, self._rim(state))
+        if state in scene.marks.read:
+            yield circle(at, radius + 5, pen=Pen(theme.accent, 2, dashes=(2, 2)))
+        size = max(radius * 0.36, 9)
+        name = self.medium.font.shortened(self.states.name(state), size, radius * 1.75, bold=True)
+        if shading is None and scene.revealed is None:
+            yield Text(at, name, size, theme.text, bold=True)
+            return
+        yield Text(at - Point(0, size * 0.65), name, size, theme.text, bold=True)
+        number = fixed(shading.numbers[state], shading.decimals) if shading else "?"
+        yield Group([Text(at + Point(0, size * 0.7), number, size, theme.text)], opacity=FADED if scene.faded else 1)
+
+    def agent(self, head: Playhead) -> Iterator[Shape]:
+        """The agent, on the way that it is going or has just come."""
+        layout, episode = self.layout, head.episode
+        if head.state not in layout.states:
+            return
+        at = layout.agent_spot(head.state)
+        step = head.step if head.choosing else head.step - 1
+        if step >= 0 and (pair := (int(episode.states[step]), int(episode.actions[step]))) in layout.actions:
+            origin, dot = layout.states[pair[0]], layout.actions[pair]
+            rim = origin + (dot - origin).unit * layout.radius
+            route = [rim.towards(dot, piece / 12) for piece in range(13)]
+            if not head.choosing and (target := int(episode.states[step + 1])) in layout.states:
+                route += bezier(*layout.arc(*pair, target))[1:]
+            yield Line(tuple(route), Pen(self.scene.theme.lit, 6, 0.45))
+            if head.choosing:
+                at = dot
+            elif head.phase < 1:
+                piece, share = divmod(head.phase * (len(route) - 1), 1)
+                at = route[int(piece)].towards(route[int(piece) + 1], share)
+        yield art.centred(art.agent(self.scene.theme), at, layout.agent_side)
+
+    def _is_shown(self, state: int) -> bool:
+        """Whether there are figures for the state, and they are not hidden."""
+        return self.scene.figures is not None and self.scene.layout[state] >= 0
+
+    def _chance(self, state: int, action: int) -> float:
+        """Of the action, where the policy is on show."""
+        figures = self.scene.figures
+        if figures and Overlay.POLICY in self.scene.overlays and self._is_shown(state):
+            return float(figures.table[state, action])
+        return 0.0
+
+    def _rim(self, state: int) -> Pen:
+        theme, marks = self.scene.theme, self.scene.marks
+        if state == marks.current or (marks.lit is not None and marks.lit[state]):
+            return Pen(theme.lit, 3.5)
+        if marks.mistakes is not None and marks.mistakes[state].any():
+            return Pen(theme.warning, 3.5)
+        return Pen(theme.start, 3.5) if self.layout.mdp.start[state] else Pen(theme.muted, 1.5)
+
+    def _edges(self, state: int, action: int) -> Iterator[Shape]:
+        """From the state to the action's dot, and on to each outcome. What the policy does is heavier."""
+        theme, taken, dot = self.scene.theme, self._chance(state, action), self.layout.actions[state, action]
+        pen = Pen(theme.accent if taken else theme.muted, 1.2 + 1.6 * taken)
+        yield Line((self.layout.states[state], dot), pen)
+        for edge in self.layout.edges[state, action]:
+            begin, bend, end = edge.arc
+            yield Curve(begin, bend, end, pen)
+            yield arrow_head(end, end - bend, 8 + pen.width, Fill(pen.colour))
+        yield circle(dot, 5, Fill(pen.colour))
+
+    def _outcome_labels(self, state: int, action: int) -> Iterator[Shape]:
+        theme, font, size = self.scene.theme, self.medium.font, self.medium.type_size
+        for arc, chance, reward in self.layout.edges[state, action]:
+            at = bezier_point(arc, 0.5)
+            chance_label = Text(at, short(chance, 2), size * 0.9, theme.text, align=RIGHT if reward else CENTRED)
+            yield from font.pill(chance_label, theme.canvas)
+            if reward:
+                reward_label = Text(at, short(reward, 3, signed=True), size * 0.85, WHITE, align=LEFT)
+                yield from font.pill(reward_label, theme.reward_colour(reward))
+
+    def _action_label(self, state: int, action: int) -> Iterator[Shape]:
+        scene, theme, font, size = self.scene, self.scene.theme, self.medium.font, self.medium.type_size
+        text, taken = font.shortened(self.layout.mdp.actions[action], size, 9 * size), self._chance(state, action)
+        if 0 < taken < 1:
+            text += f"  π {short(taken, 2)}"
+        if scene.figures and scene.shading and Overlay.Q in scene.overlays and self._is_shown(state):
+            text += f"  q {fixed(scene.figures.q[state, action], scene.shading.decimals)}"
+        dot = self.layout.actions[state, action]
+        above = dot.y <= self.layout.states[state].y + 1
+        at = dot + Point(0, -1.35 * size if above else 1.35 * size)
+        yield from font.pill(Text(at, text, size, theme.accent if taken else theme.muted), theme.canvas)

@@ -1,0 +1,96 @@
+"""The picture of a grid: its cells, the labels of its rows and columns, and the legend."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..basics.numbers import fixed
+from ..world import Labels
+from .kinds import shade_colours
+from .layers import LAYERS
+from .medium import Medium
+from .placement import Placement
+from .plane import Margins, Point, Rect
+from .scene import Scene
+from .shapes import LEFT, RIGHT, ColourBar, Group, Pen, Shape, Text
+from .sheet import Sheet
+
+
+def cells(sheet: Sheet) -> list[Shape]:
+    return [shape for layer in LAYERS for shape in layer(sheet)]
+
+
+def framed(scene: Scene, placement: Placement, area: Rect, medium: Medium) -> Iterator[Shape]:
+    """The cells that are in the area, with their labels and the legend."""
+    inner = area.within(margins(scene, medium.type_size, legend=scene.shading is not None))
+    in_sight = placement.bounds.overlap(inner)
+    if sheet := Sheet.of(scene, placement, inner, medium):
+        fits = inner.inset(-1).covers(placement.bounds)
+        yield Group(cells(sheet), clip=None if fits else inner)
+        yield from _column_labels(sheet, in_sight)
+        yield from _row_labels(sheet, in_sight)
+    yield from _legend(scene, in_sight, area, medium)
+
+
+def margins(scene: Scene, type_size: float, legend: bool = True) -> Margins:
+    """The room for labels and legend. It does not depend on the values, or the grid would jump as they change."""
+    world, digits, top, bottom = scene.grid, 0, 1.9, 0.7
+    if world:
+        digits = len(str(world.grid.size if world.labels.numbers_states else world.shape[0]))
+        if world.labels is Labels.XY_BOTTOM:
+            top, bottom = bottom, top
+    left, right = 1.3 + 0.65 * digits, 6.4 if legend else 1
+    return Margins(left * type_size, top * type_size, right * type_size, bottom * type_size)
+
+
+def _column_labels(sheet: Sheet, in_sight: Rect) -> Iterator[Shape]:
+    labels, box, size = sheet.world.labels, sheet.box, sheet.medium.type_size
+    y = in_sight.bottom + size * 0.9 if labels is Labels.XY_BOTTOM else in_sight.top - size * 0.85
+    widest = size * (0.7 * len(str(sheet.world.shape[1])) + 1.4)
+    every = _round_step(widest / sheet.cell)
+    first = box.left + -labels.column(box.left) % every
+    for column in range(first, box.right + 1, every):
+        number, x = labels.column(column), sheet.placement.point((0, column)).x
+        if in_sight.left <= x <= in_sight.right:
+            yield Text(Point(x, y), f"+{number}" if labels.numbers_states else str(number), size, sheet.theme.muted)
+
+
+def _row_labels(sheet: Sheet, in_sight: Rect) -> Iterator[Shape]:
+    labels, shape, box, size = sheet.world.labels, sheet.world.shape, sheet.box, sheet.medium.type_size
+    every = _round_step(size * 1.5 / sheet.cell)
+
+    def is_round(row: int) -> bool:
+        return (row if labels.numbers_states else labels.row(row, shape)) % every == 0
+
+    first = next(filter(is_round, range(box.top, box.top + every)), box.top)
+    for row in range(first, box.bottom + 1, every):
+        at = Point(in_sight.left - size * 0.6, sheet.placement.point((row, 0)).y)
+        if in_sight.top <= at.y <= in_sight.bottom:
+            yield Text(at, str(labels.row(row, shape)), size, sheet.theme.muted, align=RIGHT)
+
+
+def _round_step(least: float) -> int:
+    """The first of 1, 2, 5, 10, 20 and so on that is at least this."""
+    power = 10 ** math.floor(math.log10(max(least, 1)))
+    return int(next(step * power for step in (1, 2, 5, 10) if step * power >= least))
+
+
+def _legend(scene: Scene, beside: Rect, area: Rect, medium: Medium) -> Iterator[Shape]:
+    shading, theme, size = scene.shading, scene.theme, medium.type_size
+    if shading is None or scene.revealed is not None or shading.scale.low == shading.scale.high:
+        return
+    height = min(max(beside.height * 0.7, 6 * size), 24 * size, area.height - 4.5 * size)
+    top = max(beside.centre.y - height / 2 + 0.7 * size, area.top + 2.6 * size)
+    bar = Rect(beside.right + 1.1 * size, min(top, area.bottom - height - size), 0.9 * size, height)
+    low, high = sorted((shading.sign * shading.scale.low, shading.sign * shading.scale.high))
+    shades, colours = shading.scale.shades(shading.sign * np.linspace(low, high, 33)), shade_colours(theme)
+    yield ColourBar(bar, tuple(colours[shade] for shade in shades.tolist()), Pen(theme.line, 1))
+    yield Text(Point(bar.left, bar.top - 1.4 * size), shading.title, size * 1.1, theme.muted, True, LEFT)
+    ticks = {0.0: fixed(low, shading.decimals), 1.0: fixed(high, shading.decimals)}  # by share of the bar's height
+    zero = -low / (high - low)
+    if min(zero, 1 - zero) * height > 1.2 * size:
+        ticks[zero] = "0"
+    tick_size = min(size, 3.9 * size / max(medium.font.width(text, False) for text in ticks.values()))
+    for share, text in ticks.items():
+        yield Text(Point(bar.right + 0.4 * size, bar.bottom - share * height), text, tick_size, theme.muted, align=LEFT)

@@ -1,0 +1,111 @@
+"""What is special about single cells: ice, wind, exits, teleports, names, start weights and rewards."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...basics.numbers import short
+from ...world import Kind, Position
+from ...world.kinds import TERMINAL, WALKABLE, among
+from .. import art
+from ..plane import Point
+from ..scene import Overlay
+from ..shapes import LEFT, RIGHT, Curve, Fill, Pen, Shape, Text, arrow_head, circle
+from ..sheet import DRAWINGS_FROM, NAMES_FROM, Sheet, grouped
+
+_MOST_ARCS = 200
+_STATE_NUMBERS_FROM = 48
+_WIND_IN_THE_CORNER, _WIND_FURTHER_IN = Point(79, 75), Point(66, 76)
+
+
+def shapes(sheet: Sheet) -> Iterator[Shape]:
+    if sheet.cell < DRAWINGS_FROM:
+        return
+    for setting, drawing in (("slip", art.ice), ("exit", art.door), ("teleport", art.portal)):
+        if cells := sheet.cells_with(setting):
+            yield sheet.stamps(cells, drawing(sheet.theme))
+    yield from _winds(sheet)
+    yield from _teleports(sheet)
+    if sheet.cell >= NAMES_FROM and not sheet.crowded:
+        diagonal_arrows = sheet.world.moves == 8 and Overlay.POLICY in sheet.scene.overlays
+        inset = 10 if diagonal_arrows else 0  # they need the corners
+        yield from _starts(sheet, inset)
+        yield from _names(sheet, inset)
+        yield from _rewards(sheet, inset)
+
+
+def _winds(sheet: Sheet) -> Iterator[Shape]:
+    winds = []
+    for at in sheet.cells_with("wind"):
+        cell = sheet.world.cells[at]
+        if cell.wind and any(cell.wind):
+            corner_is_taken = cell.slip or sheet.world.moves == 8
+            winds.append((at, (cell.wind, _WIND_FURTHER_IN if corner_is_taken else _WIND_IN_THE_CORNER)))
+    for (push, centre), cells in grouped(winds).items():
+        yield sheet.stamps(cells, art.wind(sheet.theme, push, centre))
+
+
+def _teleports(sheet: Sheet) -> Iterator[Shape]:
+    """A dashed arc from each teleport to its target, if any of it may be in sight."""
+    columns, box, point = sheet.world.cells.columns, sheet.box, sheet.placement.point
+    sources, targets = columns.at[columns.has["teleport"]], columns.teleport_to[columns.has["teleport"]]
+    top_left, bottom_right = np.minimum(sources, targets), np.maximum(sources, targets)
+    in_sight = np.flatnonzero(((bottom_right >= box.corner) & (top_left <= (box.bottom, box.right))).all(axis=1))
+    drawn = in_sight[:_MOST_ARCS]
+    width = max(sheet.cell * 0.028, 1.2)
+    pen, fill = Pen(sheet.theme.portal, width, 0.85, dashes=(2, 2.2)), Fill(sheet.theme.portal)
+    for source, target in zip(sources[drawn].tolist(), targets[drawn].tolist(), strict=True):
+        begin, end = point(source, 0.8, 0.74), point(target, 0.8, 0.3 if source == target else 0.74)
+        along = end - begin
+        # It bows out to the right or downwards, along the edge between cells, clear of their numbers.
+        side = Point(abs(along.y), -abs(along.x) if along.x * along.y > 0 else abs(along.x))
+        bend = begin.towards(end, 0.5) + side.unit * (0.45 * sheet.cell)
+        yield Curve(begin, bend, end, pen)
+        yield circle(begin, 2 * width, fill)
+        yield arrow_head(end + (end - bend).unit * (2 * width), end - bend, 5 * width, fill)
+
+
+def _starts(sheet: Sheet, inset: float) -> Iterator[Shape]:
+    cells, colour = sheet.world.cells, sheet.theme.start
+    starts = sheet.cells(sheet.kinds == Kind.START.value)
+    yield sheet.stamps([at for at in starts if not cells.at(at).name], art.caption(sheet.font, "S", colour, inset))
+    if cells.uses("start_weight"):
+        for at in starts:
+            weight = "×" + short(cells.at(at).start_weight or 1, 3)
+            yield Text(sheet.placement.point(at, 0.91, 0.76), weight, sheet.cell * 0.14, colour, True, RIGHT)
+
+
+def _names(sheet: Sheet, inset: float) -> Iterator[Shape]:
+    world, theme = sheet.world, sheet.theme
+    for at in sheet.cells_with("name"):
+        if name := (world.cells[at].name or "").strip():
+            yield sheet.stamps([at], art.caption(sheet.font, name[:40], theme.text, inset))
+    if world.labels.numbers_states and not sheet.shows_q and sheet.cell >= _STATE_NUMBERS_FROM:
+        for at in sheet.cells(sheet.kinds != Kind.WALL.value):
+            if not world.cells.at(at).name:
+                after_the_s = 0.15 if world.kind(at) is Kind.START else 0
+                point = sheet.placement.point(at, 0.1 + inset / 100 + after_the_s, 0.18)
+                yield Text(point, world.labels.cell(at, world.shape), sheet.cell * 0.125, theme.muted, align=LEFT)
+
+
+def _rewards(sheet: Sheet, inset: float) -> Iterator[Shape]:
+    badges = ((at, (reward, sheet.world.kind(at))) for at, reward in _rewards_on_show(sheet).items())
+    for (reward, kind), cells in grouped(badges).items():
+        small = sheet.shows_q and kind in WALKABLE
+        badge = art.reward_badge(sheet.theme, sheet.font, reward, 0 if kind in TERMINAL else inset, small)
+        yield sheet.stamps(cells, badge)
+
+
+def _rewards_on_show(sheet: Sheet) -> dict[Position, float]:
+    """Every one if that is asked for. Else those of goals and holes, and where there is room, of special cells."""
+    world = sheet.world
+    if Overlay.REWARDS in sheet.scene.overlays:
+        rewards = {at: world.reward(at) for at in sheet.cells(sheet.kinds != Kind.WALL.value)}
+    else:
+        rewards = {at: reward for at in sheet.cells(among(sheet.kinds, TERMINAL)) if (reward := world.reward(at))}
+        if sheet.shows_q:
+            return rewards
+    rewards |= {at: world.reward(at) for at in sheet.cells_with("reward")}
+    rewards |= {at: teleport.reward for at in sheet.cells_with("teleport") if (teleport := world.cells[at].teleport)}
+    rewards |= {at: world.cells[at].exit or 0 for at in sheet.cells_with("exit")}
+    return rewards

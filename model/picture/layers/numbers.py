@@ -1,0 +1,32 @@
+"""The number in each cell."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...basics.numbers import fixed
+from ...world.kinds import TERMINAL, WALKABLE, among
+from ..shapes import Group, Shape, Text
+from ..sheet import Sheet
+
+
+def shapes(sheet: Sheet) -> Iterator[Shape]:
+    figures, shading, revealed = sheet.figures, sheet.scene.shading, sheet.scene.revealed
+    if not (figures and shading and sheet.text_size):
+        return
+    point, theme, numbers = sheet.placement.point, sheet.theme, shading.numbers[sheet.states]
+    numbered = sheet.where(figures.acting) & ~np.isnan(numbers)
+    if sheet.shows_q:
+        numbered &= ~sheet.where(figures.moving)
+    ending = among(sheet.kinds, TERMINAL)  # there the number goes below the drawing
+    texts = []
+    for where, down in ((numbered & ~ending, 0.5), (numbered & ending, 0.76)):
+        for at, number in zip(sheet.cells(where), numbers[where].tolist(), strict=True):
+            text = fixed(number, shading.decimals)
+            size = 1.3 * sheet.text_size if "∞" in text else sheet.text_size
+            texts.append(Text(point(at, 0.5, down), text, size, theme.text))
+    yield Group(texts, opacity=sheet.figures_opacity)
+    if revealed is not None:
+        for at in sheet.cells(among(sheet.kinds, WALKABLE)):
+            if at not in revealed:
+                yield Text(point(at), "?", sheet.cell * 0.28, theme.muted, bold=True)

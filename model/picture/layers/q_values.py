@@ -1,0 +1,60 @@
+"""Q as four triangles, or with king's moves as a three by three grid. The best are underlined."""
+
+import math
+from collections.abc import Iterator
+
+from ...basics.numbers import fixed
+from ...world import DIRECTIONS, EXIT
+from ..kinds import shade_colours
+from ..plane import Point
+from ..shapes import Fill, Line, Pen, Polygon, Shape, Text
+from ..sheet import Sheet, grouped
+from ..tile import border, ninth, triangle
+
+_SHADE_STEP = 4  # only every fourth shade is used, so that there are fewer different stamps
+
+
+def shapes(sheet: Sheet) -> Iterator[Shape]:
+    figures, shading, theme = sheet.scene.figures, sheet.scene.shading, sheet.theme
+    if not (sheet.shows_q and sheet.figures and figures and shading):
+        return
+    moving, actions = sheet.where(sheet.figures.moving), sheet.figures.actions
+    cells, states = sheet.cells(moving), sheet.states[moving]
+    kings_moves = "up-right" in actions
+    sector = ninth if kings_moves else triangle
+    shades = shading.scale.shades(figures.q[states]) // _SHADE_STEP * _SHADE_STEP
+    colours, seam = shade_colours(theme), Pen(theme.line if theme.on_paper else theme.canvas, 1)
+    for action, by_cell in zip(actions, shades.T.tolist(), strict=True):
+        if action != EXIT:
+            for shade, alike in grouped(zip(cells, by_cell, strict=True)).items():
+                yield sheet.stamps(alike, (Polygon(sector(DIRECTIONS[action]), Fill(colours[shade]), seam),))
+    if kings_moves:
+        yield sheet.stamps(cells, border(theme.muted, 1.2))
+    if not sheet.text_size:
+        return
+    spots = [_spot(action, kings_moves) for action in actions]
+    for at, qs, bests in zip(cells, figures.q[states].tolist(), figures.best[states].tolist(), strict=True):
+        for action, spot, q, is_best in zip(actions, spots, qs, bests, strict=True):
+            if math.isnan(q):  # the action is not offered here
+                continue
+            point, text = sheet.placement.point(at, *spot), fixed(q, shading.decimals)
+            if action == EXIT:
+                yield from sheet.font.pill(Text(point, text, sheet.text_size * 0.85, theme.text), theme.window)
+            else:
+                yield Text(point, text, sheet.text_size, theme.text)
+            if is_best:
+                yield _underline(sheet, point, text)
+
+
+def _spot(action: str, kings_moves: bool) -> Point:
+    """Where an action's number goes, in shares of the cell."""
+    if action == EXIT:
+        return Point(0.5, 0.5 if kings_moves else 0.67)
+    down, across = DIRECTIONS[action]
+    return Point(0.5 + across * (0.32 if kings_moves else 0.285), 0.5 + down * 0.33)
+
+
+def _underline(sheet: Sheet, at: Point, text: str) -> Line:
+    size = sheet.text_size
+    half, y = sheet.font.width(text, False) * size / 2, at.y + 0.62 * size
+    return Line((Point(at.x - half, y), Point(at.x + half, y)), Pen(sheet.theme.text, max(size / 9, 1)))

@@ -1,0 +1,133 @@
+"""What the layers of a grid's picture work from: the scene, and the part of the grid that is in sight."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ..basics.arrays import Bools, Ints, Letters
+from ..basics.numbers import fixed
+from ..world import Position, World
+from ..world.geometry import Box, positions
+from .cell_figures import CellFigures, figures_in_scene
+from .colours import Theme
+from .medium import Font, Medium
+from .placement import Placement
+from .plane import Rect
+from .scene import Overlay, Scene
+from .shapes import Drawing, Stamps
+
+# As cells shrink, names go first, then numbers, then arrows and drawings, and the grid becomes one image.
+NAMES_FROM = 34
+Q_FROM = 24
+DRAWINGS_FROM = 13
+SMALLEST_TEXT = 8
+FADED = 0.3  # the opacity of figures that are being worked out again
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    scene: Scene
+    world: World
+    figures: CellFigures | None
+    placement: Placement
+    box: Box  # the cells in sight
+    medium: Medium
+
+    @classmethod
+    def of(cls, scene: Scene, placement: Placement, area: Rect, medium: Medium) -> "Sheet | None":
+        """`None` if no cell is in the area."""
+        world, box = scene.grid, placement.visible(area)
+        if world is None or box is None:
+            return None
+        return cls(scene, world, figures_in_scene(scene), placement, box, medium)
+
+    @property
+    def theme(self) -> Theme:
+        return self.scene.theme
+
+    @property
+    def font(self) -> Font:
+        return self.medium.font
+
+    @property
+    def cell(self) -> float:
+        return self.placement.cell
+
+    @property
+    def kinds(self) -> Letters:
+        return self.world.grid[self.box.slices]
+
+    @cached_property
+    def states(self) -> Ints:
+        """For each cell in sight, the state whose figures it shows, or −1."""
+        if self.figures is None:
+            return np.full(self.box.shape, -1)
+        states = self.figures.layout[self.box.slices]
+        # A cell that has just been painted has no figures yet.
+        unchanged = self.figures.grid[self.box.slices] == self.kinds
+        return np.where(unchanged & (states >= 0) & self.figures.exists[states], states, -1)
+
+    def where(self, by_state: Bools) -> Bools:
+        """The cells in sight that show one of these states."""
+        return (self.states >= 0) & by_state[self.states]
+
+    @property
+    def shows_q(self) -> bool:
+        return Overlay.Q in self.scene.overlays and self.scene.shading is not None and self.cell >= Q_FROM
+
+    @property
+    def crowded(self) -> bool:
+        """Eight Q-values leave no corner of a cell free."""
+        return self.shows_q and self.world.moves == 8
+
+    @property
+    def figures_opacity(self) -> float:
+        return FADED if self.scene.faded else 1.0
+
+    @cached_property
+    def text_size(self) -> int:
+        """One size for all numbers, so that the widest fits; 0 if that is too small to read."""
+        shading = self.scene.shading
+        if shading is None:
+            return 0
+        ends = (shading.sign * shading.scale.low, shading.sign * shading.scale.high)
+        widest = max(self.font.width(fixed(end, shading.decimals), False) for end in ends)
+
+        def fitting(height: float, width: float) -> float:
+            """The largest size at which the numbers take no more than these shares of a cell."""
+            return self.cell * min(height, width / widest)
+
+        if self.shows_q:
+            size = fitting(0.15, 0.3 if self.crowded else 0.34)
+        else:  # rather crowd the cell than show nothing
+            size = max(fitting(0.25, 0.58), min(fitting(0.27, 0.68), SMALLEST_TEXT))
+        return int(size) if size >= SMALLEST_TEXT else 0
+
+    def cells(self, where: Bools) -> list[Position]:
+        """The positions of a mask over the cells in sight."""
+        return positions(np.column_stack(np.divmod(np.flatnonzero(where), where.shape[1])) + self.box.corner)
+
+    def cells_with(self, setting: str) -> list[Position]:
+        """The cells in sight that have this setting."""
+        columns = self.world.cells.columns
+        at = columns.at[columns.has[setting]]
+        inside = ((at >= self.box.corner) & (at <= (self.box.bottom, self.box.right))).all(axis=1)
+        return positions(at[inside])
+
+    def stamps(self, cells: Iterable[Position], drawing: Drawing) -> Stamps:
+        """The same drawing in each of these cells."""
+        x, y, side = self.placement.x, self.placement.y, self.cell
+        return Stamps(drawing, side, [(x + column * side, y + row * side) for row, column in cells])
+
+
+def grouped(pairs: Iterable[tuple[Position, Key]]) -> dict[Key, list[Position]]:
+    """The cells that have each key, so that those which look alike can be stamped together."""
+    groups: dict[Key, list[Position]] = {}
+    for at, key in pairs:
+        groups.setdefault(key, []).append(at)
+    return groups
