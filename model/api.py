@@ -1,8 +1,11 @@
 """The functions of `gridworld_lab.model` that only put others together for a notebook."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
 from os import PathLike
 from typing import Any
+
+import numpy as np
 
 from .analysis.comparison import Comparison, compare_studies
 from .analysis.learning_tasks import task_for
@@ -17,10 +20,11 @@ from .files.schema import VERSION
 from .learning import Settings, Training, algorithm_named, train
 from .marking import Mark, Marker, Rules, action_order, hand_ins, policy_from
 from .mdp import Problem, build
-from .policies.given import given_table
+from .policies.given import given_table, refuse_ambiguous_numbers
 from .policies.solution import PolicyLike, Solution, policy_table, solve_problem
 from .sampling import Batch, Episode, sample_batch, sample_episode
 from .world import AnyWorld, Kind, PolicyChoice, Position, World, edits
+from .world.geometry import Box
 
 # Also what `check` takes: dictionaries, pandas tables, and a file's `Path`.
 AnyPolicy = PolicyLike | Mapping[Any, Any] | PathLike[str]
@@ -46,7 +50,10 @@ def paint(world: World, cells: Iterable[Position], kind: Kind | str) -> World:
         raise InputError(f"there is no kind {quoted(kind)}; choose from {', '.join(known.noun for known in Kind)}")
     if not isinstance(world, World):
         raise InputError(f"only a grid can be painted, and {quoted(world)} is none")
-    return edits.paint(world, cells, Kind[name]).world
+    listed: Any = cells if isinstance(cells, np.ndarray | Box) else list(cells)
+    if not isinstance(listed, Box) and len(listed) and isinstance(listed[0], Integral):
+        raise InputError(f"cells must be a list of positions, such as [{tuple(listed[:2])}]")
+    return edits.paint(world, listed, Kind[name]).world
 
 
 def solve(
@@ -144,6 +151,8 @@ def _policy_on(problem: Problem, policy: AnyPolicy, actions: Sequence[str] | Non
     if isinstance(policy, PathLike):
         with located(str(policy)):
             return policy_from(problem, read_bytes(policy), actions)
+    if isinstance(policy, Mapping):
+        refuse_ambiguous_numbers(problem, policy, actions is not None)
     if isinstance(policy, Mapping) or hasattr(policy, "to_dict"):
         return policy_from(problem, policy, actions)
     return given_table(problem, policy, order)

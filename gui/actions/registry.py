@@ -60,7 +60,8 @@ class Actions(QObject):
                 made.addAction(action)
                 self.under.setdefault(heading, []).append(action)
                 self._lab.window.addAction(action)  # so that its shortcut works while the menus are hidden
-                self.by_name[action.text().replace("&", "").rstrip("…")] = action
+                action.setObjectName(action.text().replace("&", "").rstrip("…"))
+                self.by_name[action.objectName()] = action
 
     @Slot()
     def refresh(self) -> None:

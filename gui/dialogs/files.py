@@ -1,12 +1,12 @@
 """Ask for files to read and to write."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from ...model.basics.disk import write_atomically
+from ...model.basics.disk import PathLike, is_same_file, write_atomically
 from ...model.basics.errors import LabError
 from ..lab import Lab
 from ..widgets.basics import ask
@@ -48,15 +48,24 @@ def ask_to_save(lab: Lab, title: str, formats: Mapping[str, str], what: str = ""
     return None
 
 
-def save_export(lab: Lab, what: str, formats: Mapping[str, str], make: Callable[[str], bytes]) -> None:
-    """For exports that take no time. `make` gets the ending that was chosen."""
-    if commit_typing() and (path := ask_to_save(lab, f"Export {what}", formats, what)):
-        try:
-            write_atomically(path, make(path.suffix.lower()))
-        except LabError as error:
-            ask(lab.window, "The export failed.", str(error))
-        else:
-            lab.notify(f"Exported {path.name}.")
+def save_export(
+    lab: Lab, what: str, formats: Mapping[str, str], make: Callable[[str], bytes], inputs: Iterable[PathLike] = ()
+) -> None:
+    """For exports that take no time. `make` gets the ending that was chosen. None of the `inputs` is replaced."""
+    path = ask_to_save(lab, f"Export {what}", formats, what) if commit_typing() else None
+    if path is None:
+        return
+    if any(is_same_file(path, other) for other in inputs):
+        ask(
+            lab.window, f"{path.name} is one of the files that were read, and is kept as it is.", "Choose another name."
+        )
+        return
+    try:
+        write_atomically(path, make(path.suffix.lower()))
+    except LabError as error:
+        ask(lab.window, "The export failed.", str(error))
+    else:
+        lab.notify(f"Exported {path.name}.")
 
 
 def _dialog(lab: Lab, title: str, filters: list[str]) -> QFileDialog:

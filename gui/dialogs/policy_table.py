@@ -16,6 +16,7 @@ from ..lab import Lab
 from ..widgets.basics import column, label, set_role
 from ..widgets.tables import EditableRows, Table
 
+_SHARED_COMMANDS = ("Save", "Save As", "Undo", "Redo", "Quit")
 _HELP = "Type a chance, such as 0.5 or 1/3. The rest of its row makes room, sparing what you have just typed."
 
 
@@ -33,6 +34,8 @@ class PolicyTable(QDialog):
         self.table.selectionModel().currentRowChanged.connect(lambda index: self._point(index.row()))
         self.message = label(_HELP, "muted", wrap=True)
         self.setLayout(column(self.message, self.table, margins=(12, 12, 12, 12)))
+        # This is a window of its own, which the main one's shortcuts do not reach.
+        self.addActions([action for action in lab.window.actions() if action.objectName() in _SHARED_COMMANDS])
         self.resize(460, 440)
         lab.stage.changed.connect(self._fill)
 

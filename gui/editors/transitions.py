@@ -29,6 +29,7 @@ class Transitions(QWidget):
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self._lab = lab
+        self._run: tuple[TableWorld, TableWorld] | None = None  # the table before the latest typing in rows, and after
         rows = EditableRows(lambda line, place: True, self._type)
         rows.prompt = "new…"
         self.table = Table("Transitions", rows)
@@ -88,18 +89,23 @@ class Transitions(QWidget):
 
         def typed(world: TableWorld) -> TableWorld:
             if heading in _NAME_FIELDS:
-                return table_edits.change_entry(world, line, **{_NAME_FIELDS[heading]: text.strip()})
+                return self._changed(world, line, **{_NAME_FIELDS[heading]: text.strip()})
             number = parse_number(text.strip() or "0")
             if heading == "p":
                 exact(chance := as_typed(number))
-                return table_edits.change_entry(world, line, p=chance)
+                return self._changed(world, line, p=chance)
             if heading == "reward":
-                return table_edits.change_entry(world, line, reward=float(number))
+                return self._changed(world, line, reward=float(number))
             if line == len(world.transitions):
                 raise InputError("this row needs a state to go from first")
             return table_edits.set_start_weight(world, world.transitions[line].source, float(number))
 
         return self._edit("edit transition", typed)
+
+    def _changed(self, world: TableWorld, line: int, **changes: object) -> TableWorld:
+        since = self._run[0] if self._run and self._run[1] == world else world
+        self._run = (since, table_edits.change_entry(world, line, since, **changes))
+        return self._run[1]
 
     def _add(self) -> None:
         self.table.setCurrentIndex(self.table.rows.index(self.table.rows.rowCount() - 1, 0))

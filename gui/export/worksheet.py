@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from ...model.analysis.describe import rules_in_words
+from ...model.analysis.describe import policy_in_words, rules_in_words
 from ...model.analysis.study import Study
 from ...model.basics.arrays import Bools
 from ...model.basics.errors import InputError
@@ -27,7 +27,9 @@ _MOST_CELLS, _MOST_TEXT = 20, 0.5  # a side of the grid; and the share of the pa
 def worksheet_pdf(study: Study, answers: bool) -> bytes:
     world, key = study.world, _answer_key(study)
     _check_room(study, key)
-    rules, questions = "\n".join(rules_in_words(world)), "\n".join(_questions(study, key, answers))
+    policy_rules = policy_in_words(study.solution) if study.loss else []
+    rules = "\n".join([*rules_in_words(world), *policy_rules])
+    questions = "\n".join(_questions(study, key, answers))
     picture = Picture(key if answers else _unanswered(study, key))
     title = " ".join(world.name.split()) or "Gridworld"
     width = _PAGE.width() - 2 * _MARGIN

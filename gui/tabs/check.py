@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,13 +12,14 @@ from PySide6.QtWidgets import QHeaderView
 
 from ...model.analysis.marked import state_remark, students_figures
 from ...model.analysis.study import Study
+from ...model.basics.errors import InputError
 from ...model.basics.numbers import counted
 from ...model.basics.progress import Progress, part
 from ...model.export.formats import CSV
 from ...model.marking import AnswerKind, HandIn, Mark, Marker, Rules, hand_ins
 from ...model.picture.scene import Marks, Overlay
 from ...model.policies.solution import Solution, solve_problem
-from ...model.reports.marks import marks_csv, marks_table, short_names
+from ...model.reports.marks import holds_marks, marks_csv, marks_table, short_names
 from ...model.view.settings import MOST_SWEEPS, CheckSettings
 from ...model.view.showing import Preview, Showing
 from ...model.view.view import TabName
@@ -55,6 +57,7 @@ _PROMPT = (
 class _Marked(NamedTuple):
     key: Solution  # what the marks were made against
     marks: list[Mark]
+    answer_files: list[str]
 
 
 class CheckTab(Experiment[CheckSettings, _Marked]):
@@ -131,7 +134,9 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
             key = study.solution
             if sweeps is not None:
                 key = solve_problem(study.problem, study.world.policy, sweeps, part(progress, 0, 0.1), study.optimum)
-            return _Marked(key, Marker(key, rules, part(progress, 0.1, 1)).mark_all(fetch(progress)))
+            files = fetch(progress)
+            marks = Marker(key, rules, part(progress, 0.1, 1)).mark_all(files)
+            return _Marked(key, marks, [file.name for file in files if not _is_earlier_marks(file)])
 
         def take(marked: _Marked) -> None:
             self._marked_by = (rules, sweeps)
@@ -187,9 +192,9 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         self._mark(lambda _: [HandIn("pasted", lambda: text)])
 
     def _export(self) -> None:
-        if commit_typing() and self._are_marks_current:
+        if commit_typing() and self.results and self._are_marks_current:
             marks = self.marks
-            save_export(self.lab, "Marks", CSV, lambda _: marks_csv(marks))
+            save_export(self.lab, "Marks", CSV, lambda _: marks_csv(marks), self.results.answer_files)
 
     @property
     def _are_marks_current(self) -> bool:
@@ -211,6 +216,13 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         if self.results and mark is not None and not self.outdated:
             self._preview = _preview(self.results.key, mark)
         self.showing_changed.emit()
+
+
+def _is_earlier_marks(file: HandIn) -> bool:
+    """They may lie in the folder that is marked, and may be replaced."""
+    with suppress(InputError):
+        return file.path.suffix.lower() == ".csv" and holds_marks(file.read())
+    return False
 
 
 def _preview(key: Solution, mark: Mark) -> Preview | None:

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from ..look import Look
+from .typed_field import commit_typing
 
 STRETCH = None
 
@@ -120,6 +121,8 @@ class Button(QToolButton):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
+            if not commit_typing():  # leaving the field would drop what it has refused, and go on without it
+                return
             leave_field(self)
         super().mousePressEvent(event)
 

@@ -1,17 +1,26 @@
 """A world's rules in words: all that a student needs, beside its picture, to work out its values."""
 
+from fractions import Fraction
+
 import numpy as np
 
-from ..basics.numbers import MINUS, exact_text
+from ..basics.numbers import MINUS, exact_text, short
 from ..mdp.movement import SLIP_WORDS
-from ..world import AnyWorld, Cell, Kind, Position, Slip, TableWorld, World
-from ..world.chances import Chance
+from ..policies.solution import Solution
+from ..world import AnyWorld, Cell, Kind, PolicyChoice, PolicyKind, Position, Slip, TableWorld, Transition, World
+from ..world.chances import Chance, as_typed, exact
 from ..world.edits import mask_of
 from ..world.kinds import CLIFFS, GROUND, KINDS, TERMINAL, UNOCCUPIED, WALKABLE, among, nouns
 
 _SHAPING = {
     "closer": "Each move that lowers the distance to the nearest goal pays {bonus} more.",
     "potential": "Each move also pays γΦ(s′) − Φ(s), where Φ is −{bonus} × the goal's distance, or 0 at the end.",
+}
+_RANDOM_POLICIES: dict[PolicyKind | None, str] = {
+    PolicyKind.UNIFORM: "The policy takes each action on offer with the same chance.",
+    PolicyKind.EPSILON_GREEDY: "With chance {parameter} the policy takes any action on offer, all alike, "
+    "and otherwise the optimal one that is drawn largest.",
+    PolicyKind.SOFTMAX: "The policy takes each action with a chance in proportion to exp(q* / {parameter}).",
 }
 _PAID_ON = {"enter": "stopping on a cell, even the same one", "leave": "leaving a cell, a terminal one too"}
 
@@ -21,12 +30,43 @@ def rules_in_words(world: AnyWorld) -> list[str]:
     return [f"The discount is γ = {_text(world.gamma)}.", *rules]
 
 
+def policy_in_words(solution: Solution) -> list[str]:
+    """What arrows cannot say exactly of a policy that is to be evaluated."""
+    choice, problem, table = PolicyChoice.parse(solution.policy_name), solution.problem, solution.result.table
+    if choice.kind in _RANDOM_POLICIES:
+        return [_RANDOM_POLICIES[choice.kind].format(parameter=_text(choice.parameter or 0))]
+    states_by_rule: dict[str, list[str]] = {}
+    for state in np.flatnonzero(np.count_nonzero(table, axis=1) > 1).tolist():
+        chances = zip(problem.mdp.actions, table[state].tolist(), strict=True)
+        rule = ", ".join(f"{action} {_chance_text(chance)}" for action, chance in chances if chance)
+        states_by_rule.setdefault(rule, []).append(" ".join(problem.states.name(state).split()))
+    return [f"The policy's chances in {', '.join(states)}: {rule}." for rule, states in states_by_rule.items()]
+
+
 def _table_rules(world: TableWorld) -> list[str]:
     starts = ", ".join(f"{state} (weight {_text(weight)})" for state, weight in world.start.items())
     return [
         "Each arrow shows its chance and its reward.",
+        *(
+            f"Exactly: {entry.action} in {entry.source} leads to {entry.to} with chance {_text(entry.p)}, "
+            f"and pays {_text(entry.reward)}."
+            for entry in world.transitions
+            if _is_rounded_on_its_arrow(entry)
+        ),
         f"An episode starts in {starts or 'any state that has an action'}.",
     ]
+
+
+def _is_rounded_on_its_arrow(entry: Transition) -> bool:
+    chance = float(exact(entry.p))
+    return float(f"{chance:.2g}") != chance or float(f"{entry.reward:.3g}") != entry.reward
+
+
+def _chance_text(chance: float) -> str:
+    """A third as 1/3."""
+    fraction = Fraction(chance).limit_denominator(100)
+    is_simple = abs(fraction - chance) < 1e-11
+    return _text(as_typed(fraction)) if is_simple else short(chance, 6)
 
 
 def _grid_rules(world: World) -> list[str]:

@@ -21,6 +21,9 @@ def from_gymnasium(source: Any, *, gamma: float = 0.9, actions: Sequence[str] | 
     table = getattr(environment, "P", environment)
     if not isinstance(table, Mapping | list | tuple):
         raise InputError("this needs a table P[state][action], or an environment that has one")
+    most_actions = max((len(choices) for _, choices in _items(table)), default=0)
+    if actions and len(actions) < most_actions:
+        raise InputError(f"actions has {len(actions)} names, but the environment has {most_actions} actions")
     transitions = tuple(
         Transition(
             str(state), actions[action] if actions else str(action), "end" if ended else str(to), float(p), float(r)
@@ -40,7 +43,9 @@ def _step_limit(source: Any) -> int:
     while hasattr(source, "env"):
         limits.append(vars(source).get("_max_episode_steps"))
         source = source.env
-    own = getattr(getattr(source, "world", None), "max_steps", TableWorld.max_steps)
+    # Our own environment keeps its world's limit only when it is made without `gymnasium.make`.
+    world = getattr(source, "world", None) if getattr(source, "spec", None) is None else None
+    own = getattr(world, "max_steps", TableWorld.max_steps)
     return min(min(filter(None, limits), default=own), MAX_STEPS)
 
 
@@ -50,6 +55,7 @@ def _items(table: Any) -> Any:
 
 def gymnasium_lines(world: AnyWorld) -> bytes:
     """A script that makes this world's environment, and needs no other file."""
+    world.refuse_draft()
     content = {
         key: value
         for key, value in world_to_dict(world).items()

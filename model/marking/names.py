@@ -1,7 +1,7 @@
 """The actions that the words and numbers in an answer stand for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 
 from ..basics.errors import InputError
 from ..basics.numbers import quoted
@@ -68,6 +68,8 @@ def action_order(problem: Problem, names: Sequence[str] | None) -> Order:
     actions = problem.mdp.actions
     if names is None:
         return actions
+    if isinstance(names, str | Set | Mapping) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"the action order must be a list of names, such as {list(actions[:9])}, not {quoted(names)}")
     known = ActionNames(problem)
     order = tuple(known.one(name) or name for name in names)
     order += (EXIT,) if EXIT in actions and EXIT not in order else ()

@@ -11,8 +11,7 @@ MAX_PAIRS = 10_000_000
 
 
 def table_mdp(world: TableWorld) -> MDP:
-    if world.draft:
-        raise InputError(f"This table is a draft: {world.lacks[0].sentence}.")
+    world.refuse_draft()
     states, actions = world.states, world.actions
     if len(states) * len(actions) > MAX_PAIRS:
         raise InputError(

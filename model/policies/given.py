@@ -1,6 +1,7 @@
 """Policies that a program hands in, as an array or as a function of the state."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,27 @@ def given_table(problem: Problem, policy: ArrayLike | Callable[[int], Any], acti
     return checked_table(problem, rows[:, ours] if by_name else with_stand_ins(mdp, rows[:, ours]))
 
 
+def refuse_ambiguous_numbers(problem: Problem, policy: Mapping[Any, Any], has_action_order: bool) -> None:
+    """A table may name its states or actions by numbers, which need not be those that the environment gives them."""
+    mdp = problem.mdp
+    numbers = {key for key in policy if isinstance(key, Integral)}
+    acting = np.flatnonzero(mdp.acting).tolist()
+    if numbers.issuperset(acting):
+        keys = [problem.states.key(state) for state in acting]
+        if {str(number) for number in numbers}.issuperset(keys) and keys != list(map(str, acting)):
+            raise InputError(
+                "the policy's keys could be the states' names or the environment's numbers for them, which differ; "
+                f'write names as text, such as "{keys[0]}", or give a list in the order of the numbers'
+            )
+    in_order = tuple(map(str, range(len(mdp.actions))))
+    is_shuffled = mdp.actions != in_order and set(mdp.actions) == set(in_order)
+    if is_shuffled and not has_action_order and not all(isinstance(entry, str | Mapping) for entry in policy.values()):
+        raise InputError(
+            "the policy's actions could be names or the environment's numbers for them, which differ; "
+            f"write names as text, or give actions={list(mdp.actions)} for the environment's order"
+        )
+
+
 def _as_array(policy: ArrayLike) -> np.ndarray[Any, Any]:
     try:
         return np.asarray(policy)
@@ -67,6 +89,9 @@ def _listed(
         listed = given.reshape(-1, given.shape[-1])
     elif given.shape in shapes:
         numbers = {name: index for index, name in enumerate(actions)}
+        for name, glyph in problem.world.glyphs.items():
+            if name in numbers:
+                numbers |= dict.fromkeys((glyph, name.upper(), name.capitalize()), numbers[name])
         taken = np.array([numbers.get(action, action) for action in given.ravel().tolist()], object)
         listed = taken[:, None] == np.arange(len(actions))
     else:

@@ -138,7 +138,7 @@ def is_q_table(rows: Floats) -> bool:
     rows = rows[~np.isnan(rows).all(axis=1)]
     with np.errstate(invalid="ignore"):
         are_chances = ~(rows < 0).any(axis=1) & (np.abs(np.nansum(rows, axis=1) - 1) < 0.03)
-    is_all_alike = bool((np.nan_to_num(rows) == np.nan_to_num(rows[:1])).all())
+    is_all_alike = bool((np.nan_to_num(rows) == np.nan_to_num(rows[:1])).all() and np.nan_to_num(rows).any())
     return 2 * int(are_chances.sum()) < len(rows) and not is_all_alike
 
 

@@ -6,7 +6,7 @@ from ..basics.arrays import Floats, Ints
 from ..mdp.finite import Tag
 from .compiled import kernel
 from .draws import random_stream
-from .dynamics import Dynamics, draw_action, draw_outcome, draw_start, ends_episode, is_terminal
+from .dynamics import Dynamics, draw_action, draw_outcome, draw_start, ends_episode, is_offered, is_terminal
 
 NO_STATE = -1
 _EXIT = Tag.EXIT.value
@@ -21,7 +21,7 @@ class Plan(NamedTuple):
     first_episode: int
     episodes: int
     start: int  # or `NO_STATE` to draw one
-    forced_actions: Ints  # taken in place of the policy's, as far as they go
+    forced_actions: Ints  # taken in place of the policy's, as far as they go and where they are offered
 
 
 class Tally(NamedTuple):
@@ -66,7 +66,7 @@ def play(mdp: Dynamics, plan: Plan, tally: Tally, trace: Trace, bookmark: Bookma
                 met = _EXIT
 
         while not ends_episode(met) and t < mdp.max_steps and steps_left > 0:
-            if t < len(plan.forced_actions):
+            if t < len(plan.forced_actions) and is_offered(mdp, state, plan.forced_actions[t]):
                 action = plan.forced_actions[t]
             else:
                 action = draw_action(mdp, stream, t, plan.policy, state)

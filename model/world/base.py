@@ -126,6 +126,9 @@ class BaseWorld(ShownInNotebooks, ABC):
         settings = (setting.name for setting in fields(self) if setting.name not in _PRESENTATION)
         return all(_equal(getattr(self, name), getattr(other, name)) for name in settings)
 
+    def refuse_draft(self) -> None:
+        """Raise if the world is unfinished, and so cannot be solved."""
+
     def same_policy(self, other: "BaseWorld") -> bool:
         name = self.policy.name
         return self.policy == other.policy and self.own_policy(name) == other.own_policy(name)

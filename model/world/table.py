@@ -74,6 +74,10 @@ class TableWorld(BaseWorld):
             if strangers := [state for state in own.chances if state not in self.states]:
                 raise InputError(f"policy {quoted(own.name)}: there is no state {quoted(strangers[0])}")
 
+    def refuse_draft(self) -> None:
+        if self.draft:
+            raise InputError(f"This table is a draft: {self.lacks[0].sentence}.")
+
     def _check_finished(self) -> None:
         for index, entry in enumerate(self.transitions):
             if entry.blanks:

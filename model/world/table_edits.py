@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..basics.errors import InputError
-from .chances import as_typed, exact
+from .chances import Chance, as_typed, exact
 from .policies import OwnPolicy
 from .table import TableWorld, Transition
 
@@ -20,29 +20,24 @@ def starter() -> TableWorld:
     return TableWorld(transitions=tuple(Transition(*entry) for entry in entries), start={"a": 1})
 
 
-def change_entry(world: TableWorld, index: int, **changes: Any) -> TableWorld:
+def change_entry(world: TableWorld, index: int, since: TableWorld | None = None, **changes: Any) -> TableWorld:
     """Change one row; the one after the last is a new one.
 
-    Retyping the last mention of a name renames it, so a state keeps its start weight and its place in each policy.
+    Retyping a name wherever it stood renames it, so a state keeps its start weight and its place in each policy.
+    `since` is the table before a run of such changes. Names are followed from there, so that a slip on the way, such
+    as another state's name, leaves no trace once it is corrected.
     """
     if any(not changes[name].strip() for name in changes.keys() & {"source", "action", "to"}):
         raise InputError("states and actions need names")
     entries = list(world.transitions)
     if index == len(entries):
         entries.append(BLANK)
-    old = entries[index]
-    new = entries[index] = replace(old, **changes)
-    start, policies = world.start, world.policies
-    for before, after in ((old.source, new.source), (old.to, new.to)):
-        if before not in _states_in(entries):
-            start = _renamed(start, before, after)
-            policies = tuple(replace(own, chances=_renamed(own.chances, before, after)) for own in policies)
-    if old.action != new.action and all((entry.source, entry.action) != (old.source, old.action) for entry in entries):
-        # A state's own rename may be half done, with its policy still under its old name.
-        is_gone = all(entry.action != old.action for entry in entries)
-        holders = list(_states_in(entries)) if is_gone else [old.source]
-        policies = tuple(_with_action_renamed(own, holders, old.action, new.action) for own in policies)
-    return world.replace(transitions=tuple(entries), start=start, policies=policies, draft=True)
+    entries[index] = replace(entries[index], **changes)
+    since = since or world
+    rows = list(zip(since.transitions, entries, strict=False))  # each as it was, and as it is
+    states, actions = _new_state_names(rows, entries), _new_action_names(rows)
+    policies = tuple(_with_names_followed(own, states, actions) for own in since.policies)
+    return world.replace(transitions=tuple(entries), start=_renamed(since.start, states), policies=policies, draft=True)
 
 
 def remove_entry(world: TableWorld, index: int) -> TableWorld:
@@ -68,15 +63,46 @@ def _states_in(entries: list[Transition]) -> set[str]:
     return {name for entry in entries for name in (entry.source, entry.to)}
 
 
-def _renamed(by_name: Mapping[Key, Item], old: Key, new: Key) -> dict[Key, Item]:
-    """If the new name has an item of its own, that stays."""
-    return {new if name == old else name: item for name, item in by_name.items() if name != old or new not in by_name}
+def _new_state_names(rows: list[tuple[Transition, Transition]], entries: list[Transition]) -> dict[Any, str]:
+    """A state that has lost all its rows takes the name in the first of them; a terminal one, in its first mention."""
+    sources, mentioned = {entry.source for entry in entries}, _states_in(entries)
+    names: dict[Any, str] = {}
+    for was, now in rows:
+        if was.source not in sources:
+            names.setdefault(was.source, now.source)
+    for was, now in rows:
+        if was.to not in mentioned:
+            names.setdefault(was.to, now.to)
+    return names
 
 
-def _with_action_renamed(own: OwnPolicy, states: list[str], old: str, new: str) -> OwnPolicy:
+def _new_action_names(rows: list[tuple[Transition, Transition]]) -> dict[Any, dict[str, str]]:
+    """By state, the actions that have been retyped in all their rows."""
+    kept = {(was.source, was.action) for was, now in rows if was.action == now.action}
+    names: dict[Any, dict[str, str]] = {}
+    for was, now in rows:
+        if (was.source, was.action) not in kept:
+            names.setdefault(was.source, {}).setdefault(was.action, now.action)
+    return names
+
+
+def _renamed(by_state: Mapping[Any, Item], names: Mapping[Any, str]) -> dict[Any, Item]:
+    """If a new name has an item of its own, that stays."""
+    renamed: dict[Any, Item] = {}
+    for state, item in by_state.items():
+        if state in names:
+            renamed.setdefault(names[state], item)
+        else:
+            renamed[state] = item
+    return renamed
+
+
+def _with_names_followed(own: OwnPolicy, states: Mapping[Any, str], actions: Mapping[Any, dict[str, str]]) -> OwnPolicy:
     chances = dict(own.chances)
-    for state in states:
-        if old in (row := chances.get(state, {})):
-            merged = {new: as_typed(exact(row[old]) + exact(row[new]))} if new in row else {}
-            chances[state] = _renamed(row, old, new) | merged
-    return replace(own, chances=chances)
+    for state in actions.keys() & chances.keys():
+        row: dict[str, Chance] = {}
+        for old, chance in chances[state].items():
+            new = actions[state].get(old, old)
+            row[new] = as_typed(exact(row[new]) + exact(chance)) if new in row else chance
+        chances[state] = row
+    return replace(own, chances=_renamed(chances, states))

@@ -2,7 +2,7 @@
 
 import pytest
 from gridworld_lab.model import InputError, load, make, save, solve
-from gridworld_lab.model.world.table_edits import change_entry, remove_entry
+from gridworld_lab.model.world.table_edits import change_entry, remove_entry, starter
 
 DICE = make(
     gamma=1,
@@ -50,3 +50,30 @@ def test_a_draft_is_saved_and_opened_whole_but_never_solved(tmp_path):
     assert "draft" not in (tmp_path / "done.json").read_text()
     with pytest.raises(InputError, match=r"sum to 0\.5"):
         make(transitions=[{"from": "a", "action": "go", "to": "b", "p": 0.5}])
+
+
+def retyped(table, *edits):
+    """One run of typing, as the editor makes it."""
+    now = table
+    for row, field, text in edits:
+        now = change_entry(now, row, table, **{field: text})
+    return now
+
+
+def test_a_slip_that_is_corrected_leaves_no_trace():
+    chain = make(
+        transitions=[
+            {"from": "a", "action": "go", "to": "b", "reward": 1},
+            {"from": "b", "action": "go", "to": "c", "reward": 5},
+        ],
+        start={"a": 1},
+    )
+    assert retyped(chain, (0, "source", "b"), (0, "source", "a")) == chain
+    stopping = retyped(DICE, (0, "action", "roll"), (0, "action", "stop"))
+    assert stopping.policies[0].chances == {"in": {"stop": 0.25, "roll": 0.75}}
+
+
+def test_typing_over_a_start_state_moves_its_weight_to_what_its_first_row_goes_from():
+    assert retyped(starter(), (0, "source", "s"), (0, "to", "t"), (1, "source", "t"), (1, "to", "end")).start == {
+        "s": 1
+    }

@@ -120,8 +120,9 @@ def test_two_designs_share_a_scale_only_for_the_same_measure():
     assert (visits.scene.shading.scale.high, visits.beside.shading.scale.high) == (100, 1)
 
 
-@pytest.mark.parametrize("driven", [("right", "fly", "right"), ("right", "exit", "right")])
-def test_a_saved_drive_stops_at_an_action_that_the_world_does_not_offer(driven):
+@pytest.mark.parametrize(("second", "states"), [("fly", [0, 1]), ("exit", [0, 1, 2, 1])])
+def test_a_saved_drive_takes_no_action_that_is_not_offered(second, states):
+    """It stops at one that the world does not know. Where one is not offered, the policy acts."""
     world = corridor(cells=[{"at": [0, 3], "exit": 1}])
-    episode = episode_for(study(world, unwatched), settings.RolloutSettings(driven=driven))
-    assert episode.states.tolist() == [0, 1]
+    episode = episode_for(study(world, unwatched), settings.RolloutSettings(driven=("right", second, "left")))
+    assert episode.states.tolist() == states and episode.actions.max() < 4
