@@ -30,7 +30,11 @@ class _Change:
             self.worlds, self._patches = None, (Patch.between(after, before), Patch.between(before, after))
 
     def applied_to(self, world: AnyWorld, forward: bool) -> AnyWorld:
-        return self.worlds[forward] if self.worlds else self._patches[forward].applied_to(world)
+        if self.worlds:
+            before, after = self.worlds
+            return after if forward else before
+        undo, redo = self._patches
+        return (redo if forward else undo).applied_to(world)
 
 
 class _Step(QUndoCommand):
@@ -124,7 +128,10 @@ class Document(QObject):
     def replace(self, opened: Opened, modified: bool = False) -> None:
         self._last, self.world, self.source = None, opened.world, opened
         self.history.clear()
-        self.history.resetClean() if modified else self.history.setClean()
+        if modified:
+            self.history.resetClean()
+        else:
+            self.history.setClean()
         self.replaced.emit()
         self.changed.emit()
         self.standing_changed.emit()

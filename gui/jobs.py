@@ -59,7 +59,9 @@ class Lane(QObject):
             return
         job, was_busy = _Job(work, done), self.busy
         with self._lock:
-            self._open = [other for other in self._open if self._patience and other is not self._waiting] + [job]
+            # Only a patient worker still wants to hear of the job that is running.
+            running = [other for other in self._open if other is not self._waiting]
+            self._open = [*running, job] if self._patience else [job]
             self._waiting = job
             if self._thread is None:
                 self._thread = threading.Thread(target=self._run, name="gridworld-lane", daemon=True)
@@ -153,4 +155,9 @@ class Collector(QObject):
     @Slot()
     def _collect(self) -> None:
         self._ticks += 1
-        gc.collect(2 if self._ticks % 240 == 0 else 1 if self._ticks % 8 == 0 else 0)
+        if self._ticks % 240 == 0:  # once a minute
+            gc.collect(generation=2)
+        elif self._ticks % 8 == 0:
+            gc.collect(generation=1)
+        else:
+            gc.collect(generation=0)

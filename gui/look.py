@@ -58,7 +58,7 @@ class Look(QObject):
         QApplication.setPalette(_palette(self.theme))
         sheet = Template((RESOURCES / "window.qss").read_text())
         pixels = round(QFontInfo(QApplication.font()).pixelSize() * self._scale)
-        large = f"QSplitter * {{ font-size: {pixels}px; }}" * (self._scale != 1)
+        large = f"QSplitter * {{ font-size: {pixels}px; }}" if self._scale != 1 else ""
         self._window.setStyleSheet(sheet.substitute(asdict(self.theme), icons=(RESOURCES / "icons").as_posix()) + large)
         for kind in (QAction, QAbstractButton):
             for target in self._window.findChildren(kind):

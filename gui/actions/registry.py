@@ -73,20 +73,30 @@ class Actions(QObject):
 
     def _action(self, item: Item) -> QAction:
         action = QAction(item.text, self, checkable=item.checked is not None, iconVisibleInMenu=item.checked is None)
-        sequences = [
-            sequence
-            for keys in (item.keys if isinstance(item.keys, tuple) else (item.keys,))
-            for sequence in ([QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys))
-        ]
-        action.setShortcuts([sequence for index, sequence in enumerate(sequences) if sequence not in sequences[:index]])
+        action.setShortcuts(_sequences(item.keys if isinstance(item.keys, tuple) else (item.keys,)))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         if item.tip or item.icon:
             name = action.iconText() + (f" ({shortcut})" if shortcut else "")
             action.setToolTip(f"<b>{name}</b><br>{item.tip}" if item.tip else name)
         if item.icon:
             self._lab.look.give_icon(action, item.icon)
-        action.triggered.connect(lambda: (not item.after_typing or commit_typing()) and item.run())
+        action.triggered.connect(lambda: _run(item))
         action.triggered.connect(self.refresh)
         if item.checked or item.enabled:
             self._watched.append((item, action))
         return action
+
+
+def _run(item: Item) -> None:
+    if not item.after_typing or commit_typing():
+        item.run()
+
+
+def _sequences(shortcuts: Sequence[Keys]) -> list[QKeySequence]:
+    """Each once: a platform's standard keys may repeat one of ours, and Qt ignores a shortcut that it finds twice."""
+    sequences: list[QKeySequence] = []
+    for keys in shortcuts:
+        for sequence in [QKeySequence(keys)] if isinstance(keys, str) else QKeySequence.keyBindings(keys):
+            if sequence not in sequences:
+                sequences.append(sequence)
+    return sequences

@@ -81,7 +81,9 @@ def draw(view: Any, plot: Plot, theme: Theme, pixels: int) -> Any:
                 "anchors": [(1, 1), (1, 1)],
                 "fill": pens.colour(theme.window, 0.6),
             }
-            line = pg.InfiniteLine(guide.at, 90 * guide.vertical, pen, label=guide.name or None, labelOpts=options)
+            line = pg.InfiniteLine(
+                guide.at, 90 if guide.vertical else 0, pen, label=guide.name or None, labelOpts=options
+            )
             if guide.name:
                 line.label.setFont(pens.font(round(pixels * 0.92)))
             item.addItem(line)

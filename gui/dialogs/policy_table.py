@@ -48,12 +48,12 @@ class PolicyTable(QDialog):
         if not self.isVisible() or figures is self._figures:
             return
         self._figures = figures
-        if figures:
-            layout = figures.problem.states.layout().ravel()
-            self._states = layout[(layout >= 0) & figures.problem.mdp.acting[layout]]
-        self.table.rows.fill(
-            ("state", *figures.problem.mdp.actions) if figures else (), len(self._states) * bool(figures), self._texts
-        )
+        if figures is None:
+            self.table.rows.fill((), 0, self._texts)
+            return
+        layout = figures.problem.states.layout().ravel()
+        self._states = layout[(layout >= 0) & figures.problem.mdp.acting[layout]]
+        self.table.rows.fill(("state", *figures.problem.mdp.actions), len(self._states), self._texts)
 
     @property
     def _own(self) -> bool:

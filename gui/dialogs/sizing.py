@@ -83,9 +83,10 @@ class NewWorld(_Sized):
         return lambda: generate(*settings)
 
     def refresh(self) -> None:
+        is_random = self.kind.currentIndex() > 1  # the first two kinds take no seed
         for widget in (self.seed, self.another):
-            widget.setEnabled(self.kind.currentIndex() > 1)
-        self.note.setText("The goal can always be reached from the start." * (self.kind.currentIndex() > 1))
+            widget.setEnabled(is_random)
+        self.note.setText("The goal can always be reached from the start." if is_random else "")
         make = self.recipe()
         self.lane.submit(lambda progress: make(), self._show)
 

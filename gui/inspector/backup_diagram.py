@@ -117,14 +117,8 @@ class BackupDiagram(QWidget):
         painter.drawEllipse(at, radius, radius)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if node.children:
-            pens.write(
-                painter,
-                at + QPointF(-0.2 * size * bool(depth), 1.1 * size),
-                node.text,
-                size,
-                ink,
-                node.is_action,
-                0.8 if depth else 0.5,
-            )
+            # The root's name is centred under it. The others stand to the left, clear of their branches.
+            shift, align = (-0.2 * size, 0.8) if depth else (0.0, 0.5)
+            pens.write(painter, at + QPointF(shift, 1.1 * size), node.text, size, ink, node.is_action, align)
         else:
             pens.write(painter, at + QPointF(0.8 * size, 0), node.text, size, ink, align=0)

@@ -110,9 +110,8 @@ class CellSettings(QWidget):
             field.setPlaceholderText(
                 "mixed" if setting in mixed else {"exit": "no exit", "reward": "usual"}.get(setting, "1")
             )
-        for field, amount in zip(
-            (self.wind_up, self.wind_right), (-cell.wind[0], cell.wind[1]) if cell.wind else (None, None), strict=True
-        ):
+        up, right = (-cell.wind[0], cell.wind[1]) if cell.wind else (None, None)  # rows count downwards
+        for field, amount in ((self.wind_up, up), (self.wind_right, right)):
             field.show_value(amount)
             field.setPlaceholderText("…" if "wind" in mixed else "0")
         self.target.setText(

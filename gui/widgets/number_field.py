@@ -141,8 +141,12 @@ class NumberField(TypedField):
             raise InputError(f"{self.accessibleName()} must be from {low:,.12g} to {high:,.12g}")
         if self._whole and number.denominator != 1:
             raise InputError(f"{self.accessibleName()} must be a whole number")
-        simple = keep_fraction and 1 < number.denominator < 10**9
-        self._shown = int(number) if self._whole else str(number) if simple else float(number)
+        if self._whole:
+            self._shown = int(number)
+        elif keep_fraction and 1 < number.denominator < 10**9:
+            self._shown = str(number)
+        else:
+            self._shown = float(number)
         self._restore()
         if self._accept:
             self._accept(int(number) if self._whole else float(number))
@@ -157,11 +161,16 @@ class NumberField(TypedField):
             self.commit()
 
     def _restore(self) -> None:
-        shown = self._shown
-        text = "" if shown is None else str(shown) if isinstance(shown, str | int) else exact_text(shown)
-        if (text := text.replace("-", MINUS)) != self.text():
+        if (text := _text_of(self._shown)) != self.text():
             self.setText(text)
             self.setCursorPosition(0)
         self.setModified(False)
         if self.property("role") == "wrong":
             set_role(self, "")
+
+
+def _text_of(value: Chance | None) -> str:
+    if value is None:
+        return ""
+    text = str(value) if isinstance(value, str | int) else exact_text(value)
+    return text.replace("-", MINUS)

@@ -29,6 +29,11 @@ from .typed_field import TypedField
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_TEXT = int(Qt.ItemDataRole.DisplayRole)
+_EDIT = int(Qt.ItemDataRole.EditRole)
+_TIP = int(Qt.ItemDataRole.ToolTipRole)
+_ALIGNMENT = int(Qt.ItemDataRole.TextAlignmentRole)
+_COLOUR = int(Qt.ItemDataRole.ForegroundRole)
 _Hint = QStyledItemDelegate.EndEditHint
 _LEAVING_KEYS = {
     Qt.Key.Key_Tab.value: _Hint.EditNextItem,
@@ -92,7 +97,7 @@ class Rows(QAbstractTableModel):
         return plain_tip(self.texts(index.row())[index.column()]) if role == _TIP else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        texts = self.headers if role == _TEXT else self.tips if role == _TIP else ()
+        texts = {_TEXT: self.headers, _TIP: self.tips}.get(role, ())
         return texts[section] if orientation == Qt.Orientation.Horizontal and section < len(texts) else None
 
 
@@ -130,11 +135,6 @@ class EditableRows(Rows):
             self.beginRemoveRows(_ROOT, count, self._count - 1)
             yield
             self.endRemoveRows()
-
-
-_TEXT, _EDIT, _TIP, _ALIGNMENT, _COLOUR = (
-    int(Qt.ItemDataRole[f"{name}Role"]) for name in ("Display", "Edit", "ToolTip", "TextAlignment", "Foreground")
-)
 
 
 def _faint() -> QBrush:

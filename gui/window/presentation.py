@@ -19,7 +19,9 @@ KEYS = {
     "A": "Policy arrows",
     "Esc or F5": "Leave",
 }
-_FORWARD, _BACK = (Key.Key_PageDown, Key.Key_Right, Key.Key_Down), (Key.Key_PageUp, Key.Key_Left, Key.Key_Up)
+_FORWARD = (Key.Key_PageDown, Key.Key_Right, Key.Key_Down)
+_BACK = (Key.Key_PageUp, Key.Key_Left, Key.Key_Up)
+_CLICKER_KEYS = (Key.Key_PageDown, Key.Key_PageUp)
 
 
 class Presentation(QObject):
@@ -91,15 +93,11 @@ class Presentation(QObject):
         key, on_canvas = Key(event.key()), watched in (window.canvas, window.centre.graph)
         steering = tabs.current is tabs.rollout and tabs.rollout.is_driven
         # Fields keep their typing, and sliders and a driver their arrows, but a clicker always works.
-        theirs = (isinstance(watched, QLineEdit) and key not in (Key.Key_PageDown, Key.Key_PageUp)) or (
-            key in (*_FORWARD[1:], *_BACK[1:]) and (steering or not on_canvas)
-        )
-        if (
-            watched.window() is not window
-            or key not in acts
-            or theirs
-            or event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        ):
+        is_typed = isinstance(watched, QLineEdit) and key not in _CLICKER_KEYS
+        is_arrow = key in (*_FORWARD, *_BACK) and key not in _CLICKER_KEYS
+        is_taken = is_typed or (is_arrow and (steering or not on_canvas))
+        has_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if watched.window() is not window or key not in acts or is_taken or has_control:
             return False
         if event.type() == QEvent.Type.KeyPress:
             acts[key]()
