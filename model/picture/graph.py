@@ -12,7 +12,7 @@ from .kinds import shade_colours
 from .medium import Font, Medium
 from .plane import Point, Rect, bezier, bezier_point
 from .scene import Overlay, Playhead, Scene
-from .shapes import CENTRED, LEFT, RIGHT, Curve, Fill, Group, Line, Pen, Shape, Text, arrow_head, circle
+from .shapes import CENTRED, LEFT, MIDDLE, RIGHT, Curve, Fill, Group, Line, Pen, Shape, Stamps, Text, arrow_head, circle
 from .sheet import FADED
 
 
@@ -24,11 +24,11 @@ def graph_of(scene: Scene, area: Rect, medium: Medium, head: Playhead | None = N
             yield from graph.agent(head)
 
 
-def lone_state(name: str, area: Rect, theme: Theme, font: Font) -> Iterator[Shape]:
-    """The state that the agent is in, for a table that is too large to draw."""
-    radius = 0.4 * min(area.width, area.height)
-    yield circle(area.centre, radius, Fill(theme.accent_soft), Pen(theme.accent, 3.5))
-    yield Text(area.centre, font.shortened(name, radius * 0.28, radius * 1.75), radius * 0.28, theme.text)
+def lone_state(name: str, side: float, theme: Theme, font: Font) -> Iterator[Shape]:
+    """The state that the agent is in, in a square, for a table that is too large to draw."""
+    yield Stamps((circle(MIDDLE, 40, Fill(theme.accent_soft), Pen(theme.accent, 1.5)),), side, [(0, 0)])
+    size = 0.11 * side
+    yield Text(Point(side / 2, side / 2), font.shortened(name, size, 0.7 * side), size, theme.text)
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def image_of(
 
 
 def image_of_state(name: str) -> Image.Image:
-    return _image(_LONE_STATE, lone_state(name, _LONE_STATE, PAPER, pillow.FONT))
+    return _image(_LONE_STATE, lone_state(name, _LONE_STATE.width, PAPER, pillow.FONT))
 
 
 def png_of(
