@@ -102,6 +102,7 @@ def drawing_of(kind: Kind, theme: Theme, among_q: bool = False) -> Drawing:
     return look.among_q(theme) if among_q and look.among_q else look.drawing(theme)
 
 
+@lru_cache
 def swatch(theme: Theme, kind: Kind) -> Drawing:
     """A cell on its own, as in the palette."""
     look = LOOKS[kind]
