@@ -4,7 +4,7 @@ BIN := .venv/bin
 QT_PACKAGES := $(shell cut -d' ' -f1 resources/debian-packages.txt) fonts-dejavu-core
 TEST_PACKAGES := $(QT_PACKAGES) xvfb xauth xdotool git
 
-.PHONY: run test lint bench pictures clean
+.PHONY: run test lint bench pictures schema clean
 
 run: .venv/run.ready
 	@$(call need,$(QT_PACKAGES))
@@ -30,6 +30,10 @@ bench: .venv/bench.ready
 pictures: .venv/dev.ready
 	@$(call need,$(TEST_PACKAGES))
 	xvfb-run -a -s "-screen 0 1600x1000x24" $(BIN)/python -m tests.pictures
+
+schema: .venv/run.ready
+	$(BIN)/python -c "import json; from gridworld_lab.model.files.schema import json_schema; \
+	  print(json.dumps(json_schema(), indent=1))" > resources/world.schema.json
 
 clean:
 	rm -rf .venv .check build *.egg-info

@@ -25,6 +25,7 @@ class Chart(QWidget):
         self.plot: Plot | None = None
         self.view: Any = None
         self._cursor: Any = None
+        self._prompt_text = prompt
         self._prompt = label(prompt, "muted", wrap=True)
         self._prompt.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedLayout(self)
@@ -40,6 +41,10 @@ class Chart(QWidget):
     def show_plot(self, plot: Plot | None) -> None:
         self.plot = plot
         self._draw()
+
+    def show_prompt(self, shown: bool) -> None:
+        """Whether an empty chart says how to fill it."""
+        self._prompt.setText(self._prompt_text if shown else "")
 
     def show_cursor(self, x: float | None) -> None:
         if self._cursor:

@@ -75,7 +75,7 @@ class PolicyTable(QDialog):
         assert self._figures
         problem, chances = self._figures.problem, self._row(line)
         texts = (_text(chances[name]) if name in chances else "" for name in problem.mdp.actions)
-        return [problem.states.name(int(self._states[line])), *texts]
+        return [problem.states.place_name(int(self._states[line])), *texts]
 
     def _can_type(self, line: int, place: int) -> bool:
         return bool(place and self._figures and self._figures.problem.mdp.offered[self._states[line], place - 1])
@@ -94,7 +94,7 @@ class PolicyTable(QDialog):
             key = figures.problem.states.key(int(self._states[line]))
             self._lab.document.edit("type policy", set_rows(world, [(key, chances)]))
         except InputError as error:
-            self._say(f"{figures.problem.states.name(int(self._states[line]))}, {action}: {error}.", "warning")
+            self._say(f"{figures.problem.states.place_name(int(self._states[line]))}, {action}: {error}.", "warning")
             return False
         self._typed = (line, [*spared, action])
         self._say(_HELP, "muted")

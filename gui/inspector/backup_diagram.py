@@ -39,7 +39,8 @@ def backup_tree(figures: Figures, state: int, chosen: int, levels: int, decimals
     problem, mdp = figures.problem, figures.problem.mdp
 
     def state_node(target: int, edge: str, actions: list[int], deeper: bool, read: Floats | None = None) -> Node:
-        name = problem.target_name(target)[:12]
+        # A puzzle's boxes would not fit, and the branch that leads here tells its states apart.
+        name = (problem.states.place_name(target) if target < mdp.size else problem.target_name(target))[:12]
         if not actions and read is not None:
             name += f"  {precise(read[target], decimals)}"
         return Node(name, edge, children=[action_node(target, action, deeper) for action in actions[:_MOST_BRANCHES]])

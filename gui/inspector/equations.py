@@ -10,6 +10,7 @@ from ...model.basics.numbers import factor, fixed, short
 from ...model.picture.colours import Theme
 
 _MOST_LINES = 40
+_LONGEST_NAME = 48  # room for a puzzle's boxes; a long name wraps
 _TABLE = "<table width='100%' cellspacing='1' style='margin-bottom:6px'>{}</table>"
 
 
@@ -92,7 +93,7 @@ class Writer:
 
     def _name(self, target: int) -> str:
         name = self._figures.problem.target_name(target)
-        return escape(name if len(name) <= 16 else name[:15] + "…")
+        return escape(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
 
     def _number(self, number: float) -> str:
         return precise(number, self._decimals)

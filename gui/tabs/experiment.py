@@ -7,6 +7,7 @@ from PySide6.QtCore import Slot
 from ...model.analysis.study import Study
 from ...model.view.settings import ExperimentSettings
 from ...model.world import AnyWorld
+from ..charts.chart import Chart
 from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import Button, Line, set_role
@@ -54,6 +55,8 @@ class Experiment(Tab[Settings, Results]):
 
     def refresh(self) -> None:
         self._said = ""
+        for chart in self.findChildren(Chart):
+            chart.show_prompt(not self.is_withholding)
         super().refresh()
         self._show_standing()
 

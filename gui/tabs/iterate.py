@@ -231,7 +231,7 @@ class IterateTab(Tab[IterateSettings, Frame]):
 
         story = name[0].upper() + name[1:]
         if marks.current is not None:
-            state_name = study.problem.states.name(marks.current)[:30]
+            state_name = study.problem.states.name(marks.current)[:60]
             story += f", {state_name}: state {frame.cells:,} of {len(stepper.states):,}"
         self.story.setText(story)
         self.greedy.setVisible(is_evaluating)

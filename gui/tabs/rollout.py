@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHeaderView
 
 from ...model.basics.arrays import Floats
 from ...model.basics.numbers import short
@@ -161,10 +162,10 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         controls.addStretch(1)  # for when the extras are hidden
         words = column(self.timeline, self.story, self.sums, self.verdict, spacing=2)
         words.setStretch(1, 1)
-        body = row(words, self.table, spacing=12)
-        body.setStretch(0, 4)
-        body.setStretch(1, 5)
-        self.setLayout(column(controls, body, margins=MARGINS))
+        self._body = row(words, self.table, spacing=12)
+        self._body.setStretch(0, 4)
+        self._fit_state_column(None)
+        self.setLayout(column(controls, self._body, margins=MARGINS))
 
     def _begin(self, seed: int, episode: int, start: StateKey | None) -> None:
         """Stand at the beginning of that episode. A driver keeps the wheel."""
@@ -217,9 +218,10 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         self.timeline.blockSignals(False)
         self._listed = None
         self._list_steps()
+        self._fit_state_column(head)
         self.origin.setChecked(has_start or self._is_picking)
         if head and has_start:
-            self.origin.setText(f"From {head.problem.states.name(int(head.episode.states[0]))[:10]}")
+            self.origin.setText(f"From {head.problem.states.place_name(int(head.episode.states[0]))[:10]}")
         else:
             self.origin.setText("From…")
 
@@ -245,6 +247,15 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         self.sums.say(sums_in_words(head))
         self.verdict.say(self._driver_verdict(head) if self.is_driven else self._return_equation(head))
         self._point_at_row(head.step)
+
+    def _fit_state_column(self, head: Playhead | None) -> None:
+        """A puzzle's states are told apart by their boxes, which need room."""
+        if head and head.problem.states.boxes(None):
+            self._body.setStretch(1, 8)
+            self.table.fix_width(1, head.problem.states.name(head.state)[:32])
+        else:
+            self._body.setStretch(1, 5)
+            self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
 
     def _point_at_row(self, step: int) -> None:
         table = self.table

@@ -46,6 +46,8 @@ class Hiding:
 
     def figures(self, figures: Figures) -> Figures:
         hidden_q, shown = self._hidden_q(), ~self._hidden[:, None]
+        if figures.maximises:  # then a best action's Q is the value that has been revealed
+            hidden_q &= ~(shown & figures.best & np.isclose(figures.q, figures.values[:, None], rtol=1e-9, atol=0))
         return replace(
             figures,
             values=self.by_state(figures.values),

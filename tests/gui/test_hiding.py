@@ -85,7 +85,7 @@ def test_the_equation_of_a_revealed_cell_has_a_question_mark_for_each_hidden_nei
     teacher.press("H")
     teacher.drag((0, 1))
     equation = " ".join(teacher.window.inspector.equation.toPlainText().split())
-    assert "= 1 · (0 + 0.5 · ?)" in equation and "= max(0.1250, ?, 0.1250, ?) = 0.2500" in equation
+    assert "= 1 · (0 + 0.5 · ?)" in equation and "= max(0.1250, 0.2500, 0.1250, ?) = 0.2500" in equation
     teacher.drag((0, 2))
     teacher.drag((0, 1))
     assert "= 1 · (0 + 0.5 · 0.5000)" in teacher.window.inspector.equation.toPlainText()

@@ -93,13 +93,14 @@ def test_a_revealed_state_does_not_tell_its_neighbours():
     view = View(hidden=True, revealed=frozenset({(0, 1)}))
     scene = display_of(corridor(), view).scene
     np.testing.assert_array_equal(scene.figures.values, [np.nan, 0.25, np.nan, np.nan, 0])
-    # Up and down bump, and so read only the state itself. Right and left read hidden states.
-    np.testing.assert_array_equal(scene.figures.q[1, :4], [0.125, np.nan, 0.125, np.nan])
+    # Up and down bump, and so read only the state itself. Right is the value itself. Left reads a hidden state.
+    np.testing.assert_array_equal(scene.figures.q[1, :4], [0.125, 0.25, 0.125, np.nan])
+    assert np.isnan(scene.figures.onward[2])
     assert np.flatnonzero(scene.figures.table.any(axis=1)).tolist() == [1]
     assert scene.shading.scale.high == 0.25
 
-    both = display_of(corridor(), view.revealing((0, 2))).scene
-    np.testing.assert_array_equal(both.figures.q[1, :4], [0.125, 0.25, 0.125, np.nan])
+    both = display_of(corridor(), view.revealing((0, 0))).scene
+    np.testing.assert_array_equal(both.figures.q[1, :4], [0.125, 0.25, 0.125, 0.0625])
     with_q = display_of(corridor(), replace(view, overlays=Overlay.Q)).scene
     np.testing.assert_array_equal(with_q.figures.q[1, :4], [0.125, 0.25, 0.125, 0.0625])
 

@@ -84,7 +84,7 @@ class RandomUser(Teacher):
         except LabError:
             assert self.stage.scene.figures is None
             return
-        scene = self.stage.scene
+        scene = self.stage.display.with_answers().scene
         assert scene.world is self.world and not scene.faded
         np.testing.assert_array_equal(scene.figures.values, fresh.result.values)
         np.testing.assert_array_equal(scene.figures.table, fresh.result.table)
