@@ -54,28 +54,39 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
     return "xl/workbook.xml" in archive.namelist()
 
 
-def read_workbook(data: bytes) -> dict[str, Sheet]:
-    """The text in each visible sheet's cells, by the sheet's name. Check the zip with `open_zip` first."""
+@contextmanager
+def reading_workbook(data: bytes) -> Iterator[Any]:
+    """The workbook as openpyxl has it, which reads a sheet only when asked. Check the zip with `open_zip` first."""
     import openpyxl
 
-    sheets: dict[str, Sheet] = {}
-    cells = 0
     try:
         with warnings.catch_warnings(action="ignore"):
-            for page in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-                if page.sheet_state != "visible":
-                    continue
-                page.reset_dimensions()  # some programs record a wrong size
-                rows = sheets[page.title] = []
-                for row in page.iter_rows(values_only=True):
-                    cells += len(row) + 1
-                    if cells > MAX_WORKBOOK_CELLS:
-                        raise InputError(f"the workbook is past the limit of {MAX_WORKBOOK_CELLS:,} cells")
-                    rows.append(_texts(row))
+            yield openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(f"the workbook is damaged ({str(error)[:80]})") from None
+
+
+def read_workbook(data: bytes) -> dict[str, Sheet]:
+    with reading_workbook(data) as book:
+        return sheets_of(book)
+
+
+def sheets_of(book: Any) -> dict[str, Sheet]:
+    """The text in each visible sheet's cells, by the sheet's name."""
+    sheets: dict[str, Sheet] = {}
+    cells = 0
+    for page in book.worksheets:
+        if page.sheet_state != "visible":
+            continue
+        page.reset_dimensions()  # some programs record a wrong size
+        rows = sheets[page.title] = []
+        for row in page.iter_rows(values_only=True):
+            cells += len(row) + 1
+            if cells > MAX_WORKBOOK_CELLS:
+                raise InputError(f"the workbook is past the limit of {MAX_WORKBOOK_CELLS:,} cells")
+            rows.append(_texts(row))
     return {name: _rectangular(rows) for name, rows in sheets.items() if any(rows)}
 
 

@@ -10,16 +10,15 @@ from ..world.chances import as_typed
 from ..world.edits import Edited
 from ..world.parameters import NO_SLIP
 
-_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|#[^\n]*""")
+ARGUMENTS = ("is_slippery", "success_rate", "reward_schedule", "max_episode_steps")
 _SWITCH = {"true": True, "1": True, "false": False, "0": False}
 
+Arguments = dict[str, str]  # each as it was written
 
-def as_frozen_lake(world: World, text: str) -> Edited:
+
+def as_frozen_lake(world: World, arguments: Arguments) -> Edited:
     """The world with the slip, rewards and step limit that FrozenLake would have."""
-    code = _COMMENT.sub(lambda match: match[1] or "", text) if "=" in text or ":" in text else ""
-    slippery, success, schedule, limit = (
-        _argument(code, name) for name in ("is_slippery", "success_rate", "reward_schedule", "max_episode_steps")
-    )
+    slippery, success, schedule, limit = map(arguments.get, ARGUMENTS)
     if slippery is not None and slippery.lower() not in _SWITCH:
         raise InputError(f"is_slippery: {quoted(slippery)} must be written out as True or False")
     slip, slip_words = NO_SLIP, "none, as is_slippery is False"
@@ -41,7 +40,16 @@ def as_frozen_lake(world: World, text: str) -> Edited:
     return Edited(world, f"It has FrozenLake's slip ({slip_words}) and rewards ({paid}).")
 
 
-def _argument(code: str, name: str) -> str | None:
-    """What is given for a keyword, or for a dictionary's key; of a variable of that name, its value."""
-    values = re.findall(rf"""\b{name}["']?\s*[=:]\s*(\([^()]*\)|\[[^\[\]]*\]|[^,)}}\n]+)""", code)
-    return next((value.strip() for value in values if value.strip() != name), name if values else None)
+def mentioned_arguments(text: str) -> Arguments:
+    """Where there is no call to read: the arguments in a title, in variables or in a dictionary."""
+    arguments = {}
+    for name in ARGUMENTS:
+        if name not in text:
+            continue
+        found = re.findall(rf"""\b{name}["']?\s*[=:]\s*(\([^()]*\)|\[[^\[\]]*\]|[^,;)}}#\n]+)""", text)
+        values = list(dict.fromkeys(value.strip() for value in found if value.strip() != name))
+        if len(values) > 1:
+            raise InputError(f"{name} is given as both {quoted(values[0])} and {quoted(values[1])}; keep only one")
+        if found:
+            arguments[name] = values[0] if values else name
+    return arguments

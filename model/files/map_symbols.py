@@ -3,16 +3,23 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..basics.errors import InputError
-from ..basics.numbers import parse_number, quoted
+from ..basics.numbers import MINUS, parse_number, quoted
 from ..world import Kind
+from ..world.limits import MAX_SIDE
 
 Legend = Mapping[str, Kind]
 
 MOST_SYMBOLS = 12  # that a map may need a legend for; a file with more is something else
 SYMBOLS = {kind.letter.lower(): kind for kind in Kind} | {kind.noun: kind for kind in Kind}
 SYMBOLS |= dict.fromkeys(["f", "_", ""], Kind.FLOOR)
+
+
+class Row(NamedTuple):
+    place: str  # for messages
+    cells: list[str]
 
 
 class NeedsLegend(InputError):
@@ -53,6 +60,22 @@ def number_of(symbol: str) -> float | None:
         return None if "%" in symbol else float(parse_number(symbol))
     except InputError:
         return None
+
+
+def kind_of(symbol: str, legend: Legend) -> Kind | None:
+    return legend.get(symbol) or SYMBOLS.get(symbol)
+
+
+def is_signed_number(symbol: str) -> bool:
+    return symbol.startswith(("+", "-", MINUS)) and number_of(symbol) is not None
+
+
+def split_plain(line: str) -> list[str]:
+    """The cells of a row with no commas or tabs: its words or, if it is one word, its letters."""
+    words = line.split()
+    if len(words) != 1 or words[0] in SYMBOLS or is_signed_number(words[0]):
+        return words
+    return list(words[0][: MAX_SIDE + 1])
 
 
 def is_known(symbol: str, legend: Legend) -> bool:

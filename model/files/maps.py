@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from ..basics.errors import InputError, located
@@ -10,11 +11,23 @@ from ..basics.numbers import quoted
 from ..world import Cell, Cells, Kind, Position, World
 from ..world.edits import Edited
 from ..world.limits import check_entries, check_size
-from .frozen_lake import as_frozen_lake
-from .map_rows import Row, list_rows, text_rows
-from .map_symbols import MOST_SYMBOLS, SYMBOLS, Legend, NeedsLegend, checked_legend, is_known, is_prose, number_of
+from .frozen_lake import Arguments, as_frozen_lake, mentioned_arguments
+from .map_keys import check_key, split_off_key, with_key
+from .map_rows import text_rows
+from .map_symbols import (
+    MOST_SYMBOLS,
+    SYMBOLS,
+    Legend,
+    NeedsLegend,
+    Row,
+    checked_legend,
+    is_known,
+    is_prose,
+    kind_of,
+    number_of,
+)
+from .pasted_code import pasted_map
 
-_LIST = re.compile(r"\[\s*(?:#[^\n]*\s*)?(?:b?['\"]|\[)")
 _NOT_A_MAP = "it is not a map or a world file"
 _WHAT_A_MAP_IS = "a map is rows of letters such as S . # G"
 
@@ -24,13 +37,23 @@ def import_map(text: str, legend: Legend | None = None) -> Edited:
     legend = checked_legend((legend or {}).items())
     if re.match(r"\s*<[?!a-zA-Z]", text) or "\x00" in text:
         raise InputError(f"{_NOT_A_MAP}, but {'binary data' if chr(0) in text else 'XML or HTML'}; {_WHAT_A_MAP_IS}")
-    is_list = _LIST.search(text)
-    if not is_list:
-        _refuse_prose(text, legend)
-    rows, notices = (list_rows(text[is_list.start() :]), []) if is_list else text_rows(text, legend)
+    if pasted := pasted_map(text, legend):
+        rows = [Row(f"row {number}", cells) for number, cells in enumerate(pasted.rows, 1)]
+        return _imported(rows, legend, [], pasted.arguments, is_a_lake="FrozenLake" in text)
+    text, key = split_off_key(text)
+    legend = with_key(legend, key)
+    _refuse_prose(text, legend)
+    rows, notices = text_rows(text, legend)
+    if key and rows:
+        check_key(key, {cell for row in rows for cell in row.cells}, legend)
+        notices.append(f"Took line {key[0].line} for a key.")
+    return _imported(rows, legend, notices, mentioned_arguments(text), is_a_lake=False)
+
+
+def _imported(rows: list[Row], legend: Legend, notices: list[str], arguments: Arguments, *, is_a_lake: bool) -> Edited:
     if not rows:
         raise InputError("there is no map in it")
-    symbols = Counter(cell for row in rows for cell in row.cells)
+    symbols = Counter(chain.from_iterable(row.cells for row in rows))
     _refuse_other_tables(rows, symbols, legend)
     check_size(len(rows), len(rows[0].cells))
     for row in rows:
@@ -40,8 +63,8 @@ def import_map(text: str, legend: Legend | None = None) -> Edited:
                 "rows must be of equal length"
             )
     world, notice = _world(rows, symbols, legend)
-    if ("f" in symbols and "f" not in legend) or (is_list and "FrozenLake" in text):
-        world, lake_notice = as_frozen_lake(world, text)
+    if ("f" in symbols and "f" not in legend) or is_a_lake:
+        world, lake_notice = as_frozen_lake(world, arguments)
         notice = f"{notice} {lake_notice}".strip()
     return Edited(world, " ".join(filter(None, [f"Imported a {world.size_text} map.", notice, *notices])))
 
@@ -58,7 +81,7 @@ def map_from_rows(rows: Iterable[Any]) -> World:
 
     texts = [text(row) for row in rows]
     world = World.from_map(texts)
-    return as_frozen_lake(world, "").world if any("F" in row.upper() for row in texts) else world
+    return as_frozen_lake(world, {}).world if any("F" in row.upper() for row in texts) else world
 
 
 def _refuse_prose(text: str, legend: Legend) -> None:
@@ -86,7 +109,7 @@ def _refuse_other_tables(rows: list[Row], symbols: Counter[str], legend: Legend)
 
 
 def _world(rows: list[Row], symbols: Counter[str], legend: Legend) -> Edited:
-    kinds = {symbol: kind for symbol in symbols if (kind := legend.get(symbol) or SYMBOLS.get(symbol))}
+    kinds = {symbol: kind for symbol in symbols if (kind := kind_of(symbol, legend))}
     numbers = {
         symbol: number for symbol in symbols if symbol not in kinds and (number := number_of(symbol)) is not None
     }

@@ -1,6 +1,5 @@
 """Open whatever the user names, and save world files."""
 
-import csv
 import difflib
 import hashlib
 import io
@@ -13,10 +12,11 @@ from ..basics.disk import MAX_FILE_BYTES, PathLike, decode, read_bytes, without_
 from ..basics.errors import InputError, located
 from ..basics.numbers import quoted
 from ..world import AnyWorld
-from .archives import OLD_OFFICE_START, ZIP_STARTS, is_workbook, open_zip, read_workbook
+from .archives import OLD_OFFICE_START, ZIP_STARTS, is_workbook, open_zip
 from .gallery import gallery
 from .json_in import parse_json, world_from_dict, world_from_json
 from .json_out import world_to_json
+from .map_sheets import import_workbook
 from .map_symbols import Legend
 from .maps import import_map
 from .sokoban import find_levels, import_level
@@ -82,24 +82,12 @@ def open_content(data: bytes | str, legend: Legend | None = None, level: int | N
 
 
 def _open_workbook(data: bytes, legend: Legend | None) -> Opened:
-    """The map on the first sheet that has one."""
     if not data.startswith(ZIP_STARTS) or not is_workbook(open_zip(io.BytesIO(data), MAX_FILE_BYTES)):
         raise InputError(
             "this kind of file is not a map; save a sheet as .xlsx or CSV, or copy its cells and paste them"
         )
-    sheets, refusals = read_workbook(data), []
-    for name, rows in sheets.items():
-        text = io.StringIO()
-        csv.writer(text, delimiter="\t").writerows((*row, "") if len(row) == 1 else row for row in rows)
-        try:
-            with located(f"sheet {quoted(name)}"):
-                world, notice = import_map(text.getvalue(), legend)
-        except InputError as error:
-            refusals.append(error)
-        else:
-            which_sheet = f" It is from the sheet {quoted(name)}." if len(sheets) > 1 else ""
-            return Opened(world, notice=notice + which_sheet)
-    raise refusals[0] if refusals else InputError("there is no map in it")
+    world, notice = import_workbook(data, legend)
+    return Opened(world, notice=notice)
 
 
 def _as_text(data: bytes | str) -> str:

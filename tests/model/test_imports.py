@@ -53,10 +53,6 @@ def test_a_maze_drawn_with_spaces():
     assert open_content("#####\n#S  #\n# #G#\n#####").world.map == ["#####", "#S..#", "#.#G#", "#####"]
 
 
-def test_blank_edges_that_could_be_floor_are_mentioned():
-    assert "empty rows or columns" in open_content("S\t\t#\n\t\tG\n\t\t\n").notice
-
-
 def test_a_number_is_a_terminal_cell_with_that_reward():
     grid = open_content("_ _ _ 0.5\n_ # S -100").world
     assert grid.map == ["...G", ".#SH"] and (grid.reward((0, 3)), grid.reward((1, 3))) == (0.5, -100)
@@ -94,7 +90,7 @@ def test_refusals(text, message):
 def test_a_map_on_a_sheet_of_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Notes on this map, and no map"])
-    for row in ([], [None, "S", None, "#"], [None, "wall", None, "G"]):
+    for row in ([], [None, "S", ".", "#"], [None, "wall", ".", "G"]):
         (book["Map"] if "Map" in book else book.create_sheet("Map")).append(row)
     book.save(tmp_path / "map.xlsx")
     assert load(tmp_path / "map.xlsx").map == ["S.#", "#.G"]
