@@ -14,8 +14,7 @@ def without_edges(rows: list[Row], legend: Legend, *, has_a_title: bool) -> tupl
     filled = [index for index, row in enumerate(rows) if any(row.cells)]
     if not filled:
         return [], []
-    left = min(first_filled(rows[index].cells) for index in filled)
-    right = max(len(rows[index].cells) - first_filled(rows[index].cells[::-1]) for index in filled)
+    left, right = filled_columns([rows[index] for index in filled])
     box = [Row(rows[index].place, rows[index].cells[left:right]) for index in filled]
     if inside := _inside_both_axes(box, legend):
         return inside, [NUMBERING_LEFT_OUT]
@@ -47,6 +46,13 @@ def without_edges(rows: list[Row], legend: Legend, *, has_a_title: bool) -> tupl
 
 def first_filled(cells: list[str]) -> int:
     return next(index for index, cell in enumerate(cells) if cell)
+
+
+def filled_columns(rows: list[Row]) -> tuple[int, int]:
+    """The first column that has something in it, and the one after the last. No row may be blank."""
+    left = min(first_filled(row.cells) for row in rows)
+    right = max(len(row.cells) - first_filled(row.cells[::-1]) for row in rows)
+    return left, right
 
 
 def leaves_floor_blank(rows: list[Row], legend: Legend) -> bool:

@@ -9,7 +9,7 @@ from ..basics.numbers import quoted
 from ..world import Kind
 from ..world.limits import MAX_SIDE
 from .map_drawings import drawn_rows
-from .map_edges import column_labels, first_filled, leaves_floor_blank, without_edges
+from .map_edges import column_labels, filled_columns, first_filled, leaves_floor_blank, without_edges
 from .map_symbols import SYMBOLS, Legend, Row, is_known, is_prose, is_signed_number, kind_of, number_of, split_plain
 
 _FRAMED = re.compile(r"\s*\|.*\|\s*")
@@ -88,8 +88,8 @@ def _end_of_title(rows: list[Row], legend: Legend, *, is_a_table: bool) -> int:
     if not titles:
         return 0
     body = [row for row in rows[first:] if any(row.cells)]
-    left = min(first_filled(row.cells) for row in body)
-    floor_is_blank = is_a_table and leaves_floor_blank([Row(row.place, row.cells[left:]) for row in body], legend)
+    left, right = filled_columns(body)
+    floor_is_blank = is_a_table and leaves_floor_blank([Row(row.place, row.cells[left:right]) for row in body], legend)
     while titles and len(cells := rows[titles[-1]].cells) == width:
         if not (_holds_a_cell(cells, legend) or (floor_is_blank and _is_an_odd_cell_in_floor(cells, left, legend))):
             break
@@ -128,12 +128,13 @@ def _holds_a_cell(cells: list[str], legend: Legend) -> bool:
 
 
 def _is_an_odd_cell_in_floor(cells: list[str], left: int, legend: Legend) -> bool:
-    """Whether text among blanks may be a cell. A title is words that begin in the map's first column, or before it."""
+    """Whether text among blanks may be a cell. A title is several words, and begins in the first column."""
     column = first_filled(cells)
     text = cells[column]
     first_word = _FIRST_WORD.findall(text)[0]
+    is_one_word = len(text) == 1 or text.isalpha()
     begins_as_a_cell = bool(first_word and kind_of(first_word, legend)) or is_signed_number(first_word)
-    return "" in cells[left:] and (column > left or len(text) == 1 or begins_as_a_cell)
+    return "" in cells[left:] and (column > left or is_one_word or begins_as_a_cell)
 
 
 def _split(line: str, mark: str | None) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from string import digits
 from typing import Any
 
 from ..basics.errors import InputError, located
@@ -94,6 +95,7 @@ def _formatted_cells(page: Any, xml: bytes, merged: dict[Place, str], legend: Le
 
     looks: dict[str, tuple[str, bool]] = {}  # by the number of the style
     first_cells: dict[str, str] = {}  # by colour
+    last_boxed: dict[str, str] = {}  # by column; they show how far the table reaches
     shown: dict[Place, str] = {}
     for tag, formula in _CELL_WITH_NO_VALUE.findall(xml):
         attributes = dict(_ATTRIBUTE.findall(tag.decode()))
@@ -106,10 +108,12 @@ def _formatted_cells(page: Any, xml: bytes, merged: dict[Place, str], legend: Le
         if style not in looks:
             looks[style] = _look_of(page, int(style))
         colour, is_boxed = looks[style]
-        if name and (colour or is_boxed) and (place := coordinate_to_tuple(name)) not in merged:
-            shown[place] = ""
-            if colour and (kind := legend.get(_symbol_of(first_cells.setdefault(colour, name)))):
-                shown[place] = kind.noun
+        if name and colour and (place := coordinate_to_tuple(name)) not in merged:
+            kind = legend.get(_symbol_of(first_cells.setdefault(colour, name)))
+            shown[place] = kind.noun if kind else ""
+        elif name and is_boxed:
+            last_boxed[name.rstrip(digits)] = name
+    shown = dict.fromkeys(map(coordinate_to_tuple, last_boxed.values()), "") | shown
     if unknown := [name for name in first_cells.values() if _symbol_of(name) not in legend]:
         raise NeedsLegend(
             f"cell {unknown[0]} has a colour and no symbol; type # or . in each such cell, "

@@ -150,9 +150,11 @@ def _are_codes(symbols: Counter[str], kinds: dict[str, Kind], numbers: dict[str,
 def _ask_for_a_legend(rows: list[Row], unknown: list[str], codes: list[str]) -> None:
     if unknown:
         row = next(row for row in rows if unknown[0] in row.cells)
+        may_be_a_title = row is rows[0] and len(unknown[0]) > 1
+        or_delete = "; if the row is a title, delete it" if may_be_a_title else ""
         raise NeedsLegend(
             f"{row.place}, cell {row.cells.index(unknown[0]) + 1}: {quoted(unknown[0].upper())} is not a kind of cell; "
-            f"use {' '.join(kind.letter for kind in Kind)}, or give a legend, such as --legend X=wall",
+            f"use {' '.join(kind.letter for kind in Kind)}, or give a legend, such as --legend X=wall{or_delete}",
             [*unknown, *codes],
         )
     if codes:

@@ -22,7 +22,8 @@ _TOKEN = re.compile(
     rf"""'''(?s:.*?)'''|\"\"\"(?s:.*?)\"\"\"|{_TEXT_OR_COMMENT}"""
     rf"|(?P<opening>{_BEGINS_ROWS})(?P<rest>(?:{_FLAT}|\[(?:{_FLAT})*+\])*+\])?"
 )
-_PROMPT_OR_MAGIC = re.compile(r"(?m)^(?:>>> ?|\.\.\. ?|[!%].*)")
+_PROMPT = re.compile(r"(?m)^ *(?:>>>|\.\.\.) ?")
+_NOTEBOOK_COMMAND = re.compile(r"(?m)^[!%].*")
 # A list of rows may have a million cells, so Python's parser is given a call of this name in its place.
 _STAND_IN = "__rows__"
 _MOST_CODE = 200_000
@@ -37,6 +38,8 @@ def pasted_map(text: str, legend: Legend) -> PastedMap | None:
     """`None`, if there is no list of rows in the text."""
     if "[" not in text:
         return None
+    if ">>>" in text:
+        text = _PROMPT.sub("", text)
     code, lists = _with_stand_ins(text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
     if not lists:
         return None
@@ -44,7 +47,7 @@ def pasted_map(text: str, legend: Legend) -> PastedMap | None:
         raise InputError("there is too much code round the map; paste only the map and the call that uses it")
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(textwrap.dedent(_PROMPT_OR_MAGIC.sub("", code)))
+            tree = ast.parse(textwrap.dedent(_NOTEBOOK_COMMAND.sub("", code)))
         return _Script(tree, lists, legend).pasted_map(code)
     except SyntaxError as error:
         # A lone list needs no Python round it: it may have a title, or be cut out of a call.
