@@ -15,10 +15,10 @@ from ..model.files.opening import Opened
 from ..model.picture.colours import LIGHT
 from .canvas import art
 from .canvas.surface import picture
-from .jobs import Collector, Lane
 from .warm_up import warm_up
 from .widgets.basics import ask
 from .window.main_window import MainWindow
+from .worker import Collector, Worker
 
 
 def prepare(application: QApplication) -> None:
@@ -61,7 +61,7 @@ def run(opened: Opened, changed: bool = False) -> int:
     window.show()
     gc.freeze()
     # What has been loaded by then lives as long as the program, and would make each full collection slow.
-    background = Lane(window)
+    background = Worker(window)
     window.tabs.rollout.player.stepped.connect(
         lambda: background.submit(warm_up, lambda _: gc.freeze()), Qt.ConnectionType.SingleShotConnection
     )

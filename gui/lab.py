@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QWidget
 
 from ..model.files.opening import Opened
 from .document import Document
-from .live import Live
-from .look import Look
+from .live_solver import LiveSolver
 from .stage import Stage
+from .styling import Styling
 from .view_state import ViewState
 
 
@@ -18,11 +18,11 @@ class Lab(QObject):
         self.settings = QSettings(
             QSettings.Format.IniFormat, QSettings.Scope.UserScope, "gridworld-lab", "settings", self
         )
-        self.look = Look(window, self.remembered("appearance"))
+        self.styling = Styling(window, self.remembered("appearance"))
         self.document = Document(self, opened)
-        self.live = Live(self, self.document)
-        self.view = ViewState(self, self.document, self.live)
-        self.stage = Stage(self, self.document, self.live, self.look, self.view)
+        self.solver = LiveSolver(self, self.document)
+        self.view = ViewState(self, self.document, self.solver)
+        self.stage = Stage(self, self.document, self.solver, self.styling, self.view)
 
     def remembered(self, key: str) -> str:
         """A setting as text; empty if it is missing or damaged."""
@@ -34,4 +34,4 @@ class Lab(QObject):
 
     def set_appearance(self, appearance: str) -> None:
         self.settings.setValue("appearance", appearance)
-        self.look.set_appearance(appearance)
+        self.styling.set_appearance(appearance)

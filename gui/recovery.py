@@ -18,9 +18,9 @@ from ..model.files.json_in import world_from_json
 from ..model.files.json_out import world_to_json
 from ..model.files.opening import Opened
 from ..model.world import AnyWorld
-from .jobs import Lane
 from .lab import Lab
 from .widgets.basics import ask
+from .worker import Worker
 
 
 def recovery_folder() -> Path:
@@ -63,8 +63,8 @@ class Recovery(QObject):
         self._lab, self._document = lab, lab.document
         self._copy = _Copy(recovery_folder() / f"{secrets.token_hex(8)}.json")
         self._warned = False
-        self.lane = Lane(self, patience=60)
-        self.lane.failed.connect(self._warn)
+        self.worker = Worker(self, patience=60)
+        self.worker.failed.connect(self._warn)
         self._timer = QTimer(self, singleShot=True, interval=1500)
         self._timer.timeout.connect(self._update)
         # Some network drives have no locks. There a second window can take this one's copy, so it is put back.
@@ -84,7 +84,7 @@ class Recovery(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        self.lane.close(wait=10)
+        self.worker.close(wait=10)
         self._copy.remove()
         self._copy.lock.unlock()
 
@@ -141,9 +141,9 @@ class Recovery(QObject):
         copy, world, source = self._copy, self._document.world, self._document.source
         if self._document.modified:
             self._hold_lock()
-            self.lane.submit(lambda _: copy.write(world, source), lambda _: None)
+            self.worker.submit(lambda _: copy.write(world, source), lambda _: None)
         else:
-            self.lane.submit(lambda _: copy.remove(), lambda _: None)
+            self.worker.submit(lambda _: copy.remove(), lambda _: None)
 
     @Slot()
     def _replace_if_missing(self) -> None:

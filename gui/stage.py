@@ -12,8 +12,8 @@ from ..model.view.view import View
 from ..model.world.geometry import Box
 from ..model.world.policies import StateKey
 from .document import Document
-from .live import Live
-from .look import Look
+from .live_solver import LiveSolver
+from .styling import Styling
 from .view_state import ViewState
 
 Picker = Callable[[StateKey | None], None]  # takes the next click, or `None` for Escape
@@ -25,9 +25,11 @@ class Stage(QObject):
     wanted = Signal()  # the canvas should take the keyboard
     focused = Signal()  # the hovered, pinned or selected cells
 
-    def __init__(self, parent: QObject, document: Document, live: Live, look: Look, view: ViewState) -> None:
+    def __init__(
+        self, parent: QObject, document: Document, solver: LiveSolver, styling: Styling, view: ViewState
+    ) -> None:
         super().__init__(parent)
-        self._document, self._live, self._look, self._view = document, live, look, view
+        self._document, self._solver, self._styling, self._view = document, solver, styling, view
         self.hovered: StateKey | None = None
         self.picker: Picker | None = None
         self.driver: Callable[[QKeyEvent], bool] | None = None  # is offered the canvas's keys first
@@ -37,16 +39,23 @@ class Stage(QObject):
         self._near: int | None = None  # the state in focus when the display was made
         document.replaced.connect(self._start_over)
         document.changed.connect(self._follow_world)
-        live.changed.connect(self._redraw)
-        look.changed.connect(self._redraw)
+        solver.changed.connect(self._redraw)
+        styling.changed.connect(self._redraw)
         view.changed.connect(self._follow_view)
 
     @property
     def display(self) -> Display:
         if self._display is None:
-            live, world, theme = self._live, self._document.world, self._look.theme
+            solver, world, theme = self._solver, self._document.world, self._styling.theme
             self._display = Display(
-                world, live.study, self._view.value, self._showing, theme, live.overdue, live.hints, self._shadings
+                world,
+                solver.study,
+                self._view.value,
+                self._showing,
+                theme,
+                solver.overdue,
+                solver.hints,
+                self._shadings,
             )
             self._near = self._display.state_in_focus(self._showing)
         return self._display
@@ -112,7 +121,7 @@ class Stage(QObject):
         self._view.set(self._view.value.selecting(pinned, selection))
 
     def _boxes_have_moved(self) -> bool:
-        study = self._live.study
+        study = self._solver.study
         return bool(self._display and study and not study.problem.states.alike(self._near, self.near))
 
     @Slot(object)

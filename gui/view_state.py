@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from ..model.view.view import View
 from .document import Document
-from .live import Live
+from .live_solver import LiveSolver
 
 Settings = TypeVar("Settings")
 
@@ -17,9 +17,9 @@ class ViewState(QObject):
     changed = Signal(object)  # the view as it was before
     restored = Signal()  # a whole view has been put back, and its world is solved
 
-    def __init__(self, parent: QObject, document: Document, live: Live) -> None:
+    def __init__(self, parent: QObject, document: Document, solver: LiveSolver) -> None:
         super().__init__(parent)
-        self._document, self._live = document, live
+        self._document, self._solver = document, solver
         self.value = View().fitted_to(document.world)
         document.replaced.connect(self._start_over)
         document.changed.connect(self._follow_world)
@@ -43,11 +43,11 @@ class ViewState(QObject):
             self.restored.emit()
 
         # Tabs start again when a world is solved, so the step and the sweep wait until then.
-        if self._live.trouble:
+        if self._solver.trouble:
             put_back()
         else:
             self.change(hidden=view.hidden, revealed=view.revealed)
-            self._live.when_solved(put_back)
+            self._solver.when_solved(put_back)
 
     @Slot()
     def _start_over(self) -> None:

@@ -24,10 +24,10 @@ from ..dialogs.files import ask_to_save
 from ..dialogs.picture import PictureDialog
 from ..export.artist import QtArtist
 from ..export.pictures import Picture
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import ask
 from ..widgets.job_bar import JobBar
+from ..worker import Worker
 
 
 @dataclass
@@ -66,13 +66,13 @@ class Exporting(QObject):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self._lab = lab
-        self.lane = Lane(self)
-        self.lane.failed.connect(self._refuse)
-        self.job = JobBar(self.lane)
+        self.worker = Worker(self)
+        self.worker.failed.connect(self._refuse)
+        self.job = JobBar(self.worker)
 
     def can_export(self, export: Export) -> bool:
-        study = self._lab.live.study
-        if self.lane.busy:
+        study = self._lab.solver.study
+        if self.worker.busy:
             return False
         if export.needs is Needs.EPISODE:
             return study is not None and len(study.problem.mdp.starts) > 0
@@ -82,10 +82,10 @@ class Exporting(QObject):
         if export.needs is Needs.WORLD:
             self._ask_and_write(export)
         else:
-            self._lab.live.when_solved(lambda _: self._ask_and_write(export))
+            self._lab.solver.when_solved(lambda _: self._ask_and_write(export))
 
     def may_stop(self) -> bool:
-        if not self.lane.busy:
+        if not self.worker.busy:
             return True
         return ask(self._lab.window, "An export is still being written.", "", "Quit Anyway", "Wait") != "Wait"
 
@@ -96,7 +96,7 @@ class Exporting(QObject):
             QGuiApplication.clipboard().setImage(Picture(replace(stage.scene, theme=PAPER), head).image())
             self._lab.notify("Copied the picture.")
 
-        self._lab.live.when_solved(copy)
+        self._lab.solver.when_solved(copy)
 
     def _ask_and_write(self, export: Export) -> None:
         subject = self._subject_for(export)
@@ -110,13 +110,13 @@ class Exporting(QObject):
         def write(progress: Progress) -> None:
             write_atomically(path, export.make(replace(subject, progress=progress), path.suffix.lower()), progress)
 
-        self.lane.submit(write, lambda _: self._lab.notify(f"Exported {path.name}."))
+        self.worker.submit(write, lambda _: self._lab.notify(f"Exported {path.name}."))
 
     def _subject_for(self, export: Export) -> _Snapshot | None:
         """`None` if the user thinks better of it, or has been told why it cannot be done."""
         lab = self._lab
         scene = lab.stage.display.with_answers().scene
-        subject = _Snapshot(lab.document.world, lab.live.study, scene, lab.view.value.rollout)
+        subject = _Snapshot(lab.document.world, lab.solver.study, scene, lab.view.value.rollout)
         if export.needs in (Needs.STILL_SCENE, Needs.MOVING_SCENE):
             dialog = PictureDialog(lab, still=export.needs is Needs.STILL_SCENE)
             return replace(subject, drawn=dialog.scene, playhead=dialog.playhead) if dialog.run() else None

@@ -19,10 +19,10 @@ from ..dialogs.examples import Examples
 from ..dialogs.files import ask_to_open, ask_to_save
 from ..dialogs.importing import LegendDialog, LevelDialog
 from ..dialogs.sizing import NewWorld
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import ask, menu_text
 from ..widgets.typed_field import commit_typing
+from ..worker import Worker
 
 _MOST_RECENT = 10
 Reader = Callable[[Legend | None, int | None], Opened]  # takes a legend and a level
@@ -32,8 +32,8 @@ class Filing(QObject):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self._lab, self._document, self._window = lab, lab.document, lab.window
-        self.lane = Lane(self)
-        self.lane.failed.connect(self._refuse)
+        self.worker = Worker(self)
+        self.worker.failed.connect(self._refuse)
         self.recent_menu = QMenu("Open &Recent", lab.window)
         self.recent_menu.aboutToShow.connect(self._list_recent)
         self._remember()
@@ -133,7 +133,7 @@ class Filing(QObject):
             self._document.replace(found, modified)
             self._remember()
 
-        self.lane.submit(work, done)
+        self.worker.submit(work, done)
 
     def _write(self, path: Path) -> bool:
         try:

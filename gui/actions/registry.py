@@ -79,7 +79,7 @@ class Actions(QObject):
             name = action.iconText() + (f" ({shortcut})" if shortcut else "")
             action.setToolTip(f"<b>{name}</b><br>{item.tip}" if item.tip else name)
         if item.icon:
-            self._lab.look.give_icon(action, item.icon)
+            self._lab.styling.give_icon(action, item.icon)
         action.triggered.connect(lambda: _run(item))
         action.triggered.connect(self.refresh)
         if item.checked or item.enabled:

@@ -31,12 +31,12 @@ class Chart(QWidget):
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self._prompt)
         self._save = Button(f"Export {name}", "Save this chart as a picture or as CSV", self.export, role="")
-        self._save.with_icon(lab.look, "export").setParent(self)
+        self._save.with_icon(lab.styling, "export").setParent(self)
         self._save.hide()
         self.setMinimumSize(150, 90)
         describe(self, name)
         self.setToolTip("")
-        lab.look.changed.connect(self._draw)
+        lab.styling.changed.connect(self._draw)
 
     def show_plot(self, plot: Plot | None) -> None:
         self.plot = plot
@@ -58,7 +58,7 @@ class Chart(QWidget):
         size = QSizeF(self.view.size())
 
         def paint(painter: QPainter, vector: bool) -> None:
-            painter.fillRect(QRectF(QPointF(), size), pens.colour(self._lab.look.theme.window))
+            painter.fillRect(QRectF(QPointF(), size), pens.colour(self._lab.styling.theme.window))
             self.view.scene().render(painter, QRectF(QPointF(), size), QRectF(QPointF(), size))
 
         return to_bytes(ending, size, paint, self.accessibleName())
@@ -97,6 +97,6 @@ class Chart(QWidget):
             self.view = plot_widget()
             self.view.viewport().installEventFilter(self)
             self._stack.addWidget(self.view)
-        self._cursor = draw(self.view, self.plot, self._lab.look.theme, self.fontInfo().pixelSize())
+        self._cursor = draw(self.view, self.plot, self._lab.styling.theme, self.fontInfo().pixelSize())
         self._stack.setCurrentWidget(self.view)
         self._save.raise_()

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout
 
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import column
 from ..widgets.typed_field import commit_typing
+from ..worker import Worker
 
 
 class Dialog(QDialog):
@@ -30,7 +30,7 @@ class Dialog(QDialog):
     def run(self) -> bool:
         """Show it once. Its widgets can be read until the event loop next runs."""
         accepted = self.exec()
-        for lane in self.findChildren(Lane):
-            lane.close()
+        for worker in self.findChildren(Worker):
+            worker.close()
         self.deleteLater()
         return bool(accepted)

@@ -9,9 +9,9 @@ from ...model.files.gallery import gallery, topic
 from ...model.files.opening import built_in
 from ...model.picture.scene import Overlay, Scene
 from ..canvas.render import thumbnail
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import STRETCH, column, describe, holding, label, row
+from ..worker import Worker
 from .base import Dialog
 
 _THUMBNAIL = QSize(148, 100)
@@ -36,7 +36,7 @@ class Examples(Dialog):
             item = QListWidgetItem(world.name, self.list)
             item.setSizeHint(_THUMBNAIL + QSize(14, 2 * self.fontMetrics().height() + 10))
             item.setTextAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-            self._draw(index, Scene(world, lab.look.theme))
+            self._draw(index, Scene(world, lab.styling.theme))
         self._topic, self._title, self._notes = (
             label(role="muted", wrap=True),
             label(role="strong", wrap=True),
@@ -50,7 +50,7 @@ class Examples(Dialog):
         self.list.itemDoubleClicked.connect(self.accept)
         self.list.setCurrentRow(0)
         self.list.setFocus()
-        self.lane = Lane(self)
+        self.worker = Worker(self)
         self._solve(0)
 
     @property
@@ -61,12 +61,12 @@ class Examples(Dialog):
         """Colour the thumbnails by value, one after another."""
 
         def done(solved: Study) -> None:
-            self._draw(index, Scene.of(solved, self.lab.look.theme, Overlay.VALUES))
+            self._draw(index, Scene.of(solved, self.lab.styling.theme, Overlay.VALUES))
             self._solve(index + 1)
 
         if index < len(self._names):
             world = self._worlds[self._names[index]]
-            self.lane.submit(lambda progress: study(world, progress), done)
+            self.worker.submit(lambda progress: study(world, progress), done)
 
     def _draw(self, index: int, scene: Scene) -> None:
         picture = QPixmap.fromImage(thumbnail(scene, _THUMBNAIL.width(), _THUMBNAIL.height(), self.devicePixelRatioF()))

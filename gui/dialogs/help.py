@@ -50,7 +50,7 @@ class Shortcuts(QDialog):
                 for key, deed in keys.items()
             ]
             min(columns, key=len).extend(
-                [f"<tr><td colspan='2' style='color:{lab.look.theme.accent}'><br><b>{title}</b></td></tr>", *rows]
+                [f"<tr><td colspan='2' style='color:{lab.styling.theme.accent}'><br><b>{title}</b></td></tr>", *rows]
             )
         cells = "".join(f"<td width='33%'><table cellspacing='3'>{''.join(rows)}</table></td>" for rows in columns)
         self.page.setHtml(f"<table width='100%'><tr>{cells}</tr></table>")

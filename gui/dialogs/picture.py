@@ -23,7 +23,7 @@ class PictureDialog(Dialog):
         self._head = lab.stage.playhead if still else None
         fills = {"Nothing": Overlay(0), "Values": Overlay.VALUES, "Q": Overlay.Q}
         fills |= {"Visits": Overlay.VISITS} if display.has_visits else {}
-        fills |= {"Loss": Overlay.LOSS} if lab.live.study and lab.live.study.loss else {}
+        fills |= {"Loss": Overlay.LOSS} if lab.solver.study and lab.solver.study.loss else {}
         self.solved = Choice("Solved or blank", [("Solved", True), ("Blank", False)])
         self.numbers = Choice("Numbers", fills.items())
         self.numbers.choose(display.overlays & FILLS if display.overlays & FILLS in fills.values() else Overlay.VALUES)

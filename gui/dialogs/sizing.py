@@ -19,10 +19,10 @@ from ..canvas import pens
 from ..canvas.board import Board
 from ..canvas.render import paint_cells, thumbnail
 from ..canvas.surface import blank_image
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, Choice, column, describe, label, row
 from ..widgets.number_field import NumberField
+from ..worker import Worker
 from .base import Dialog
 
 _PREVIEW = (340, 260)
@@ -61,7 +61,7 @@ class _Sized(Dialog):
 class NewWorld(_Sized):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "New World", "Create", (6, 8))
-        self.lane = Lane(self)
+        self.worker = Worker(self)
         self.kind = Choice("Kind of world", GENERATORS.items()).on_choice(lambda _: self.refresh())
         self.seed = NumberField(
             "Generator seed",
@@ -71,7 +71,7 @@ class NewWorld(_Sized):
             bounds=(0, MAX_SEED),
             whole=True,
         )
-        self.another = Button("Another", "Try the next seed", self._next_seed).with_icon(lab.look, "dice")
+        self.another = Button("Another", "Try the next seed", self._next_seed).with_icon(lab.styling, "dice")
         self.form.addRow("Kind", self.kind)
         self.form.addRow("Seed", row(self.seed, self.another, STRETCH))
         for before, after in pairwise((self.columns, self.kind, self.seed, self.another, self.ok)):
@@ -88,11 +88,11 @@ class NewWorld(_Sized):
             widget.setEnabled(is_random)
         self.note.setText("The goal can always be reached from the start." if is_random else "")
         make = self.recipe()
-        self.lane.submit(lambda progress: make(), self._show)
+        self.worker.submit(lambda progress: make(), self._show)
 
     def _show(self, world: World) -> None:
         self.preview.setPixmap(
-            QPixmap.fromImage(thumbnail(Scene(world, self.lab.look.theme), *_PREVIEW, self.devicePixelRatioF()))
+            QPixmap.fromImage(thumbnail(Scene(world, self.lab.styling.theme), *_PREVIEW, self.devicePixelRatioF()))
         )
 
     def _next_seed(self) -> None:
@@ -129,7 +129,7 @@ class Resize(_Sized):
 
     def refresh(self) -> None:
         """The new grid, over a faint picture of what is cropped away."""
-        old, theme, ratio = self._world, self.lab.look.theme, self.devicePixelRatioF()
+        old, theme, ratio = self._world, self.lab.styling.theme, self.devicePixelRatioF()
         new, notice = self.resized()
         down, across = offset_for(old.shape, new.shape, self._anchor)
         both = Box(

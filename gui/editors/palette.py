@@ -83,13 +83,15 @@ class Palette(QWidget):
         self._wind_row = holding(
             row(STRETCH, label("up", "muted"), self.wind_up, label("right", "muted"), self.wind_right, spacing=3)
         )
-        self.more = Fold(lab.look, "More paints", "Cliffs, ice, wind, teleports, exits and boxes", self._rare_paints())
+        self.more = Fold(
+            lab.styling, "More paints", "Cliffs, ice, wind, teleports, exits and boxes", self._rare_paints()
+        )
         common = [self.swatches[name] for name in _COMMON_PAINTS]
         self.setLayout(column(label("Paint", "heading"), 4, *common, self.more, spacing=1, margins=(10, 10, 8, 4)))
 
         toolbox.changed.connect(self._show_choice)
         toolbox.picked.connect(self._pick_up)
-        lab.look.changed.connect(self._show_choice)
+        lab.styling.changed.connect(self._show_choice)
         lab.document.replaced.connect(self._follow_world)
         self._follow_world()
         self._show_choice()
@@ -139,7 +141,9 @@ class Palette(QWidget):
         chosen = self._chosen_paint()
         for name, action in self.paints.items():
             ink = self._inks[name]()
-            action.setIcon(QIcon(QPixmap.fromImage(picture(78, 1.0, ink.drawing, self._lab.look.theme, *ink.details))))
+            action.setIcon(
+                QIcon(QPixmap.fromImage(picture(78, 1.0, ink.drawing, self._lab.styling.theme, *ink.details)))
+            )
             action.setChecked(name == chosen)
         self._wind_row.setVisible(chosen == "wind")
         if chosen in self.paints and chosen not in _COMMON_PAINTS:

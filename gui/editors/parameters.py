@@ -26,7 +26,7 @@ class Parameters(QWidget):
         self._lab = lab
         document = self._document = lab.document
         self._gesture = object()
-        self.slip = SlipEditor(lab.look, lambda slip, gesture: document.set("change slip", gesture, slip=slip))
+        self.slip = SlipEditor(lab.styling, lambda slip, gesture: document.set("change slip", gesture, slip=slip))
         self.slip.slider.sliderReleased.connect(document.end_gesture)
         self.timing = Choice(
             "Reward timing",
@@ -67,7 +67,7 @@ class Parameters(QWidget):
         self.shaping = ShapingControl(lab)
         limit = row(self.moves, STRETCH, label("Step limit"), self.max_steps)
         rare = holding(column(limit, row(self.shaping, STRETCH), spacing=4))
-        self.more = Fold(lab.look, "More settings", "Moves, the step limit and shaping", rare)
+        self.more = Fold(lab.styling, "More settings", "Moves, the step limit and shaping", rare)
         self._grid_only = holding(
             column(
                 row(label("Slip", "heading"), STRETCH, self.slip.presets),

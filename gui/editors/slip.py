@@ -13,7 +13,7 @@ from ...model.world.geometry import veered
 from ...model.world.parameters import NO_SLIP, SLIP_PRESETS, SLIPS
 from ..canvas import art, pens
 from ..canvas.surface import draw_in
-from ..look import Look
+from ..styling import Styling
 from ..widgets.basics import Choice, Slider, column, describe, label, row, set_role
 from ..widgets.number_field import NumberField
 
@@ -29,15 +29,15 @@ _TIPS = {
 class _Compass(QWidget):
     """The agent trying to go up, with an arrow for each slip, sized by its chance."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, styling: Styling) -> None:
         super().__init__()
-        self._look = look
+        self._styling = styling
         self.slip, self.lit = NO_SLIP, ""
         self.setFixedSize(76, 76)
         describe(self, "Where a move upwards can end")
 
     def _colour(self, slip: str, chance: float) -> str:
-        theme = self._look.theme
+        theme = self._styling.theme
         if not chance:
             return theme.line
         if slip == self.lit:
@@ -45,7 +45,7 @@ class _Compass(QWidget):
         return theme.accent if slip == "forward" else theme.muted
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, centre = self._look.theme, QPointF(38, 40)
+        theme, centre = self._styling.theme, QPointF(38, 40)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for name, chance in zip(SLIPS, self.slip.chances, strict=True):
@@ -63,7 +63,7 @@ class _Compass(QWidget):
 class SlipEditor(QWidget):
     """`changed` gets each new slip, and a token that is the same throughout one drag."""
 
-    def __init__(self, look: Look, changed: Callable[[Slip, object], object], name: str = "Slip") -> None:
+    def __init__(self, styling: Styling, changed: Callable[[Slip, object], object], name: str = "Slip") -> None:
         super().__init__()
         self._changed = changed
         self._slip = self._dragged_from = NO_SLIP
@@ -75,7 +75,7 @@ class SlipEditor(QWidget):
         self.slider = Slider(f"{name} slider", 100, _TIPS["forward"])
         self.slider.sliderPressed.connect(self._begin_drag)
         self.slider.valueChanged.connect(self._slide)
-        self._compass = _Compass(look)
+        self._compass = _Compass(styling)
 
         grid = QGridLayout()
         grid.setHorizontalSpacing(6)

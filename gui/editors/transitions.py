@@ -49,7 +49,7 @@ class Transitions(QWidget):
         self.setMinimumWidth(28 * self.fontInfo().pixelSize())
         lab.document.changed.connect(self._fill)
         lab.document.replaced.connect(self.table.reset)
-        lab.look.changed.connect(self._fill)
+        lab.styling.changed.connect(self._fill)
         self.table.selectionModel().currentRowChanged.connect(lambda _: self._enable_remove())
 
     @property
@@ -71,7 +71,7 @@ class Transitions(QWidget):
             shown = (number if isinstance(number, str) else short(number, 6) for number in numbers)
             return [entry.source, entry.action, entry.to, *shown]
 
-        self.table.rows.flag_rows({line for lack in lacks for line in lack.rows}, self._lab.look.theme.warning)
+        self.table.rows.flag_rows({line for lack in lacks for line in lack.rows}, self._lab.styling.theme.warning)
         self.table.rows.fill(list(_COLUMNS), len(entries) + 1, texts)
         sentences = [f"{lack.sentence[0].upper()}{lack.sentence[1:]}." for lack in lacks[:_LACKS_LISTED]]
         if len(lacks) > _LACKS_LISTED:

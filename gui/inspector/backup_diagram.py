@@ -13,7 +13,7 @@ from ...model.basics.arrays import Floats
 from ...model.basics.numbers import short
 from ...model.world import GLYPHS
 from ..canvas import pens
-from ..look import Look
+from ..styling import Styling
 from ..widgets.basics import describe
 from .equations import precise
 
@@ -62,9 +62,9 @@ def backup_tree(figures: Figures, state: int, chosen: int, levels: int, decimals
 
 
 class BackupDiagram(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, styling: Styling) -> None:
         super().__init__()
-        self._look = look
+        self._styling = styling
         self.root: Node | None = None
         self._columns: list[float] = []
         self._width = 1.0
@@ -96,7 +96,7 @@ class BackupDiagram(QWidget):
     def _paint(
         self, painter: QPainter, node: Node, depth: int, top: float, bottom: float, parent: QPointF | None, strong: bool
     ) -> None:
-        theme, size, strong = self._look.theme, self._size, strong and node.strong
+        theme, size, strong = self._styling.theme, self._size, strong and node.strong
         slack = max(self.width() - self._width, 0) * 0.8 * depth / max(len(self._columns) - 1, 1)
         at = QPointF(self._columns[depth] + slack, (top + bottom) / 2)
         colour, ink = (theme.accent, theme.text) if strong else (theme.line, theme.muted)

@@ -53,11 +53,11 @@ class CellSettings(QWidget):
         self.target.setAccessibleName("Teleport target")
         self.teleport_reward = NumberField("Teleport reward", "", self._set_teleport_reward, bounds=_REWARDS, digits=4)
         self._unlink = Button("Remove teleport", "", lambda: self._set(teleport=None), role="").with_icon(
-            lab.look, "close"
+            lab.styling, "close"
         )
         self.icy = Button("Own slip", "Replaces the world's slip for moves made from here").checkable()
         self.icy.clicked.connect(lambda icy: self._set(slip=ICE if icy else None))
-        self.slip = SlipEditor(lab.look, self._set_slip, "Cell slip")
+        self.slip = SlipEditor(lab.styling, self._set_slip, "Cell slip")
 
         self._rows = {
             "name": ("Name", row(self.name)),

@@ -30,14 +30,14 @@ class Inspector(QWidget):
         self._decimals: tuple[Figures | None, int] = (None, 2)
         self.title, self.value = Line("strong"), label(role="strong")
         self.unpin = Button("Unpin", "Follow the pointer again (Esc)", lambda: lab.stage.select(None), role="")
-        self.unpin.with_icon(lab.look, "pin")
+        self.unpin.with_icon(lab.styling, "pin")
         self.hint = label(role="muted", wrap=True)
-        self.bars = QBars(lab.look)
+        self.bars = QBars(lab.styling)
         self.bars.chosen.connect(self._choose)
         self.equation, self.outcomes = QTextBrowser(), QTextBrowser()
         describe(self.equation, "Bellman equations", "The Bellman equations with this state's numbers")
         describe(self.outcomes, "Outcomes", "What the chosen action can lead to")
-        self.diagram = BackupDiagram(lab.look)
+        self.diagram = BackupDiagram(lab.styling)
         self._view: ViewPart[InspectorSettings] = ViewPart(lab.view, "inspector")
         self.deeper = bind_switch(
             self._view, "two_levels", Button("Two levels", "Follow the chosen action one step further")
@@ -163,7 +163,7 @@ class Inspector(QWidget):
 
     def _describe(self, key: StateKey, figures: Figures | None) -> tuple[str, str]:
         """A title and a hint. This also finds the state, if there is one to explain."""
-        stage, live, world = self._lab.stage, self._lab.live, self._lab.document.grid
+        stage, solver, world = self._lab.stage, self._lab.solver, self._lab.document.grid
         title = str(key)
         if world and not isinstance(key, str):
             if stage.selection and stage.selection.shape != (1, 1) and self._view.value.page == "cell":
@@ -173,8 +173,8 @@ class Inspector(QWidget):
                 return title, f"The agent is never on a {world.kind(key).noun}, so it has no value."
         if stage.hides(key):
             return title, "Hidden. Click it to reveal the answer."
-        if figures is None or live.overdue:
-            return title, "There are no values." if live.trouble else "Solving…"
+        if figures is None or solver.overdue:
+            return title, "There are no values." if solver.trouble else "Solving…"
         state = stage.scene.marks.current
         if state is None:
             state = figures.problem.states.find(key, stage.near)
@@ -202,7 +202,7 @@ class Inspector(QWidget):
             )
         elif isinstance(page, QTextBrowser):
             writer, scrolled = (
-                Writer(figures, self._lab.look.theme, decimals, state, action),
+                Writer(figures, self._lab.styling.theme, decimals, state, action),
                 page.verticalScrollBar().value(),
             )
             page.setHtml(writer.bellman() if page is self.equation else writer.dynamics())

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from ...model.analysis.figures import Figures
 from ...model.basics.numbers import short
 from ..canvas import pens
-from ..look import Look
+from ..styling import Styling
 from ..widgets.basics import describe
 from .equations import precise
 
@@ -18,9 +18,9 @@ _MOST_BARS = 12
 class QBars(QWidget):
     chosen = Signal(int)
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, styling: Styling) -> None:
         super().__init__()
-        self._look = look
+        self._styling = styling
         self._figures: Figures | None = None
         self._state = self._action = 0
         self._offered: list[int] = []
@@ -51,7 +51,7 @@ class QBars(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (figures := self._figures) or not self._offered:
             return
-        theme, height, size = self._look.theme, self.row_height, self.fontInfo().pixelSize()
+        theme, height, size = self._styling.theme, self.row_height, self.fontInfo().pixelSize()
         qs, chances = figures.q[self._state], figures.table[self._state]
         finite = qs[np.isfinite(qs)]
         low, high = finite.min(initial=0.0), finite.max(initial=0.0)

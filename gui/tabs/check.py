@@ -73,7 +73,7 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         self.folder = Button("Folder…", "Mark every answer in a folder", self._choose_folder)
         self.paste = Button("Paste", "Mark the answer that is on the clipboard", self._paste)
         self.run.setProperty("role", "plain")
-        self.export = Button("Export marks", "Save the marks as CSV", self._export).with_icon(lab.look, "export")
+        self.export = Button("Export marks", "Save the marks as CSV", self._export).with_icon(lab.styling, "export")
 
         self.kind = Choice("What to mark", _KINDS.items(), "With Policies, a Q table counts as its greedy policy")
         self.order = Choice(
@@ -105,7 +105,7 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         options.addStretch(1)
         self.setLayout(column(actions, options, body, margins=MARGINS))
         lab.document.changed.connect(self._show_mark)
-        self.lane.busy_changed.connect(lambda _: self._show_mark())
+        self.worker.busy_changed.connect(lambda _: self._show_mark())
         self.show_results(None)
 
     @property
@@ -115,7 +115,7 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
     @property
     def outdated(self) -> bool:
         """Also if marking by other rules was cancelled."""
-        is_by_other_rules = self.studied is not None and not self.lane.busy and self._marked_by != self._rules()
+        is_by_other_rules = self.studied is not None and not self.worker.busy and self._marked_by != self._rules()
         return super().outdated or is_by_other_rules
 
     def showing(self) -> Showing:
@@ -142,7 +142,7 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
             self._marked_by = (rules, sweeps)
             self.finish(study, marked)
 
-        self.lane.submit(work, take)
+        self.worker.submit(work, take)
 
     def step(self, forward: bool) -> None:
         self.table.selectRow(max(self.table.currentIndex().row() + (1 if forward else -1), 0))
@@ -198,7 +198,7 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
 
     @property
     def _are_marks_current(self) -> bool:
-        return bool(self.marks) and not (self.outdated or self.lane.busy)
+        return bool(self.marks) and not (self.outdated or self.worker.busy)
 
     def _show_mark(self) -> None:
         index = self.table.currentIndex().row()

@@ -11,12 +11,12 @@ from ...model.view.settings import CompareSettings
 from ...model.view.showing import Showing
 from ...model.view.view import TabName
 from ..editors.shaping import ShapingControl
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, column, label, row
 from ..widgets.job_bar import JobBar
 from ..widgets.tables import Table
 from ..widgets.typed_field import commit_typing
+from ..worker import Worker
 from .tab import MARGINS, WITHHELD, Tab
 
 _PROMPT = "Pin the present design as A. Then keep editing, and see B beside it."
@@ -31,8 +31,8 @@ class CompareTab(Tab[CompareSettings, Comparison]):
         super().__init__(lab)
         self._study_of_a: Study | None = None
         self._comparison: Comparison | None = None
-        self.lane = Lane(self, patience=0.25)
-        self.lane.failed.connect(self._fail)
+        self.worker = Worker(self, patience=0.25)
+        self.worker.failed.connect(self._fail)
         self.pin = Button("Pin as A", "Keep the present design to compare with (Space)", self.toggle, role="primary")
         self.unpin = Button("Unpin", "Forget design A", lambda: self.settings.change(design_a=None))
         self.shaping = ShapingControl(lab)
@@ -44,15 +44,15 @@ class CompareTab(Tab[CompareSettings, Comparison]):
             "The expected length",
         ]
         self.verdict = label(wrap=True)
-        controls = row(self.pin, self.unpin, JobBar(self.lane), STRETCH, self.shaping)
+        controls = row(self.pin, self.unpin, JobBar(self.worker), STRETCH, self.shaping)
         self.setLayout(column(controls, self.verdict, self.table, STRETCH, margins=MARGINS))
-        lab.live.changed.connect(self._compare)
+        lab.solver.changed.connect(self._compare)
         self.settings.watch(self._follow_design_a, "design_a")
         self.show_results(None)
 
     def toggle(self) -> None:
         if commit_typing():
-            self.lab.live.when_solved(lambda study: self.settings.change(design_a=study.world))
+            self.lab.solver.when_solved(lambda study: self.settings.change(design_a=study.world))
 
     def entered_or_left(self) -> None:
         self._compare()
@@ -76,17 +76,17 @@ class CompareTab(Tab[CompareSettings, Comparison]):
 
     def _follow_design_a(self) -> None:
         """What has just been pinned is solved already. A restored design is solved with the comparison."""
-        current = self.lab.live.current
+        current = self.lab.solver.current
         self._study_of_a = current if current and current.world is self.settings.value.design_a else None
-        self.lane.cancel()
+        self.worker.cancel()
         self._take(None)
         self._compare()
 
     @Slot()
     def _compare(self) -> None:
-        world_a, study_b, last = self.settings.value.design_a, self.lab.live.study, self._comparison
-        if not self.is_current or world_a is None or study_b is None or self.lab.live.overdue:
-            self.lane.cancel()
+        world_a, study_b, last = self.settings.value.design_a, self.lab.solver.study, self._comparison
+        if not self.is_current or world_a is None or study_b is None or self.lab.solver.overdue:
+            self.worker.cancel()
             self._take(None)
             return
         if last and last.b.study is study_b:
@@ -96,7 +96,7 @@ class CompareTab(Tab[CompareSettings, Comparison]):
         def work(progress: Progress) -> Comparison:
             return compare_studies(known_of_a or study(world_a, part(progress, 0, 0.5)), study_b, progress)
 
-        self.lane.submit(work, self._take)
+        self.worker.submit(work, self._take)
 
     def _take(self, comparison: Comparison | None) -> None:
         self._comparison = comparison

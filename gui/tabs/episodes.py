@@ -83,7 +83,7 @@ class EpisodesTab(Experiment[EpisodesSettings, _Sample]):
         )
         self.settings.watch(self.refresh, "discounted")
         lab.view.changed.connect(self._sample_for_overlay)
-        lab.live.solved.connect(self._sample_for_overlay)
+        lab.solver.solved.connect(self._sample_for_overlay)
 
     def start(self, study: Study) -> None:
         mdp, table, settings = study.problem.mdp, study.figures.table, self.settings.value
@@ -97,7 +97,7 @@ class EpisodesTab(Experiment[EpisodesSettings, _Sample]):
             self._visits = sample.batch.visits / settings.count
             self.finish(study, sample)
 
-        self.lane.submit(work, take)
+        self.worker.submit(work, take)
 
     def showing(self) -> Showing:
         return Showing(visits=self._visits if self._is_fresh else None)
@@ -145,7 +145,7 @@ class EpisodesTab(Experiment[EpisodesSettings, _Sample]):
     @Slot()
     def _sample_for_overlay(self) -> None:
         """The Visits overlay needs episodes, so it runs them itself, and again whenever the world changes."""
-        study = self.lab.live.current
+        study = self.lab.solver.current
         is_needed = Overlay.VISITS in self.lab.view.value.overlays and not self._is_fresh
         if is_needed and study and study is not self._sampled_for_overlay:
             self._sampled_for_overlay = study

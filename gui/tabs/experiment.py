@@ -8,11 +8,11 @@ from ...model.analysis.study import Study
 from ...model.view.settings import ExperimentSettings
 from ...model.world import AnyWorld
 from ..charts.chart import Chart
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import Button, Line, set_role
 from ..widgets.job_bar import JobBar
 from ..widgets.typed_field import commit_typing
+from ..worker import Worker
 from .tab import WITHHELD, Results, Tab
 
 Settings = TypeVar("Settings", bound=ExperimentSettings)
@@ -21,15 +21,15 @@ Settings = TypeVar("Settings", bound=ExperimentSettings)
 class Experiment(Tab[Settings, Results]):
     def __init__(self, lab: Lab, run_text: str, run_tip: str) -> None:
         super().__init__(lab)
-        self.lane = Lane(self)
-        self.job = JobBar(self.lane)
+        self.worker = Worker(self)
+        self.job = JobBar(self.worker)
         self.run = Button(run_text, f"{run_tip} (Space)", self.toggle, role="primary")
         self.message = Line("muted")
         self.studied: Study | None = None  # what the results are of
         self._said = ""
-        self.lane.failed.connect(self._fail)
-        self.lane.busy_changed.connect(self._show_standing)
-        lab.live.changed.connect(self._show_standing)
+        self.worker.failed.connect(self._fail)
+        self.worker.busy_changed.connect(self._show_standing)
+        lab.solver.changed.connect(self._show_standing)
         lab.document.changed.connect(self._show_standing)
         lab.document.replaced.connect(self.forget)
         lab.view.restored.connect(self.restore)
@@ -43,10 +43,10 @@ class Experiment(Tab[Settings, Results]):
 
     def toggle(self) -> None:
         if commit_typing():
-            self.lab.live.when_solved(self.start)
+            self.lab.solver.when_solved(self.start)
 
     def start(self, study: Study) -> None:
-        """Hand the work to `lane`, and its results to `finish`."""
+        """Hand the work to `worker`, and its results to `finish`."""
 
     def finish(self, study: Study, results: Results) -> None:
         self.studied = study
@@ -74,10 +74,10 @@ class Experiment(Tab[Settings, Results]):
         """Work out again the results that a restored view had on show."""
         self.drop_results()
         if self.settings.value.has_run:
-            self.lab.live.when_solved(self.start)
+            self.lab.solver.when_solved(self.start)
 
     def drop_results(self) -> None:
-        self.lane.cancel()
+        self.worker.cancel()
         self.studied = None
         self.keep(None)
 
@@ -94,5 +94,5 @@ class Experiment(Tab[Settings, Results]):
         else:
             self.message.say(WITHHELD if self.is_withholding else self._said)
         set_role(self.message, "warning" if outdated else "muted")
-        self.run.setEnabled(not self.lab.live.trouble)
+        self.run.setEnabled(not self.lab.solver.trouble)
         self.showing_changed.emit()  # what is outdated leaves the canvas

@@ -12,11 +12,11 @@ from ...model.view.showing import Preview, Showing
 from ...model.view.view import TabName
 from ..charts.chart import Chart
 from ..charts.plot import Guide, Plot, Series
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, Choice, Slider, column, label, row
 from ..widgets.binding import bind_choice, bind_slider, bind_switch
 from ..widgets.job_bar import JobBar
+from ..worker import Worker
 from .tab import MARGINS, WITHHELD, PlayButton, Tab
 
 _SPEEDS = (1, 2, 4, 8, 15, 30)  # steps a second
@@ -36,16 +36,16 @@ class IterateTab(Tab[IterateSettings, Frame]):
         self._stepper: Stepper | None = None
         self._preview: Preview | None = None
         self._other_order: Series | None = None  # its errors stay on the chart, to compare with
-        self.lane = Lane(self, patience=1)
-        self.lane.failed.connect(self._fail)
+        self.worker = Worker(self, patience=1)
+        self.worker.failed.connect(self._fail)
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self._make_controls()
         self.story, self.detail = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.chart = Chart(lab, "Error by sweep")
         self._lay_out()
-        lab.live.solved.connect(self._follow_world)
-        lab.live.changed.connect(self._drop_if_unsolved)
+        lab.solver.solved.connect(self._follow_world)
+        lab.solver.changed.connect(self._drop_if_unsolved)
         lab.document.replaced.connect(self._suit_world)
         self.settings.watch(self._start_algorithm, "method", "in_place")
         self.settings.watch(self._fetch_frame, "sweep", "backups")
@@ -95,7 +95,7 @@ class IterateTab(Tab[IterateSettings, Frame]):
             self.chart.show_plot(self._error_plot(results, self._stepper))
 
     def _make_controls(self) -> None:
-        look, settings = self.lab.look, self.settings
+        styling, settings = self.lab.styling, self.settings
         self.method = Choice("Algorithm", [(method.value, method) for method in Method])
         self.order = Choice(
             "Order of backups",
@@ -110,18 +110,18 @@ class IterateTab(Tab[IterateSettings, Frame]):
         self.greedy = bind_switch(
             settings, "greedy", Button("Greedy", "Draw the policy that is greedy for these values")
         )
-        self.first = Button("Start again", "Back to zero values (Ctrl+R)", self.restart).with_icon(look, "restart")
-        self.back = Button("Undo backup", "One step back (comma)", lambda: self.step(False)).with_icon(look, "back")
+        self.first = Button("Start again", "Back to zero values (Ctrl+R)", self.restart).with_icon(styling, "restart")
+        self.back = Button("Undo backup", "One step back (comma)", lambda: self.step(False)).with_icon(styling, "back")
         self.play = PlayButton(self, "Play or pause the algorithm")
         self.forward = Button("Back up", "One step forward (full stop)", lambda: self.step(True))
-        self.forward.with_icon(look, "forward")
+        self.forward.with_icon(styling, "forward")
         self.speed = bind_slider(settings, "speed", Slider("Iteration speed", 0, "How many steps a second"), _SPEEDS)
         self.speed.setFixedWidth(70)
 
     def _lay_out(self) -> None:
         choices = row(self.method, self.order, self.unit, self.greedy, STRETCH)
         buttons = (self.first, self.back, self.play, self.forward)
-        controls = row(*buttons, 6, label("Speed", "muted"), self.speed, JobBar(self.lane), STRETCH, spacing=4)
+        controls = row(*buttons, 6, label("Speed", "muted"), self.speed, JobBar(self.worker), STRETCH, spacing=4)
         left = column(choices, controls, 2, self.story, self.detail, STRETCH)
         whole = row(left, self.chart, spacing=12, margins=MARGINS)
         whole.setStretch(0, 1)
@@ -139,7 +139,7 @@ class IterateTab(Tab[IterateSettings, Frame]):
     def _tick(self) -> None:
         if self.frame and self.frame.finished:
             self._pause()
-        elif not self.lane.busy:
+        elif not self.worker.busy:
             self._step_forward()
 
     def _backups_done(self, stepper: Stepper) -> int:
@@ -166,7 +166,7 @@ class IterateTab(Tab[IterateSettings, Frame]):
     def _fetch_frame(self) -> None:
         if stepper := self._stepper:
             sweep, backups = self.settings.value.sweep, self._backups_done(stepper)
-            self.lane.submit(lambda progress: stepper.frame(sweep, backups, progress), self._take)
+            self.worker.submit(lambda progress: stepper.frame(sweep, backups, progress), self._take)
 
     def _take(self, frame: Frame) -> None:
         self.frame = frame
@@ -180,7 +180,7 @@ class IterateTab(Tab[IterateSettings, Frame]):
 
     @Slot()
     def _follow_world(self) -> None:
-        study, old = self.lab.live.current, self._study
+        study, old = self.lab.solver.current, self._study
         if study is None:
             return
         if old and old.problem.mdp is study.problem.mdp and old.world.same_policy(study.world):
@@ -192,12 +192,12 @@ class IterateTab(Tab[IterateSettings, Frame]):
         self._start_algorithm()
 
     def _start_algorithm(self) -> None:
-        study, settings, old = self.lab.live.current, self.settings.value, self._stepper
+        study, settings, old = self.lab.solver.current, self.settings.value, self._stepper
         has_errors = self.frame is not None and self.frame.number > 0
         same_method = old is not None and old.method is settings.method
         self._other_order = self.chart.plot.series[0] if self.chart.plot and has_errors and same_method else None
         self._pause()
-        self.lane.cancel()
+        self.worker.cancel()
         self._study = self._stepper = self.frame = None
         self.chart.show_plot(None)
         if study and self.is_current:  # on a large world, a stepper is too much to keep up unseen
@@ -206,12 +206,12 @@ class IterateTab(Tab[IterateSettings, Frame]):
 
     @Slot()
     def _drop_if_unsolved(self) -> None:
-        if self.lab.live.study is None:
+        if self.lab.solver.study is None:
             self._fail("")
 
     @Slot(str)
     def _fail(self, reason: str) -> None:
-        self.lane.cancel()
+        self.worker.cancel()
         self._study = self._stepper = self.frame = self._preview = None
         self.restart()
         self.story.setText(reason)

@@ -20,10 +20,10 @@ from ...model.view.view import TabName
 from ...model.world import AnyWorld
 from ...model.world.policy_edits import add_policy
 from ..charts.chart import Chart
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import Button, column, label, row
 from ..widgets.typed_field import commit_typing
+from ..worker import Worker
 from .experiment import Experiment
 from .learner_fields import LearnerFields
 from .learning_curves import MOST_CURVES, errors_plot, returns_plot, training_in_words
@@ -54,13 +54,13 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
         super().__init__(lab, "Train", "Run all the episodes at full speed")
         self.trainings: list[Training] = []
         self._learned: _Learned | None = None
-        self.watch_lane = Lane(self, patience=60)
-        self.watch_lane.failed.connect(self.say)
+        self.watch_worker = Worker(self, patience=60)
+        self.watch_worker.failed.connect(self.say)
         self._timer = QTimer(self, interval=_WATCHING_MS)
         self._timer.timeout.connect(self._tick)
         self.learner = LearnerFields(self.settings)
         self.again = Button("Unlearn", "Start watching again from the beginning (Ctrl+R)", self.restart)
-        self.again.with_icon(lab.look, "restart")
+        self.again.with_icon(lab.styling, "restart")
         self.one = Button("One update", "Make one update, and show its equation (full stop)", lambda: self.step(True))
         self.watch = Button("Watch", "Make one update after another", self._set_watching).checkable()
         self.use = Button("Use policy", "Keep the learned policy in the world, and choose it", self._keep_policy)
@@ -123,7 +123,7 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
         self.drop_results()
         self._follow_updates()
         if curves := self.settings.value.curves[:MOST_CURVES]:
-            self.lab.live.when_solved(lambda study: self._train(study, curves))
+            self.lab.solver.when_solved(lambda study: self._train(study, curves))
 
     def _train(self, study: Study, learners: Sequence[Settings]) -> None:
         def work(progress: Progress) -> tuple[list[Training], float]:
@@ -133,7 +133,7 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
                 trainings.append(train(task_for(study, settings.algorithm), settings, its_progress))
             return trainings, fates_within_limit(study.problem.mdp, study.optimum.table, part(progress, 0.95, 1)).total
 
-        self.lane.submit(work, lambda found: self._take(study, *found))
+        self.worker.submit(work, lambda found: self._take(study, *found))
 
     def _comparable_with(self, study: Study) -> list[Training]:
         return self.trainings if self.studied and self.still_holds(self.studied.world, study.world) else []
@@ -161,14 +161,14 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
 
     @Slot()
     def _tick(self) -> None:
-        if not self.watch_lane.busy:
+        if not self.watch_worker.busy:
             self.settings.change(updates=self.settings.value.updates + 1)
 
     def _follow_updates(self) -> None:
-        study, settings, updates = self.lab.live.current, self.settings.value.learner, self.settings.value.updates
+        study, settings, updates = self.lab.solver.current, self.settings.value.learner, self.settings.value.updates
         if study is None or updates == 0:
             self._stop_watching()
-            self.watch_lane.cancel()
+            self.watch_worker.cancel()
             self._show_learned(None)
             return
 
@@ -177,7 +177,7 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
             learner.advance(updates, progress)
             return learner
 
-        self.watch_lane.submit(work, lambda learner: self._show_update(study, learner))
+        self.watch_worker.submit(work, lambda learner: self._show_update(study, learner))
 
     def _show_update(self, study: Study, learner: Learner) -> None:
         if learner.finished:

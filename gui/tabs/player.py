@@ -10,9 +10,9 @@ from ...model.picture.scene import Playhead
 from ...model.sampling import Episode
 from ...model.view.episode import episode_for, start_state
 from ...model.view.settings import RolloutSettings
-from ..jobs import Lane
-from ..live import Live
+from ..live_solver import LiveSolver
 from ..view_state import ViewPart
+from ..worker import Worker
 
 MOST_PLAYED_STEPS = 100_000
 _FRAME_MS = 16
@@ -25,19 +25,19 @@ class Player(QObject):
     stepped = Signal()  # another step or beat, or playing has begun or stopped
     moved = Signal()  # `head`, by however little
 
-    def __init__(self, parent: QObject, live: Live, settings: ViewPart[RolloutSettings]) -> None:
+    def __init__(self, parent: QObject, solver: LiveSolver, settings: ViewPart[RolloutSettings]) -> None:
         super().__init__(parent)
-        self._live, self._settings = live, settings
+        self._solver, self._settings = solver, settings
         self.playing = False
         self.head: Playhead | None = None
-        self.lane = Lane(self)
-        self.lane.failed.connect(self._clear)
+        self.worker = Worker(self)
+        self.worker.failed.connect(self._clear)
         self._first_beat_done = 0.0  # a share of its time
         self._last_tick = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        live.solved.connect(self._follow_world)
-        live.changed.connect(self._drop_if_unsolved)
+        solver.solved.connect(self._follow_world)
+        solver.changed.connect(self._drop_if_unsolved)
         settings.watch(self.reload, "seed", "episode", "start", "driven")
         settings.watch(self._follow_step, "step")
 
@@ -47,20 +47,20 @@ class Player(QObject):
 
     @property
     def moving(self) -> bool:
-        return self._timer.isActive() or self.lane.busy
+        return self._timer.isActive() or self.worker.busy
 
     def reload(self) -> None:
         """Sample the episode that the settings call for."""
-        if study := self._live.current:
+        if study := self._solver.current:
             settings = self._settings.value
-            self.lane.submit(
+            self.worker.submit(
                 lambda _: episode_for(study, settings, MOST_PLAYED_STEPS),
                 lambda episode: self._take(study.problem, episode),
             )
 
     def drive(self, action: int) -> None:
         head, driven = self.head, self._settings.value.driven
-        if driven is None or head is None or self.lane.busy or (self.at_end and head.episode.ending):
+        if driven is None or head is None or self.worker.busy or (self.at_end and head.episode.ending):
             return
         mdp = head.problem.mdp
         if mdp.offered[head.episode.states[head.step], action]:
@@ -140,7 +140,7 @@ class Player(QObject):
 
     def _show(self, head: Playhead | None, is_new: bool = False) -> None:
         before, self.head = self.head, head
-        if head and not self.lane.busy:  # or else the view's step is that of the episode to come
+        if head and not self.worker.busy:  # or else the view's step is that of the episode to come
             self._settings.change(step=head.step)
         self.moved.emit()
         if is_new:
@@ -150,12 +150,12 @@ class Player(QObject):
 
     def _follow_step(self) -> None:
         head, settings = self.head, self._settings.value
-        if head and head.step != settings.step and not self.lane.busy and self._live.current:
+        if head and head.step != settings.step and not self.worker.busy and self._solver.current:
             self.go_to(settings.step)
 
     @Slot()
     def _follow_world(self) -> None:
-        study, head, settings = self._live.current, self.head, self._settings.value
+        study, head, settings = self._solver.current, self.head, self._settings.value
         assert study
         if head and head.problem.mdp is study.problem.mdp and head.problem.world.same_policy(study.world):
             self._show(replace(head, problem=study.problem), is_new=True)  # only names have changed
@@ -169,8 +169,8 @@ class Player(QObject):
 
     @Slot()
     def _drop_if_unsolved(self) -> None:
-        if self._live.study is None:
-            self.lane.cancel()
+        if self._solver.study is None:
+            self.worker.cancel()
             self._clear()
 
     @Slot()

@@ -49,7 +49,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        player = self.player = Player(self, lab.live, self.settings)
+        player = self.player = Player(self, lab.solver, self.settings)
         self._is_picking = False
         self._listed: object = None  # what the table was last filled with
         self._make_controls()
@@ -67,7 +67,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         player.loaded.connect(self._show_episode)
         player.stepped.connect(self._show_step)
         player.moved.connect(self.showing_changed)
-        lab.live.changed.connect(self._follow_study)
+        lab.solver.changed.connect(self._follow_study)
         lab.document.replaced.connect(self._start_over)
         self.settings.watch(self._show_settings, "seed", "driven", "two_beats")
 
@@ -125,11 +125,11 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         return True
 
     def _make_controls(self) -> None:
-        look, player, settings = self.lab.look, self.player, self.settings
-        self.first = Button("Restart", "Back to the beginning (Ctrl+R)", self.restart).with_icon(look, "restart")
-        self.back = Button("Step back", "One step back (comma)", player.back).with_icon(look, "back")
+        styling, player, settings = self.lab.styling, self.player, self.settings
+        self.first = Button("Restart", "Back to the beginning (Ctrl+R)", self.restart).with_icon(styling, "restart")
+        self.back = Button("Step back", "One step back (comma)", player.back).with_icon(styling, "back")
         self.play = PlayButton(self, "Play or pause the episode")
-        self.forward = Button("Step", "One step forward (full stop)", player.forward).with_icon(look, "forward")
+        self.forward = Button("Step", "One step forward (full stop)", player.forward).with_icon(styling, "forward")
         self.speed = bind_slider(settings, "speed", Slider("Speed", 0, "How many steps a second"), SPEEDS)
         self.speed.setFixedWidth(70)
         self.seed = NumberField(
@@ -142,14 +142,14 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
             digits=3,
         )
         self.new = Button("New episode", "Play an episode with the next seed (N)", self.new_episode)
-        self.new.with_icon(look, "dice")
+        self.new.with_icon(styling, "dice")
         self.origin = Button("From…", "Choose the cell where the episode starts", self._choose_start).checkable()
         self.beats = Button("Two beats", "Show what each action may lead to, before it does")
         bind_switch(settings, "two_beats", self.beats)
         self.drive = Button("Drive", "Choose the actions yourself, with the arrow keys (D)", self._switch_driving)
         self.drive.checkable()
         for button, icon in ((self.origin, "pin"), (self.beats, "beats"), (self.drive, "keys")):
-            button.with_icon(look, icon, beside_text=True)
+            button.with_icon(styling, icon, beside_text=True)
 
     def _lay_out(self) -> None:
         self.extras = holding(
@@ -183,7 +183,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
 
     def _start_at(self, key: StateKey | None) -> None:
         self._is_picking = False
-        study, settings = self.lab.live.study, self.settings.value
+        study, settings = self.lab.solver.study, self.settings.value
         if key is not None and study and start_state(study.problem, key) is None:
             self.lab.notify("An episode cannot start there.")
             key = None
@@ -202,7 +202,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
 
     @Slot()
     def _follow_study(self) -> None:
-        study = self.lab.live.study
+        study = self.lab.solver.study
         self.keep(study.optimum.values if study else None)
 
     def _show_settings(self) -> None:
@@ -235,7 +235,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
             button.setEnabled(bool(head and (head.step or head.choosing)))
         self._list_steps()
         if head is None:
-            study = self.lab.live.study
+            study = self.lab.solver.study
             self.story.setText("There is nowhere to start." if study and not len(study.problem.mdp.starts) else "")
             self.sums.say("")
             self.verdict.say("")
@@ -305,7 +305,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         return " ".join(sentences)
 
     def _driver_verdict(self, head: Playhead) -> str:
-        episode, mdp, study = head.episode, head.problem.mdp, self.lab.live.study
+        episode, mdp, study = head.episode, head.problem.mdp, self.lab.solver.study
         if study is None or study.problem.mdp is not mdp:
             return ""
         if self.lab.document.grid is None and not episode.ending:

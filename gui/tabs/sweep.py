@@ -21,12 +21,12 @@ from ...model.world import AnyWorld
 from ...model.world.sweepable import Quantity
 from ..charts.chart import Chart
 from ..charts.plot import Guide, Plot, Series
-from ..jobs import Lane
 from ..lab import Lab
 from ..widgets.basics import Choice, column, label, row
 from ..widgets.binding import bind_choice, bind_number
 from ..widgets.number_field import NumberField
 from ..widgets.tables import Table
+from ..worker import Worker
 from .experiment import Experiment
 from .tab import MARGINS
 
@@ -48,8 +48,8 @@ class SweepTab(Experiment[SweepSettings, Sweep]):
         super().__init__(lab, "Sweep", "Find every point where the optimal policy changes")
         self._swept = ""  # the parameter of the results
         self._preview: Preview | None = None
-        self.preview_lane = Lane(self, patience=0.25)
-        self.preview_lane.failed.connect(self.say)
+        self.preview_worker = Worker(self, patience=0.25)
+        self.preview_worker.failed.connect(self.say)
         self.parameter = Choice("Parameter", tip="What to vary")
         bind_choice(self.settings, "parameter", self.parameter).on_choice(lambda _: self._suggest_range())
         self.begin = bind_number(self.settings, "begin", NumberField("From", digits=6))
@@ -108,7 +108,7 @@ class SweepTab(Experiment[SweepSettings, Sweep]):
             self._swept = settings.parameter
             self.finish(study, found)
 
-        self.lane.submit(work, take)
+        self.worker.submit(work, take)
 
     def showing(self) -> Showing:
         return Showing(self._preview)
@@ -170,14 +170,14 @@ class SweepTab(Experiment[SweepSettings, Sweep]):
             self.settings.change(at=min(max(float(f"{x:.9g}"), points[0].x), points[-1].x))
 
     def _preview_point(self) -> None:
-        at, present, parameter = self.settings.value.at, self.lab.live.current, self._swept
+        at, present, parameter = self.settings.value.at, self.lab.solver.current, self._swept
         for chart in (self.values, self.endings):
             chart.show_cursor(at)
         if at is None or present is None or self.studied is None or not self.is_current:
-            self.preview_lane.cancel()
+            self.preview_worker.cancel()
             self._take_preview(None)
         else:
-            self.preview_lane.submit(lambda progress: _preview(present, parameter, at, progress), self._take_preview)
+            self.preview_worker.submit(lambda progress: _preview(present, parameter, at, progress), self._take_preview)
 
     def _take_preview(self, preview: Preview | None) -> None:
         self._preview = preview

@@ -99,8 +99,8 @@ class Tab(QWidget, Generic[Settings, Results]):
 class PlayButton(Button):
     def __init__(self, tab: Tab[Settings, Results], tip: str) -> None:
         super().__init__("Pause", f"{tip} (Space)", tab.toggle, role="primary")
-        self._look = tab.lab.look
-        self.with_icon(self._look, "pause", beside_text=True)
+        self._styling = tab.lab.styling
+        self.with_icon(self._styling, "pause", beside_text=True)
         self.setMinimumWidth(self.sizeHint().width() + 14)
         self.show_playing(False)
 
@@ -108,4 +108,4 @@ class PlayButton(Button):
         if (text := "Pause" if playing else "Play") != self.text():
             self.setText(text)
             self.setAccessibleName(text)
-            self._look.give_icon(self, text.lower())
+            self._styling.give_icon(self, text.lower())

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ..look import Look
+from ..styling import Styling
 from .typed_field import commit_typing
 
 STRETCH = None
@@ -109,8 +109,8 @@ class Button(QToolButton):
         )
         return button
 
-    def with_icon(self, look: Look, name: str, beside_text: bool = False) -> "Button":
-        look.give_icon(self, name)
+    def with_icon(self, styling: Styling, name: str, beside_text: bool = False) -> "Button":
+        styling.give_icon(self, name)
         if beside_text:
             self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return self

@@ -3,15 +3,15 @@
 from PySide6.QtCore import QSize, Slot
 from PySide6.QtWidgets import QWidget
 
-from ..look import Look
+from ..styling import Styling
 from .basics import STRETCH, Button, column, row
 
 
 class Fold(QWidget):
-    def __init__(self, look: Look, title: str, tip: str, content: QWidget) -> None:
+    def __init__(self, styling: Styling, title: str, tip: str, content: QWidget) -> None:
         super().__init__()
-        self._look, self._content = look, content
-        self.button = Button(title, tip, role="fold").checkable().with_icon(look, "forward", beside_text=True)
+        self._styling, self._content = styling, content
+        self.button = Button(title, tip, role="fold").checkable().with_icon(styling, "forward", beside_text=True)
         self.button.setIconSize(QSize(12, 12))
         self.button.toggled.connect(self._show)
         self.setLayout(column(row(self.button, STRETCH), content, spacing=2))
@@ -23,4 +23,4 @@ class Fold(QWidget):
     @Slot(bool)
     def _show(self, is_open: bool) -> None:
         self._content.setVisible(is_open)
-        self._look.give_icon(self.button, "down" if is_open else "forward")
+        self._styling.give_icon(self.button, "down" if is_open else "forward")

@@ -51,15 +51,15 @@ class Banner(QWidget):
 
     @Slot()
     def _show(self) -> None:
-        live, display = self._lab.live, self._lab.stage.display
-        remarks = [live.trouble] if live.trouble else display.remarks
+        solver, display = self._lab.solver, self._lab.stage.display
+        remarks = [solver.trouble] if solver.trouble else display.remarks
         self._turn = self._turn if self._turn < len(remarks) else 0
         self.line.say(
             self._notice or "".join(remarks[self._turn : self._turn + 1]), "\n".join([self._notice, *remarks]).strip()
         )
         if self._notice:
             set_role(self.line, "notice")
-        elif live.trouble:
+        elif solver.trouble:
             set_role(self.line, "warning")
         else:
             set_role(self.line, "" if display.is_preview else "muted")

@@ -6,7 +6,7 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
 from ...model.files.opening import Opened
-from ..jobs import Lane
+from ..worker import Worker
 from .layout import WindowLayout
 from .menus import fill_toolbar, menus
 from .presentation import Presentation
@@ -28,8 +28,8 @@ class MainWindow(WindowLayout):
         if self.exporting.may_stop() and self.filing.may_discard():
             self.lab.document.history.blockSignals(True)  # it signals as it is destroyed
             self.recovery.close()
-            for lane in self.findChildren(Lane):
-                lane.close()
+            for worker in self.findChildren(Worker):
+                worker.close()
         else:
             event.ignore()
 
@@ -49,7 +49,7 @@ class MainWindow(WindowLayout):
         lab, document = self.lab, self.lab.document
         for signal in (document.changed, document.standing_changed):
             signal.connect(self._show_title)
-        for signal in (lab.stage.changed, lab.stage.focused, self.toolbox.changed, self.exporting.lane.busy_changed):
+        for signal in (lab.stage.changed, lab.stage.focused, self.toolbox.changed, self.exporting.worker.busy_changed):
             signal.connect(self.commands.refresh)
         document.history.indexChanged.connect(self.commands.refresh)
         document.history.indexChanged.connect(self._name_undo)

@@ -12,7 +12,7 @@ from ...model.world import Labels
 from ...model.world.clips import Turn
 from ..actions.registry import Item, Menu
 from ..canvas.tools.base import Tool
-from ..look import APPEARANCES
+from ..styling import APPEARANCES
 from ..widgets.basics import Button, label
 from .helping import show_shortcuts, show_tour
 from .layout import WindowLayout
@@ -94,7 +94,7 @@ def _edit(window: WindowLayout) -> Menu:
             None,
             Item("Cu&t", editing.cut, Key.Cut, enabled=lambda: lab.stage.selection),
             Item("&Copy", editing.copy, Key.Copy, enabled=on_grid),
-            Item("Copy as &Image", window.exporting.copy_image, "Ctrl+Shift+C", enabled=lambda: lab.live.study),
+            Item("Copy as &Image", window.exporting.copy_image, "Ctrl+Shift+C", enabled=lambda: lab.solver.study),
             Item("&Paste", editing.paste, Key.Paste),
             Item("&Delete", editing.delete, (Key.Delete, "Backspace"), enabled=lambda: lab.stage.selection),
             Item("Select &All", editing.select_all, Key.SelectAll, enabled=on_grid),
@@ -143,7 +143,7 @@ def _policy(window: WindowLayout) -> Menu:
         "&Policy",
         [
             Item("&New Policy", bar.new_policy, tip="Start with no arrows, and paint your own"),
-            Item("&Copy the Policy on Show", bar.copy_policy, enabled=lambda: lab.live.study),
+            Item("&Copy the Policy on Show", bar.copy_policy, enabled=lambda: lab.solver.study),
             Item("&Rename Policy…", bar.rename_policy, enabled=is_own),
             Item("&Delete Policy", bar.delete_policy, enabled=is_own),
             None,
@@ -169,7 +169,7 @@ def _view(window: WindowLayout, presentation: Presentation) -> Menu:
         )
 
     def appearance_item(name: str) -> Item:
-        return Item(name, lambda: lab.set_appearance(name), checked=lambda: lab.look.appearance == name)
+        return Item(name, lambda: lab.set_appearance(name), checked=lambda: lab.styling.appearance == name)
 
     hide_tip = "Let the class predict. A click reveals one cell; this again reveals all."
     return Menu(
@@ -202,7 +202,7 @@ def _view(window: WindowLayout, presentation: Presentation) -> Menu:
 
 
 def _run(window: WindowLayout) -> Menu:
-    tabs, live = window.tabs, window.lab.live
+    tabs, solver = window.tabs, window.lab.solver
     return Menu(
         "&Run",
         [
@@ -218,7 +218,7 @@ def _run(window: WindowLayout) -> Menu:
                 for n, panel in enumerate(tabs.pages, 1)
             ),
             None,
-            Item("&Solve Again", live.solve, enabled=lambda: live.trouble),
+            Item("&Solve Again", solver.solve, enabled=lambda: solver.trouble),
         ],
     )
 

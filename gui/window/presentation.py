@@ -60,7 +60,7 @@ class Presentation(QObject):
         for widget in (*chrome, window.parameters_area, window.inspector, tabs.rollout.table, tabs.rollout.extras):
             widget.setVisible(not self.active)
         scale = min(max(window.screen().size().width() / 950, 1.3), 2.6) if self.active else 1.0
-        window.lab.look.set_scale(scale)
+        window.lab.styling.set_scale(scale)
         window.centre.set_type_size(TYPE_SIZE * scale)
         window.canvas.locked = self.active
         window.setWindowState(Qt.WindowState.WindowFullScreen if self.active else self._state)

@@ -14,7 +14,7 @@ class Status(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._lab = lab
         self.size_label, self.start, self.standing = label(role="muted"), Line(), label(role="muted")
-        self.job = JobBar(lab.live.lane, lab.live.cancel)
+        self.job = JobBar(lab.solver.worker, lab.solver.cancel)
         self.setContentsMargins(8, 0, 8, 0)
         self.size_label.setContentsMargins(0, 0, 14, 0)
         self.addWidget(self.size_label)
@@ -27,18 +27,18 @@ class Status(QStatusBar):
 
     @Slot()
     def _show(self) -> None:
-        live, display, grid = self._lab.live, self._lab.stage.display, self._lab.document.grid
+        solver, display, grid = self._lab.solver, self._lab.stage.display, self._lab.document.grid
         sizes = [grid.size_text] if grid else []
-        if live.study:
-            sizes.append(counted(int(live.study.problem.mdp.exists.sum()), "state"))
+        if solver.study:
+            sizes.append(counted(int(solver.study.problem.mdp.exists.sum()), "state"))
         self.size_label.setText(", ".join(sizes))
         text = ""
-        if display.start_value is not None and not live.overdue:
+        if display.start_value is not None and not solver.overdue:
             text = f"Value of the start {short(display.start_value, 6)}"
             if display.best_start_value is not None:
                 text += f" under this policy; {short(display.best_start_value, 6)} at best"
         self.start.say(text)
-        if live.trouble:
+        if solver.trouble:
             self.standing.setText("No values")
         else:
-            self.standing.setText("Solving…" if live.overdue or live.study is None else "Up to date")
+            self.standing.setText("Solving…" if solver.overdue or solver.study is None else "Up to date")

@@ -143,7 +143,7 @@ def main():
             cycle(range(0, 60, 3)),
         )
         undo = user.frames(lambda undoing=undoing: next(undoing)())
-        while not user.lab.live.current or user.player.lane.busy:
+        while not user.lab.solver.current or user.player.worker.busy:
             user.pause(0.02)
         QTest.mousePress(canvas, MIDDLE, pos=QPoint(300, 200))
         pan = user.frames(lambda offsets=offsets: user.move(user.canvas, QPoint(303 + next(offsets), 200), MIDDLE))

@@ -31,4 +31,4 @@ def teacher(application, home, qtbot):
     teacher = Teacher()
     yield teacher
     teacher.close()
-    wait_until(lambda: not any(thread.name == "gridworld-lane" for thread in threading.enumerate()))
+    wait_until(lambda: not any(thread.name == "gridworld-worker" for thread in threading.enumerate()))

@@ -88,5 +88,5 @@ def test_cancel_stops_marking(teacher, tmp_path):
     panel.mark_files([tmp_path / "v.txt"] * 500)
     wait_until(panel.job.isVisible)
     teacher.click("Cancel", panel)
-    wait_until(lambda: not any(thread.name == "gridworld-lane" for thread in threading.enumerate()), 20)
+    wait_until(lambda: not any(thread.name == "gridworld-worker" for thread in threading.enumerate()), 20)
     assert not panel.marks and not panel.export.isEnabled()

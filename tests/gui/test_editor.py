@@ -4,7 +4,7 @@ import json
 import threading
 
 import pytest
-from gridworld_lab.gui import live
+from gridworld_lab.gui import live_solver as solver
 from gridworld_lab.model import Slip, load, make
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -96,8 +96,8 @@ def test_values_follow_a_slider_that_is_still_held_and_its_drag_is_one_step(teac
 
 
 def test_solving_is_never_on_the_gui_thread(teacher, monkeypatch):
-    threads, study = [], live.study
-    monkeypatch.setattr(live, "study", lambda *args: threads.append(threading.current_thread()) or study(*args))
+    threads, study = [], solver.study
+    monkeypatch.setattr(solver, "study", lambda *args: threads.append(threading.current_thread()) or study(*args))
     teacher.drag((2, 2))
     assert threads and threading.main_thread() not in threads
 
@@ -217,7 +217,7 @@ def test_a_long_solve_says_so_and_can_be_cancelled(teacher, monkeypatch):
             progress(0.5)
 
     with monkeypatch.context() as patch:
-        patch.setattr(live, "study", endless)
+        patch.setattr(solver, "study", endless)
         QTest.mouseClick(teacher.canvas, LEFT, pos=teacher.point((2, 2)))
         wait_until(lambda: teacher.window.status.job.isVisible() and teacher.stage.scene.faded)
         assert teacher.window.status.standing.text() == "Solving…"

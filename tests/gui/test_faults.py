@@ -6,7 +6,7 @@ import time
 import tracemalloc
 
 import pytest
-from gridworld_lab.gui import live
+from gridworld_lab.gui import live_solver as solver
 from gridworld_lab.gui.app import guard
 from gridworld_lab.model import Kind, load, save
 from gridworld_lab.model.world.edits import paint
@@ -36,8 +36,8 @@ def test_an_unexpected_exception_keeps_the_work_and_the_window(teacher, home, mo
     guard(teacher.window)
     teacher.expect("OK")
     with monkeypatch.context() as patch:
-        patch.setattr(live, "study", lambda *_: 1 / 0)
-        teacher.lab.live.solve() if on_worker else QTimer.singleShot(0, lambda: 1 / 0)
+        patch.setattr(solver, "study", lambda *_: 1 / 0)
+        teacher.lab.solver.solve() if on_worker else QTimer.singleShot(0, lambda: 1 / 0)
         wait_until(lambda: teacher.said)
     assert "ZeroDivisionError" in teacher.said[0] and load(next(home.rglob("recovery/*.json"))) == teacher.world
     teacher.activate()
@@ -96,7 +96,7 @@ def test_closing_during_a_long_job(teacher):
     teacher.type("Learning runs", 10_000)
     QTest.mouseClick(teacher.find("Train"), LEFT)
     time.sleep(0.05)
-    assert teacher.tabs.learn.lane.busy and teacher.window.close()
+    assert teacher.tabs.learn.worker.busy and teacher.window.close()
 
 
 def test_a_kill_in_the_middle_of_a_save(tmp_path):
@@ -108,7 +108,7 @@ def test_a_kill_in_the_middle_of_a_save(tmp_path):
 
 def test_a_thousand_undo_steps_hold_no_copies(teacher):
     teacher.load(world(["." * 300] * 300))
-    teacher.lab.live.lane.close()
+    teacher.lab.solver.worker.close()
     tracemalloc.start()
     for step in range(1000):
         teacher.document.edit("paint", paint(teacher.world, [divmod(step * 89, 300)], Kind.WALL))

@@ -90,14 +90,14 @@ def test_typing_a_table_along_its_rows(teacher):
     assert rows_of(teacher.window.transitions.table)[4][:5] == ["end", "rest", "done", "1", "−5"]
     assert (
         teacher.world.start == {"high": 1}
-        and teacher.lab.live.current
+        and teacher.lab.solver.current
         and not teacher.window.transitions.lacks.isVisible()
     )
 
 
 def test_retyping_an_action_in_both_rows(teacher, dice):
     type_into(teacher, 1, 1, "throw\n")
-    assert teacher.lab.live.study is None and "1/3 is missing" in teacher.banner
+    assert teacher.lab.solver.study is None and "1/3 is missing" in teacher.banner
     type_into(teacher, 2, 1, "throw\n")
     assert teacher.values[0] == pytest.approx(12)
 
@@ -111,7 +111,7 @@ def test_cancel_leaves_the_old_file_as_it_was(teacher, tmp_path, monkeypatch):
     wait_until(teacher.window.exporting.job.isVisible)
     teacher.click("Cancel", teacher.window.exporting.job)
     may_finish.set()
-    wait_until(lambda: not any(thread.name == "gridworld-lane" for thread in threading.enumerate()))
+    wait_until(lambda: not any(thread.name == "gridworld-worker" for thread in threading.enumerate()))
     assert [path.read_text() for path in tmp_path.iterdir() if path.is_file()] == ["old"]
 
 
@@ -155,9 +155,9 @@ def test_the_answer_key_marks_every_cell_from_which_another_policy_does_better(t
         return stamp(sheet, cells, drawing)
 
     monkeypatch.setattr(Sheet, "stamps", spy)
-    worksheet_pdf(teacher.lab.live.current, answers=False)
+    worksheet_pdf(teacher.lab.solver.current, answers=False)
     assert flagged == []
-    worksheet_pdf(teacher.lab.live.current, answers=True)
+    worksheet_pdf(teacher.lab.solver.current, answers=True)
     assert flagged == [(0, column) for column in range(1, 6)]
 
 

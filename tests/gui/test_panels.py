@@ -52,7 +52,7 @@ def test_a_higher_q_has_a_bar_that_reaches_further_right(teacher):
     teacher.load(CORRIDOR)
     teacher.hover((0, 1))  # up and down 3, right 8, left 0.5
     bars = teacher.window.inspector.bars
-    image, accent = bars.grab().toImage(), QColor(teacher.lab.look.theme.accent)
+    image, accent = bars.grab().toImage(), QColor(teacher.lab.styling.theme.accent)
 
     def bar_of(line):
         y = round((line + 0.5) * bars.row_height - 3)

@@ -16,7 +16,7 @@ from gridworld_lab.gui.app import prepare
 from gridworld_lab.gui.charts.chart import Chart
 from gridworld_lab.gui.dialogs.base import Dialog
 from gridworld_lab.gui.dialogs.examples import Examples
-from gridworld_lab.gui.jobs import Lane
+from gridworld_lab.gui.worker import Worker
 from gridworld_lab.model import solve
 from gridworld_lab.model.basics.errors import LabError
 from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
@@ -72,10 +72,10 @@ class RandomUser(Teacher):
     def check_at_rest(self):
         """What is on screen equals a fresh solve."""
         self.tabs.setCurrentIndex(0)
-        for lane in self.tabs.findChildren(Lane):
-            lane.cancel()
-        if self.lab.live.trouble:
-            self.lab.live.solve()
+        for worker in self.tabs.findChildren(Worker):
+            worker.cancel()
+        if self.lab.solver.trouble:
+            self.lab.solver.solve()
         self.settle()
         wait_until(lambda: not QApplication.activeModalWidget())
         self.settle()

@@ -3,8 +3,8 @@
 import time
 
 from gridworld_lab.gui.canvas import pens
-from gridworld_lab.gui.jobs import Lane
 from gridworld_lab.gui.window.main_window import MainWindow
+from gridworld_lab.gui.worker import Worker
 from gridworld_lab.model.files.opening import Opened, open_world
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
@@ -50,7 +50,7 @@ class Teacher:
 
     @property
     def values(self):
-        return self.lab.live.current.solution.values
+        return self.lab.solver.current.solution.values
 
     @property
     def banner(self):
@@ -61,8 +61,8 @@ class Teacher:
         wait_until(self.window.isActiveWindow)
 
     def settle(self):
-        lanes = self.window.findChildren(Lane)
-        wait_until(lambda: not (any(lane.busy for lane in lanes) or self.window.inspector.pending))
+        workers = self.window.findChildren(Worker)
+        wait_until(lambda: not (any(worker.busy for worker in workers) or self.window.inspector.pending))
         if self._failures:
             raise self._failures.pop()
 
@@ -74,7 +74,7 @@ class Teacher:
     def close(self):
         self._answers.clear()
         self.document.history.setClean()
-        self.window.exporting.lane.cancel()
+        self.window.exporting.worker.cancel()
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

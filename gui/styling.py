@@ -24,7 +24,7 @@ _ROLES = {
 }
 
 
-class Look(QObject):
+class Styling(QObject):
     changed = Signal()
 
     def __init__(self, window: QWidget, appearance: str) -> None:

@@ -24,7 +24,7 @@ class _Job:
     share: float = 0.0
 
 
-class Lane(QObject):
+class Worker(QObject):
     """Runs one job at a time on a thread of its own, and the latest request wins.
 
     A job that is overtaken is stopped, unless it is younger than `patience` seconds. So during a drag, quick
@@ -64,7 +64,7 @@ class Lane(QObject):
             self._open = [*running, job] if self._patience else [job]
             self._waiting = job
             if self._thread is None:
-                self._thread = threading.Thread(target=self._run, name="gridworld-lane", daemon=True)
+                self._thread = threading.Thread(target=self._run, name="gridworld-worker", daemon=True)
                 self._thread.start()
         if not was_busy:
             self.busy_changed.emit(True)

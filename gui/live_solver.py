@@ -9,7 +9,7 @@ from ..model.analysis.hints import world_hints
 from ..model.analysis.study import Study, study
 from ..model.basics.progress import Progress
 from .document import Document
-from .jobs import Lane
+from .worker import Worker
 
 
 class _Solved(NamedTuple):
@@ -17,7 +17,7 @@ class _Solved(NamedTuple):
     hints: list[str]
 
 
-class Live(QObject):
+class LiveSolver(QObject):
     changed = Signal()
     solved = Signal()  # `current` has just become the study of the document's world
 
@@ -29,8 +29,8 @@ class Live(QObject):
         self.trouble = ""  # why there are no values
         self.overdue = False  # whether the values have been out of date for long enough to say so
         self._waiting: list[Callable[[Study], object]] = []
-        self.lane = Lane(self, patience=0.25)
-        self.lane.failed.connect(self._give_up)
+        self.worker = Worker(self, patience=0.25)
+        self.worker.failed.connect(self._give_up)
         self._patience = QTimer(self, singleShot=True, interval=200)
         self._patience.timeout.connect(self._become_overdue)
         document.replaced.connect(self._forget)
@@ -58,9 +58,9 @@ class Live(QObject):
             found = study(world, progress, earlier)
             return _Solved(found, world_hints(found))
 
-        self.lane.submit(work, self._take)
+        self.worker.submit(work, self._take)
         # A small world is solved in less time than it takes to paint it once more with its old values.
-        self.lane.wait_if_quick(0.007)
+        self.worker.wait_if_quick(0.007)
         if not self._patience.isActive() and not self.overdue:
             self._patience.start()
         if self.trouble:
@@ -69,7 +69,7 @@ class Live(QObject):
 
     @Slot()
     def cancel(self) -> None:
-        self.lane.cancel()
+        self.worker.cancel()
         self._give_up("Solving was cancelled. Change the world, or choose Run > Solve Again.")
 
     def _take(self, solved: _Solved) -> None:
@@ -88,7 +88,7 @@ class Live(QObject):
 
     @Slot()
     def _forget(self) -> None:
-        self.lane.cancel()
+        self.worker.cancel()
         self.study, self.hints = None, []
         self.changed.emit()
 
