@@ -9,6 +9,8 @@ from ..policies.solution import Solution
 from ..policies.tables import greedy
 from .figures import Figures
 
+_MOST_ACTIONS_NAMED = 9
+
 
 def students_figures(solution: Solution, mark: Mark) -> Figures | None:
     """The student's own numbers or arrows. What the answer does not give is blank."""
@@ -23,7 +25,8 @@ def students_figures(solution: Solution, mark: Mark) -> Figures | None:
         values = attempt.figures[:, 0]
     elif attempt.kind is AnswerKind.Q:
         q = np.where(offered, attempt.figures, np.nan)
-        table, values = greedy(problem.mdp, q), np.fmax.reduce(q, axis=1)
+        table = greedy(problem.mdp, q)
+        values = np.fmax.reduce(q, axis=1)  # the largest Q that is not blank
     else:
         table = attempt.figures * offered
     return Figures(problem, values, q, table > 0, table, subscript="", maximises=True, onward=None)
@@ -34,12 +37,16 @@ def state_remark(solution: Solution, mark: Mark, state: int) -> str:
     attempt, result, mdp = mark.attempt, solution.result, solution.problem.mdp
     if attempt is None or mark.wrong is None or not (attempt.covered[state] and mdp.acting[state]):
         return "Nothing is asked for here."
-    verdict, given = "Wrong." if mark.wrong[state] else "Right.", attempt.figures[state]
+    verdict = "Wrong." if mark.wrong[state] else "Right."
+    given = attempt.figures[state]
     if attempt.kind is AnswerKind.VALUES:
         gave = "no number" if np.isnan(given[0]) else short(given[0], 6)
         return f"{verdict} The answer has {gave}, and the exact value is {short(result.values[state], 6)}."
     if attempt.kind is AnswerKind.Q:
-        exact = (f"{mdp.actions[a]} {short(result.q[state, a])}" for a in np.flatnonzero(mdp.offered[state])[:9])
+        offered = np.flatnonzero(mdp.offered[state])[:_MOST_ACTIONS_NAMED]
+        exact = [f"{mdp.actions[action]} {short(result.q[state, action])}" for action in offered]
         return f"{verdict} The exact Qs are {', '.join(exact)}."
-    taken, best = (" or ".join(np.array(mdp.actions)[which][:9]) for which in (given > 0, result.best[state]))
+    actions = np.array(mdp.actions)
+    taken = " or ".join(actions[given > 0][:_MOST_ACTIONS_NAMED])
+    best = " or ".join(actions[result.best[state]][:_MOST_ACTIONS_NAMED])
     return f"{verdict} The answer has {taken or 'no action'}, and the best is {best}."

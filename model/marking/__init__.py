@@ -7,7 +7,18 @@ judging      `judging` compares them with the exact answer, within `tolerance` a
 diagnosing   `diagnosing` names the cause of a wrong one: one of the `mistakes`, other `discounts` or other `sweeps`
 
 `handins` gets the files from folders and zips, `choosing` and `marker` decide what was meant, and `verdicts` makes
-the mark.
+the mark. Start reading at `Marker.mark`. On its way there, a file's content takes these forms:
+
+Block     an array of cells as the file has it, with the heading above it
+Answer    a block's entries for this world, one row for each place
+Reading   the answers that a block holds if it is taken in one way: a table may hold both values and a policy
+Part      one stretch of a file, with all its readings
+Attempt   an answer by state, once it is settled whether it is values, a Q table or a policy
+Finding   which states of an attempt are wrong
+Mark      the verdict and the remark
+
+A place is a cell of a grid, walls included, or a state of a world that is given as a table. A box puzzle has many
+states for each place. A choosing state is one where the agent picks an action, so no wall, goal or hole.
 """
 
 from .handins import HandIn, hand_ins

@@ -11,6 +11,9 @@ from .headings import AnswerKind
 from .names import Order
 
 _CHANCES_SUM_WITHIN = 0.021  # four chances, each rounded to two decimals
+_NO_ACTION = -1  # what many programs put in a terminal cell of a policy
+HUGE = 1e100  # arithmetic on larger numbers may overflow
+_FLOAT32_ERROR = 1e-7  # relative
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,8 @@ class Answer:
 
     def covered(self, problem: Problem) -> Bools:
         """The states that it speaks of. A box puzzle's grid is for the boxes as they start."""
-        covered, layout = np.full(problem.mdp.size, self.by_state), problem.states.layout()
+        layout = problem.states.layout()
+        covered = np.full(problem.mdp.size, self.by_state)
         covered[layout[layout >= 0]] = True
         return covered
 
@@ -48,15 +52,19 @@ class Answer:
         known = numbers[~np.isnan(numbers)]
         if numbers.ndim == 2:
             rows = numbers[~np.isnan(numbers).all(axis=1)]
-            are_chances = (known >= 0).all() and np.allclose(np.nansum(rows, axis=1), 1, 0, _CHANCES_SUM_WITHIN)
-            return [AnswerKind.POLICY, AnswerKind.Q] if are_chances else [AnswerKind.Q]
+            sums_to_one = np.allclose(np.nansum(rows, axis=1), 1, rtol=0, atol=_CHANCES_SUM_WITHIN)
+            if sums_to_one and (known >= 0).all():
+                return [AnswerKind.POLICY, AnswerKind.Q]
+            return [AnswerKind.Q]
         actions = problem.mdp.actions
+        known = known - _first_action_number(problem, known)
+        is_action = np.isin(known, [*range(len(actions)), *_numbers_of(actions)])
         # In an answer that is upside down, a −1 for a terminal cell may stand anywhere.
-        known = known - _counts_from_one(problem, known)
-        are_actions = np.isin(known, [*range(len(actions)), *_numbers_of(actions)])
-        if not (are_actions | (known == -1)).all() or 2 * are_actions.sum() < len(known):
+        if not (is_action | (known == _NO_ACTION)).all() or is_action.sum() < len(known) / 2:
             return [AnswerKind.VALUES]
-        return [AnswerKind.POLICY, AnswerKind.VALUES] if known.any() else [AnswerKind.VALUES, AnswerKind.POLICY]
+        if not known.any():  # nothing but zeros
+            return [AnswerKind.VALUES, AnswerKind.POLICY]
+        return [AnswerKind.POLICY, AnswerKind.VALUES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +78,8 @@ class Attempt:
     q: Floats | None = None  # the Q table that a policy is greedy for
 
     def is_rounded_to(self, decimals: int) -> bool:
-        numbers = self.figures[np.abs(self.figures) < 1e100]
-        return bool(np.allclose(numbers.round(decimals), numbers, 1e-7, 0))
+        numbers = self.figures[np.abs(self.figures) < HUGE]
+        return bool(np.allclose(numbers.round(decimals), numbers, rtol=_FLOAT32_ERROR, atol=0))
 
 
 def attempt_of(problem: Problem, answer: Answer, kind: AnswerKind, order: Order) -> Attempt:
@@ -79,27 +87,28 @@ def attempt_of(problem: Problem, answer: Answer, kind: AnswerKind, order: Order)
     numbers, covered = answer.for_states(problem), answer.covered(problem)
     if kind is AnswerKind.VALUES:
         return Attempt(kind, numbers[:, None], covered)
-    numbered = None if answer.actions else order
+    assumed_order = None if answer.actions else order
     order = answer.actions or order
     if numbers.ndim == 1:
-        from_one = _counts_from_one(problem, numbers[covered & problem.states.has_a_choice(problem.mdp)])
-        return Attempt(kind, _numbered_policy(problem, numbers - from_one, order), covered, numbered)
+        first = _first_action_number(problem, numbers[covered & problem.states.has_a_choice(problem.mdp)])
+        return Attempt(kind, _numbered_policy(problem, numbers - first, order), covered, assumed_order)
     table = _in_our_order(problem, numbers, order)
     if kind is AnswerKind.Q:
-        return Attempt(kind, table, covered, numbered)
+        return Attempt(kind, table, covered, assumed_order)
     if AnswerKind.POLICY in answer.possible_kinds(problem):
         chances = np.nan_to_num(table, posinf=0, neginf=0).clip(0)
-        return Attempt(
-            kind, normalised(with_stand_ins(problem.mdp, chances) if numbered else chances), covered, numbered
-        )
-    return Attempt(kind, greedy(problem.mdp, table), covered, numbered, q=table)
+        if assumed_order:
+            chances = with_stand_ins(problem.mdp, chances)
+        return Attempt(kind, normalised(chances), covered, assumed_order)
+    return Attempt(kind, greedy(problem.mdp, table), covered, assumed_order, q=table)
 
 
-def _counts_from_one(problem: Problem, numbers: Floats) -> bool:
-    """Whether the choosing states' numbers can only be actions that are counted from 1, as in MATLAB and R."""
+def _first_action_number(problem: Problem, numbers: Floats) -> int:
+    """1 if the choosing states' numbers can only be actions that are counted from 1, as in MATLAB and R; else 0."""
     mdp = problem.mdp
-    count = np.count_nonzero(mdp.offered[problem.states.has_a_choice(mdp)].any(axis=0))
-    return bool((numbers == count).any() and (numbers >= 1).all() and not _numbers_of(mdp.actions))
+    action_count = np.count_nonzero(mdp.offered[problem.states.has_a_choice(mdp)].any(axis=0))
+    counts_from_one = (numbers == action_count).any() and (numbers >= 1).all() and not _numbers_of(mdp.actions)
+    return 1 if counts_from_one else 0
 
 
 def _numbers_of(actions: Order) -> list[int]:
@@ -111,13 +120,18 @@ def _numbers_of(actions: Order) -> list[int]:
 
 
 def _in_our_order(problem: Problem, table: Floats, order: Order) -> Floats:
-    padded, given = np.column_stack([table, np.full(len(table), np.nan)]), order[: table.shape[1]]
-    return padded[:, [given.index(name) if name in given else -1 for name in problem.mdp.actions]]
+    """The table's columns in the MDP's order of actions, with NaN for an action that it lacks."""
+    given = order[: table.shape[1]]
+    padded = np.column_stack([table, np.full(len(table), np.nan)])
+    blank_column = table.shape[1]
+    return padded[:, [given.index(name) if name in given else blank_column for name in problem.mdp.actions]]
 
 
 def _numbered_policy(problem: Problem, numbers: Floats, order: Order) -> Floats:
+    """π(a|s) from one action number for each state."""
     names = _numbers_of(order)
     # Where actions are named by numbers, and the order is theirs, a number is the action of that name.
-    codes = names if names and names == sorted(names) and np.isin(numbers, names).any() else range(len(order))
+    goes_by_name = names and names == sorted(names) and np.isin(numbers, names).any()
+    codes = names if goes_by_name else range(len(order))
     taken = np.asarray(numbers[:, None] == np.array(codes), np.float64)
     return with_stand_ins(problem.mdp, np.nan_to_num(_in_our_order(problem, taken, order)))

@@ -8,15 +8,18 @@ import numpy as np
 
 from ..policies.solution import Solution
 from .answer import Answer
+from .headings import last_line
 
 Item = TypeVar("Item")
 
 _COUNTER = r"iter(?:ation)?s?|sweeps?|steps?|episodes?|rounds?"
+# As in "Iteration 3", "k = 3", "V_3" and "after 3 sweeps".
 _SWEEP_NUMBER = re.compile(
     rf"(?:{_COUNTER}|\b[ktvq])[\W_]{{0,3}}(\d{{1,9}})\b|\b(\d{{1,9}}) (?:{_COUNTER})", re.IGNORECASE
 )
 _RESULT_WORDS = re.compile(r"final|converge|optimal|(?:value|policy)[ _]iteration|learn", re.IGNORECASE)
 _FINAL = re.compile(r"final|converged", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{2,}")  # two letters or more
 _POLICY_WORDS = {"optimal": r"optimal|[vq]\*", "uniform": r"uniform|random|equiprobable"}
 
 
@@ -24,8 +27,9 @@ def candidates(items: Sequence[Item], answer_of: Callable[[Item], Answer], solut
     """Of figures of one kind, in the file's order, those that may be the answer to this solution's question."""
     answers = [answer_of(item) for item in items]
     kept = _of_the_sweep_asked_for(answers, solution.sweeps) or _without_the_log(answers)
-    for is_ruled_out in (_is_initial, lambda heading: _names_another_policy(heading, solution.policy_name)):
-        kept = [index for index in kept if not is_ruled_out(answers[index].heading)] or kept
+    # A rule that would leave nothing is not applied.
+    kept = [index for index in kept if not _is_initial(answers[index].heading)] or kept
+    kept = [index for index in kept if not _names_another_policy(answers[index].heading, solution.policy_name)] or kept
     # Bare print-outs before one that is called final are its history.
     if len(kept) > 1 and _FINAL.search(answers[kept[-1]].heading):
         kept = [index for index in kept if answers[index].heading]
@@ -38,16 +42,20 @@ def is_numbered(heading: str) -> bool:
 
 def _sweep_number(heading: str) -> int | None:
     found = _SWEEP_NUMBER.findall(heading)
-    return int("".join(found[-1])) if found else None
+    if not found:
+        return None
+    after_the_word, before_the_word = found[-1]
+    return int(after_the_word or before_the_word)
 
 
 def _of_the_sweep_asked_for(answers: list[Answer], sweeps: int | None) -> list[int]:
-    numbers = [_sweep_number(answer.heading) for answer in answers]
     if sweeps is None:
         return []
+    numbers = [_sweep_number(answer.heading) for answer in answers]
     # A loop that counts from 0 has already made one sweep when it prints "Iteration 0".
     counts_from_zero = 0 in numbers and np.nan_to_num(answers[numbers.index(0)].numbers).any()
-    return [index for index, number in enumerate(numbers) if number == sweeps - bool(counts_from_zero)]
+    wanted = sweeps - 1 if counts_from_zero else sweeps
+    return [index for index, number in enumerate(numbers) if number == wanted]
 
 
 def _without_the_log(answers: list[Answer]) -> list[int]:
@@ -57,13 +65,19 @@ def _without_the_log(answers: list[Answer]) -> list[int]:
     for index in reversed(range(len(answers))):
         heading = answers[index].heading
         if _sweep_number(heading) is not None:
-            wording = " ".join(dict.fromkeys(re.findall(r"[^\W\d_]{2,}", heading.lower().rpartition("\n")[2])))
+            wording = _wording(heading)
             is_superseded = wording in later_wordings or (bool(kept) and not _RESULT_WORDS.search(heading))
             later_wordings.add(wording)
             if is_superseded:
                 continue
         kept.append(index)
     return kept[::-1]
+
+
+def _wording(heading: str) -> str:
+    """The words of its last line, without the numbers: the same for all the headings that one loop prints."""
+    words = _WORD.findall(last_line(heading).lower())
+    return " ".join(dict.fromkeys(words))
 
 
 def _is_initial(heading: str) -> bool:

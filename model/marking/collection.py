@@ -10,14 +10,18 @@ import numpy as np
 from ..basics.errors import InputError
 from ..basics.progress import Progress
 from ..mdp import Problem
+from .answer import Answer
 from .fitting import Fitter, Reading, WrongShape
 from .headings import last_line, names_something_else
 from .names import ActionNames
 from .reading import Block, search
 
 # The room that a file may take: for each entry of a Q table with its labels, and for titles and a log.
-_BYTES_AN_ENTRY, _BYTES_TO_SPARE = 240, 900_000
+_BYTES_AN_ENTRY = 240
+_BYTES_TO_SPARE = 900_000
 _MOST_OFFERS = 20_000
+_FEWEST_CELLS = 3  # of anything that could be taken for an answer
+_WORD_OR_ARROW = re.compile(r"[\w-]+|[↑→↓←]")
 
 
 @dataclass(eq=False)
@@ -28,11 +32,19 @@ class Part:
     lines: range | None = None
 
     @property
+    def first_answer(self) -> Answer:
+        """Of its likeliest reading."""
+        return self.readings[0][0]
+
+    @property
     def is_sure(self) -> bool:
+        """Whether some reading covers every state, and needs no guess."""
         return any(reading[0].complete and not reading[0].guess for reading in self.readings)
 
     def overlaps(self, lines: range | None) -> bool:
-        return bool(lines and self.lines and lines.start < self.lines.stop and self.lines.start < lines.stop)
+        if not lines or not self.lines:
+            return False
+        return lines.start < self.lines.stop and self.lines.start < lines.stop
 
 
 @dataclass(frozen=True)
@@ -71,14 +83,14 @@ class Collection:
             raise InputError("it has thousands of separate tables or lists; hand in the answer alone")
         if names_something_else(blocks[0].heading):
             return True
-        part, misfits = Part([], lines), []
+        part = Part([], lines)
+        misfits = []
         for block in blocks:
             try:
                 part.readings += self.fitter.readings(block)
             except InputError as error:
-                misfits.append(
-                    Misfit(str(error), block.cells.size, block.heading, lines, not isinstance(error, WrongShape))
-                )
+                has_the_shape = not isinstance(error, WrongShape)
+                misfits.append(Misfit(str(error), block.cells.size, block.heading, lines, has_the_shape))
         if not part.readings:
             self.misfits += misfits[:1]
             return False
@@ -100,26 +112,28 @@ class Collection:
 
     def large_misfits(self) -> list[Misfit]:
         """The parts that have about the size of an answer, and were not read in any way."""
-        return [
-            misfit
-            for misfit in self.misfits
-            if misfit.size >= max(self.fitter.rows_needed / 2, 3)
-            and not any(part.overlaps(misfit.lines) for part in self.parts)
-        ]
+        least_size = max(self.fitter.rows_needed / 2, _FEWEST_CELLS)
+        large = [misfit for misfit in self.misfits if misfit.size >= least_size]
+        return [misfit for misfit in large if not any(part.overlaps(misfit.lines) for part in self.parts)]
 
     def why_nothing_fits(self) -> str:
         """A fault of the file itself; or else of the first part that has the right shape, or of the largest."""
         if not self.misfits:
             return "there is no answer in it: no numbers or actions for this world's states"
-        faults = [misfit for misfit in self.misfits if misfit.size == 0]
-        near_fits = [misfit for misfit in self.misfits if misfit.has_the_shape]
-        return (faults or near_fits or [max(self.misfits, key=lambda misfit: misfit.size)])[0].cause
+        for misfit in self.misfits:
+            if misfit.size == 0:
+                return misfit.cause
+        for misfit in self.misfits:
+            if misfit.has_the_shape:
+                return misfit.cause
+        return max(self.misfits, key=lambda misfit: misfit.size).cause
 
 
 def collect(problem: Problem, fitter: Fitter, source: Any, progress: Progress) -> Collection:
     """All that fits the world in a file's bytes, a text, or arrays and dictionaries. If nothing does, it says why."""
     collection = Collection(fitter, progress)
-    entries = max(problem.states.layout().size, problem.mdp.size) * (len(problem.mdp.actions) + 2)
+    rows = max(problem.states.layout().size, problem.mdp.size)
+    entries = rows * (len(problem.mdp.actions) + 2)  # a Q table, with values and a policy beside it
     search(source, collection, _BYTES_AN_ENTRY * entries + _BYTES_TO_SPARE)
     if not collection.parts:
         raise InputError(collection.why_nothing_fits())
@@ -133,21 +147,29 @@ def _with_actions_joined(parts: list[Part], names: ActionNames, action_count: in
     """Grids under "Q for action up", "Q for action right" and so on are one Q table, and none of them is values."""
     columns: dict[str, Part] = {}
     for part in parts:
-        answer = part.readings[0][0]
-        words = re.findall(r"[\w-]+|[↑→↓←]", last_line(answer.heading).replace("_", " ").lower())
-        is_numbered = len(words) > 1 and words[-2] in ("action", "a") and words[-1].isdigit()
-        action = words[-1] if is_numbered else names.one(words[-1]) if words and words[-1] not in ("v", "u") else None
-        if action and answer.numbers.ndim == 1:
+        action = _action_headed(part.first_answer.heading, names)
+        if action and part.first_answer.numbers.ndim == 1:
             columns[action] = part
     if len(columns) < 2:
         return parts
     is_numbered = all(action.isdigit() for action in columns)
     order = tuple(sorted(columns, key=int) if is_numbered else columns)
-    answers = [columns[action].readings[0][0] for action in order]
+    answers = [columns[action].first_answer for action in order]
+    # One may be missing, since `exit` needs no grid.
     guess = "" if len(order) >= action_count - 1 else "it has figures for only some of the actions"
     numbers = np.column_stack([answer.numbers for answer in answers if answer.by_state == answers[0].by_state])
     table = replace(answers[0], numbers=numbers, actions=None if is_numbered else order, heading="Q", guess=guess)
     return [part for part in parts if part not in columns.values()] + [Part([[table]])]
+
+
+def _action_headed(heading: str, names: ActionNames) -> str | None:
+    """The action that a heading ends with: its number, as in "Action 2", or its name."""
+    words: list[str] = _WORD_OR_ARROW.findall(last_line(heading).replace("_", " ").lower())
+    if not words or words[-1] in ("v", "u"):  # these name values, and not down and up
+        return None
+    if len(words) > 1 and words[-2] in ("action", "a") and words[-1].isdigit():
+        return words[-1]
+    return names.one(words[-1])
 
 
 def _could_be_decimal_commas(block: Block) -> bool:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import Bools
+from ..basics.arrays import Bools, Floats
 from ..basics.progress import Progress
+from ..mdp import Problem
 from ..world import FROZEN_LAKE_ORDER
 from .answer import Answer, Attempt, attempt_of
 from .bellman import implied_values, residual, sample_of_states
@@ -20,6 +21,7 @@ from .names import Order
 from .sweeps import other_sweeps
 
 _MOST_TIED = 0.6  # the share of actions that may be optimal, for a policy to be optimal by more than chance
+_RESIDUAL_IN_ROUNDINGS = 3  # rounding shifts both sides of a Bellman equation, and value iteration adds a little
 
 
 class Cause(NamedTuple):
@@ -30,8 +32,11 @@ class Cause(NamedTuple):
 class Diagnosis:
     def __init__(self, judge: Judge, mistakes: Mistakes, orders: list[Order], progress: Progress) -> None:
         """`orders` are those in which an answer may number the actions."""
-        self._judge, self._problem = judge, judge.problem
-        self._mistakes, self._orders, self._progress = mistakes, orders, progress
+        self._judge = judge
+        self._problem = judge.problem
+        self._mistakes = mistakes
+        self._orders = orders
+        self._progress = progress
 
     def cause(self, answer: Answer, attempt: Attempt, wrong: Bools) -> Cause | None:
         """Where two mistakes lead to the same answer, both are named."""
@@ -41,16 +46,16 @@ class Diagnosis:
             )
         # An answer that is only rounded too coarsely also fits a symmetric world's mirror image, and the late sweeps.
         is_only_coarse = self._judge.fits(attempt)
-        if not is_only_coarse and (
-            layout := self._other_arrangement(answer, attempt.kind) or self._other_order(answer, attempt)
-        ):
-            return Cause(layout, is_layout=True)
+        if not is_only_coarse:
+            layout = self._other_arrangement(answer, attempt.kind) or self._other_order(answer, attempt)
+            if layout:
+                return Cause(layout, is_layout=True)
         for attempt_in_order in self._in_each_order(answer, attempt.kind):
             phrases = dict.fromkeys(self._other_problems(answer, attempt_in_order, wrong))
             sentences = [f"It is right {', or '.join(phrases)}."] if phrases else []
-            is_explained = (
-                is_only_coarse or CONVERGED in phrases or (bool(phrases) and not self._judge.tolerance.is_small_world)
-            )
+            # On a large world the search through the sweeps is slow, so one cause is enough.
+            has_enough_causes = bool(phrases) and not self._judge.tolerance.is_small_world
+            is_explained = is_only_coarse or CONVERGED in phrases or has_enough_causes
             if not is_explained and (sweeps := other_sweeps(self._judge, attempt_in_order, self._progress)):
                 sentences.append(sweeps)
             if sentences:
@@ -65,27 +70,31 @@ class Diagnosis:
     def _other_arrangement(self, answer: Answer, kind: AnswerKind) -> str:
         if answer.by_state:
             return ""
-        causes = []
+        causes: list[str] = []
         for cause, places in self._mistakes.arrangements.items():
             self._progress(0.5)
-            if any(map(self._judge.fits, self._in_each_order(answer.rearranged(places), kind))):
-                causes.append(cause)
-        return " ".join([*causes[:1], *(cause.replace("It is", "Or it is") for cause in causes[1:])])
+            attempts = self._in_each_order(answer.rearranged(places), kind)
+            if any(self._judge.fits(attempt) for attempt in attempts):
+                causes.append(cause.replace("It is", "Or it is") if causes else cause)
+        return " ".join(causes)
 
     def _other_order(self, answer: Answer, attempt: Attempt) -> str:
         if attempt.order is None:
             return ""
+        # Only the first four actions are permuted; any others, such as `exit`, keep their numbers.
         moves, rest = self._problem.mdp.actions[:4], self._problem.mdp.actions[4:]
-        orders = [moves, FROZEN_LAKE_ORDER] if sorted(moves) == sorted(FROZEN_LAKE_ORDER) else [moves]
+        orders = [moves]
+        if sorted(moves) == sorted(FROZEN_LAKE_ORDER):
+            orders.append(FROZEN_LAKE_ORDER)
         # A policy of one or two actions is right for some order by chance, so only the well-known ones say anything.
         actions_used = np.count_nonzero(attempt.figures[self._judge.choosing].any(axis=0))
         if attempt.kind is AnswerKind.Q or actions_used > 2:
             orders += permutations(moves)
         for order in dict.fromkeys((*first, *rest) for first in orders):
             self._progress(0.5)
-            if self._is_worth_trying(attempt, order) and self._judge.fits(
-                attempt_of(self._problem, answer, attempt.kind, order)
-            ):
+            if not self._is_worth_trying(attempt, order):
+                continue
+            if self._judge.fits(attempt_of(self._problem, answer, attempt.kind, order)):
                 return f"It is right for another order of actions: {','.join(order)}."
         return ""
 
@@ -94,30 +103,33 @@ class Diagnosis:
         tolerance, result = self._judge.tolerance, self._judge.solution.result
         if tolerance.is_small_world or attempt.order is None:
             return True
-        actions, states = self._problem.mdp.actions, sample_of_states(self._judge, attempt)
+        actions = self._problem.mdp.actions
+        states = sample_of_states(self._judge, attempt)
         columns = [actions.index(attempt.order[order.index(action)]) for action in actions]
-        figures, slack = attempt.figures[states][:, columns], 2 * (tolerance.half_a_digit + tolerance.most_leftover)
+        figures = attempt.figures[states][:, columns]
+        slack = 2 * (tolerance.half_a_digit + tolerance.most_leftover)  # two Qs may each be off by the allowance
         with np.errstate(invalid="ignore"):
             if attempt.kind is AnswerKind.Q:
                 return not (np.abs(figures - result.q[states]) > slack).any()
-            return not ((figures > 0) & (result.values[states, None] - result.q[states] > slack)).any()
+            shortfall = result.values[states, None] - result.q[states]
+            return not ((figures > 0) & (shortfall > slack)).any()
 
     def _other_problems(self, answer: Answer, attempt: Attempt, wrong: Bools) -> Iterator[str]:
+        """The phrase for each mistake that explains the answer: one discount at most, then the other rules."""
         for mistake in likely_discounts(self._judge, self._mistakes, attempt):
             if self._explains(mistake, answer, attempt, wrong):
                 # A policy is optimal for a whole range of discounts, so it cannot tell which was used.
-                is_one_of_many = attempt.kind is AnswerKind.POLICY and mistake.problem.mdp.gamma < 1
-                yield (
-                    mistake.phrase.replace("for ", "for another discount, such as ")
-                    if is_one_of_many
-                    else mistake.phrase
-                )
+                if attempt.kind is AnswerKind.POLICY and mistake.problem.mdp.gamma < 1:
+                    yield mistake.phrase.replace("for ", "for another discount, such as ")
+                else:
+                    yield mistake.phrase
                 break
         for mistake in self._mistakes.of_the_rules:
             if self._explains(mistake, answer, attempt, wrong):
                 yield mistake.phrase
 
     def _explains(self, mistake: Mistake, answer: Answer, attempt: Attempt, wrong: Bools) -> bool:
+        """Whether the answer is right for the problem that the mistake leads to."""
         self._progress(0.5)
         problem = mistake.problem
         if answer.by_state and problem.states is not self._problem.states:
@@ -126,40 +138,44 @@ class Diagnosis:
         theirs = attempt_of(problem, answer, attempt.kind, order or problem.mdp.actions)
         # What stands in the terminal cells depends on habit as much as on the mistake.
         theirs = replace(theirs, covered=theirs.covered & problem.states.has_a_choice(problem.mdp))
-        if not (self._is_worth_solving(mistake, theirs, attempt) and mistake.judge and mistake.judge.fits(theirs)):
+        if not self._is_worth_solving(mistake, theirs, attempt):
             return False
-        if self._judge.fits(attempt) and mistake.judge.errors(theirs).max() > mistake.judge.tolerance.half_a_digit:
+        their_judge = mistake.judge
+        if their_judge is None or not their_judge.fits(theirs):
+            return False
+        if self._judge.fits(attempt) and their_judge.errors(theirs).max() > their_judge.tolerance.half_a_digit:
             return False  # the truth, rounded as coarsely, explains it as well
-        is_optimal_there = attempt.kind is AnswerKind.POLICY and mistake.judge.solution.result.given is None
-        return not is_optimal_there or self._is_no_coincidence(mistake.judge, wrong)
+        if attempt.kind is AnswerKind.POLICY and their_judge.solution.result.given is None:
+            return self._is_no_coincidence(their_judge, wrong)
+        return True
 
     def _is_worth_solving(self, mistake: Mistake, theirs: Attempt, ours: Attempt) -> bool:
         """On a large world, one backup shows whether the numbers can be that problem's at all."""
-        tolerance, given = self._judge.tolerance, self._judge.solution.result.given
+        tolerance = self._judge.tolerance
         if tolerance.is_small_world or mistake.sweeps is not None:
             return True
         if theirs.kind is AnswerKind.POLICY:
             return False  # a policy has no such test, and a dozen large solves would take too long
-        their_residual, our_residual = (
-            residual(
-                problem.mdp,
-                table,
-                implied_values(problem, table, attempt),
-                np.flatnonzero(attempt.covered & problem.mdp.acting),
-            )
-            for problem, table, attempt in ((mistake.problem, mistake.table, theirs), (self._problem, given, ours))
-        )
-        return their_residual < min(our_residual, 3 * float(tolerance.rounding(AnswerKind.VALUES).max()))
+        their_residual = _residual_of(theirs, mistake.problem, mistake.table)
+        our_residual = _residual_of(ours, self._problem, self._judge.solution.result.given)
+        rounding = float(tolerance.rounding(AnswerKind.VALUES).max())
+        return their_residual < min(our_residual, _RESIDUAL_IN_ROUNDINGS * rounding)
 
     def _is_no_coincidence(self, other: Judge, wrong: Bools) -> bool:
         """Where most actions tie, a policy with one stray arrow is optimal too, and that explains nothing."""
         ours, theirs = self._judge.solution, other.solution
         wrong_places = np.isin(self._problem.states.layout(), np.flatnonzero(wrong))
-        shared = min(len(ours.actions), len(theirs.actions))
-        our_best, their_best = (
-            each.laid_out(each.result.best, False)[wrong_places, :shared] for each in (ours, theirs)
-        )
+        shared_actions = min(len(ours.actions), len(theirs.actions))
+        our_best = ours.laid_out(ours.result.best, False)[wrong_places, :shared_actions]
+        their_best = theirs.laid_out(theirs.result.best, False)[wrong_places, :shared_actions]
         if not (our_best & their_best).any(axis=1).all():
             return True  # the mistake forces a wrong action
-        tied, offered = (pairs[other.choosing].sum() for pairs in (theirs.result.best, theirs.problem.mdp.offered))
-        return len(our_best) > 1 and tied <= _MOST_TIED * offered
+        tied = theirs.result.best[other.choosing].sum()
+        offered = theirs.problem.mdp.offered[other.choosing].sum()
+        has_several_wrong = len(our_best) > 1
+        return has_several_wrong and tied <= _MOST_TIED * offered
+
+
+def _residual_of(attempt: Attempt, problem: Problem, table: Floats | None) -> float:
+    states = np.flatnonzero(attempt.covered & problem.mdp.acting)
+    return residual(problem.mdp, table, implied_values(problem, table, attempt), states)

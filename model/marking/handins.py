@@ -27,6 +27,7 @@ _CLUTTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*"
 # Code, reports and pictures come with many an answer.
 _ATTACHMENT_ENDINGS = ".py .pyc .ipynb .m .r .jl .java .c .cpp .pdf .doc .docx .odt .tex .png .jpg .jpeg .gif .svg .mp4"
 _DEEPEST_ZIP = 2
+_ATTACHMENT_NAMES = ("readme", "requirements")
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,11 @@ def hand_ins(paths: Iterable[PathLike], progress: Progress = unwatched) -> list[
             else:
                 loose.append(len(found))
                 found.append(_file(path))
-    shared = Counter(found[index].path.name for index in loose)
+    # Where loose files have one name, their folders tell whose each is.
+    name_counts = Counter(found[index].path.name for index in loose)
     for index in loose:
         file = found[index]
-        folder = file.path.parent.name if shared[file.path.name] > 1 else ""
+        folder = file.path.parent.name if name_counts[file.path.name] > 1 else ""
         found[index] = replace(file, student=_named_student(file.path) or folder)
     return found
 
@@ -73,6 +75,8 @@ def _file(path: Path) -> HandIn:
 
 
 def _refused(file: HandIn, error: InputError) -> HandIn:
+    """A hand-in that raises the error when it is read, so that it gets an `unreadable` row."""
+
     def refuse() -> bytes:
         raise error
 
@@ -94,7 +98,9 @@ class _Unpacker:
     """Opens a zip and the students' own zips inside it, all within one limit."""
 
     def __init__(self, progress: Progress) -> None:
-        self._bytes_left, self._files_left, self._progress = MAX_EXPANDED_BYTES, MAX_MEMBERS, progress
+        self._bytes_left = MAX_EXPANDED_BYTES
+        self._files_left = MAX_MEMBERS
+        self._progress = progress
 
     def members(self, file: HandIn, depth: int) -> list[HandIn]:
         data = read_bytes(file.name, MAX_EXPANDED_BYTES) if depth == 1 else file.read()
@@ -104,11 +110,11 @@ class _Unpacker:
         self._files_left -= len(archive.infolist())
         if self._files_left < 0:
             raise InputError(f"with the other zips, it holds more than the limit of {MAX_MEMBERS:,} files")
-        members = [
-            HandIn(f"{file.name}/{member.filename}", partial(_read_member, archive, member))
-            for member in sorted(archive.infolist(), key=lambda member: member.filename)
-            if not member.filename.endswith("/") and not any(map(_is_clutter, re.split(r"[/\\]", member.filename)))
-        ]
+        members = []
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            is_folder = member.filename.endswith("/")
+            if not is_folder and not any(map(_is_clutter, re.split(r"[/\\]", member.filename))):
+                members.append(HandIn(f"{file.name}/{member.filename}", partial(_read_member, archive, member)))
         if not members:
             raise InputError("there are no files in it")
         return self.unpacked(members, depth)
@@ -157,10 +163,8 @@ def _without_attachments(files: list[HandIn], with_answers: set[str]) -> Iterato
 
 
 def _is_attachment(file: HandIn) -> bool:
-    return file.path.suffix.lower() in _ATTACHMENT_ENDINGS.split() or file.path.stem.lower() in (
-        "readme",
-        "requirements",
-    )
+    path = file.path
+    return path.suffix.lower() in _ATTACHMENT_ENDINGS.split() or path.stem.lower() in _ATTACHMENT_NAMES
 
 
 def _folder_of(file: HandIn, shared: int) -> str:
@@ -171,7 +175,9 @@ def _folder_of(file: HandIn, shared: int) -> str:
 def own_name(name: str) -> str:
     """A file's name without what a course system put in front of it."""
     match = _MOODLE.match(name) or _CANVAS.match(name)
-    return name[match.end() :].lstrip("_") or name if match else name
+    if not match:
+        return name
+    return name[match.end() :].lstrip("_") or name
 
 
 def _named_student(path: PurePosixPath) -> str:

@@ -19,7 +19,10 @@ _KIND_WORDS = {
 _METHODS = re.compile(r"(?:value|policy|q)[ _-]*(?:iteration|evaluation|improvement|learning|gradient)")
 _ACTION_VALUES = re.compile(r"(?<![a-z])(?:q|action)[ _-]*values?")
 _OF_A_POLICY = re.compile(r"(?<![a-z])([vq])[ _^(]*(?:pi|π)")
+_BETWEEN_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W\d_]+")
 _CLAUSE = re.compile(r"\b(?:under|of|for|from|with|by|as|after|using)\b|\(")
+_LONGEST_HEADING = 200  # characters; the rest of a line is not searched
 _OTHER_THINGS = re.compile(
     r"(?:the )?(?:r|rewards?|deltas?|errors?|residuals?|visits?|counts?|returns?|steps|lengths|transitions?|history"
     r"|map|layout|desc|start|offered|cells?|shape|states|remarks|best_actions|boxes|targets|policies|P_\w+)"
@@ -35,10 +38,14 @@ def last_line(heading: str) -> str:
 def kind_suggested(heading: str) -> AnswerKind | None:
     """Both "Policy iteration values" and "Values under the policy" suggest values. The last line counts most."""
     for line in reversed(heading.splitlines()):
-        line = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", line[:200]).lower()
-        line = _OF_A_POLICY.sub(r"\1", _ACTION_VALUES.sub("q", _METHODS.sub("", line)))
+        line = _BETWEEN_CAMEL_CASE.sub(" ", line[:_LONGEST_HEADING]).lower()
+        line = _METHODS.sub("", line)
+        line = _ACTION_VALUES.sub("q", line)
+        line = _OF_A_POLICY.sub(r"\1", line)  # "V_pi" is V
+        # The first clause that names a kind decides, by its last such word.
         for clause in _CLAUSE.split(line):
-            if kinds := [_KIND_WORDS[word] for word in re.findall(r"[^\W\d_]+", clause) if word in _KIND_WORDS]:
+            kinds = [_KIND_WORDS[word] for word in _WORD.findall(clause) if word in _KIND_WORDS]
+            if kinds:
                 return kinds[-1]
     return None
 

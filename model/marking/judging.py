@@ -12,14 +12,15 @@ from ..policies.solution import Solution
 from ..solvers import Result, solve_mdp
 from .answer import Attempt
 from .headings import AnswerKind
-from .tolerance import Tolerance
+from .tolerance import RELATIVE_NOISE, Tolerance
 
 _NEGLIGIBLE_CHANCE = 0.005  # it would be written as 0.00
 _NEAR_TIE = 1e-6  # of a value's size: single precision cannot tell such actions apart
+_FLOAT_NOISE = 1e-12
 
 
 class Finding(NamedTuple):
-    """By state."""
+    """Which states were checked, and which of them are wrong."""
 
     checked: Bools
     wrong: Bools
@@ -34,9 +35,13 @@ class Judge:
     """Holds one answer key. `tolerance` replaces the default allowance."""
 
     def __init__(self, solution: Solution, tolerance: float | None, progress: Progress) -> None:
-        self.solution, self.problem, self.fixed_tolerance = solution, solution.problem, tolerance
+        self.solution = solution
+        self.problem = solution.problem
+        self.fixed_tolerance = tolerance
         self.tolerance = Tolerance(solution, progress)
-        self._mdp, self._result, self._progress = solution.problem.mdp, solution.result, progress
+        self._mdp = solution.problem.mdp
+        self._result = solution.result
+        self._progress = progress
         self.choosing = self.problem.states.has_a_choice(self._mdp)
 
     def judge(self, attempt: Attempt) -> Finding:
@@ -52,11 +57,12 @@ class Judge:
             return finding
         state, action = np.unravel_index(np.argmax(np.where(beyond, errors, -1)), errors.shape)
         place = self.problem.states.name(int(state))
-        place += f", {self._mdp.actions[action]}," if attempt.kind is AnswerKind.Q else ""
+        if attempt.kind is AnswerKind.Q:
+            place += f", {self._mdp.actions[action]},"
         given, exact = attempt.figures[state, action], self.tolerance.exact(attempt.kind)[state, action]
         if np.isnan(given):
             return finding._replace(worst=f"At {place} there is no number for {short(exact, 6)}.")
-        digits = next((digits for digits in (6, 9, 12) if short(given, digits) != short(exact, digits)), 16)
+        digits = _digits_to_tell_apart(given, exact)
         worst = f"The worst is at {place} with {short(given, digits)} for {short(exact, digits)}"
         return finding._replace(worst=f"{worst}, where {short(allowed[state, action], 2)} off is allowed.")
 
@@ -68,12 +74,11 @@ class Judge:
 
     def coarsest_rounding(self, attempt: Attempt) -> int | None:
         """The fewest decimals that it was rounded to, if that is fewer than usual and its figures are large enough."""
-        rounded_to = [
-            places
-            for places in (self.tolerance.decimals - 2, self.tolerance.decimals - 1)
-            if attempt.is_rounded_to(places)
-        ]
-        return next((places for places in rounded_to if places in self.tolerance.fewer_decimals(attempt.kind)), None)
+        usual = self.tolerance.decimals
+        for decimals in (usual - 2, usual - 1):
+            if attempt.is_rounded_to(decimals) and decimals in self.tolerance.fewer_decimals(attempt.kind):
+                return decimals
+        return None
 
     def errors(self, attempt: Attempt) -> Floats:
         """How far off each number is: 0 where none is asked for, and ∞ where it is missing."""
@@ -85,7 +90,8 @@ class Judge:
 
     def allowed(self, kind: AnswerKind, errors: Floats, decimals: int | None = None) -> Floats:
         if self.fixed_tolerance is not None:
-            return np.full(errors.shape, self.fixed_tolerance * (1 + 1e-9) + self._result.error_bound + 1e-12)
+            fixed = self.fixed_tolerance * (1 + RELATIVE_NOISE) + self._result.error_bound + _FLOAT_NOISE
+            return np.full(errors.shape, fixed)
         allowed = self.tolerance.allowed(kind, errors)
         return allowed if decimals is None else self.tolerance.when_rounded(kind, decimals, allowed)
 
@@ -100,6 +106,7 @@ class Judge:
         return solve_mdp(mdp, table, progress=self._progress)
 
     def _asked(self, attempt: Attempt) -> Bools:
+        """Which of its entries must be right."""
         asked = (attempt.covered & self._mdp.acting)[:, None] & ~np.isnan(self.tolerance.exact(attempt.kind))
         # What stands in a goal or hole is a matter of habit, so there a blank will do, or for Q anything.
         excused = np.isnan(attempt.figures) | (attempt.kind is AnswerKind.Q)
@@ -110,7 +117,9 @@ class Judge:
         taken = (attempt.figures > _NEGLIGIBLE_CHANCE) & checked[:, None]
         if self._result.given is not None:
             return self._judge_copy_of_policy(checked, taken)
-        wrong = checked & (~taken.any(axis=1) | (taken & ~self._good_actions(taken)).any(axis=1))
+        takes_none = ~taken.any(axis=1)
+        takes_a_bad_one = (taken & ~self._good_actions(taken)).any(axis=1)
+        wrong = checked & (takes_none | takes_a_bad_one)
         if wrong.any() and self._is_greedy_after_the_sweeps(checked, taken):
             return Finding(checked, np.zeros_like(wrong))
         if wrong.any():
@@ -141,6 +150,7 @@ class Judge:
         sizes = np.abs(np.nan_to_num(result.values, posinf=0, neginf=0))
         good = np.asarray(result.best | (shortfall < _NEAR_TIE * sizes[:, None]))
         doubtful = shortfall[taken & ~good]
+        # On a large world, value iteration is run only if it could excuse every doubtful action.
         if len(doubtful) and (tolerance.is_small_world or (doubtful <= 2 * tolerance.most_leftover).all()):
             good |= shortfall <= tolerance.shortfall_left[:, None]
         return good
@@ -166,3 +176,10 @@ class Judge:
     @cached_property
     def _after_one_more_sweep(self) -> Result:
         return solve_mdp(self._mdp, None, (self.solution.sweeps or 0) + 1, self._progress)
+
+
+def _digits_to_tell_apart(given: float, exact: float) -> int:
+    for digits in (6, 9, 12):
+        if short(given, digits) != short(exact, digits):
+            return digits
+    return 16

@@ -1,6 +1,6 @@
 """The well-known mistakes. Each is another problem, whose exact answer is what a student who made it hands in."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -47,7 +47,9 @@ class Mistakes:
 
     def __init__(self, solution: Solution, tolerance: float | None, progress: Progress) -> None:
         self._tolerance = tolerance
-        self._solution, self._problem, self._progress = solution, solution.problem, progress
+        self._solution = solution
+        self._problem = solution.problem
+        self._progress = progress
         self._by_gamma: dict[float, Mistake] = {}
 
     def with_gamma(self, gamma: float) -> Mistake:
@@ -76,15 +78,14 @@ class Mistakes:
 
     @cached_property
     def of_the_rules(self) -> list[Mistake]:
-        """All but those of γ."""
-        makers: list[Callable[[], Iterator[Mistake]]] = [
-            self._no_slip,
-            self._other_policy,
-            self._other_timing,
-            self._terminal_reward_twice,
-            self._all_sweeps,
+        """The mistakes about the world's rules, apart from the discount."""
+        return [
+            *self._no_slip(),
+            *self._other_policy(),
+            *self._other_timing(),
+            *self._terminal_reward_twice(),
+            *self._all_sweeps(),
         ]
-        return [mistake for make in makers for mistake in make()]
 
     def _no_slip(self) -> Iterator[Mistake]:
         if (self._problem.mdp.tags & SLIPPED.value).any():
@@ -108,7 +109,8 @@ class Mistakes:
         if is_paid_by_an_exit:
             on_exit = np.where(mdp.tags & (Tag.GOAL | Tag.HOLE).value, mdp.reward, 0.0)
             # On entering, it may come on top of the step's reward or in its place.
-            extras = [on_arrival, np.where(on_arrival != 0, on_arrival - world.step_reward, 0.0), on_exit]
+            in_place_of_the_step = np.where(on_arrival != 0, on_arrival - world.step_reward, 0.0)
+            extras = [on_arrival, in_place_of_the_step, on_exit]
         else:
             extras = [mdp.gamma * on_arrival, on_arrival]
         for extra in extras:
@@ -126,12 +128,17 @@ class Mistakes:
         )
 
     def _policy_on(self, problem: Problem) -> Floats | None:
-        """The other timing has an `exit` more or less, and a puzzle with no slip lists its states in another order."""
-        own, table = self._problem, self._solution.result.given
+        """The policy that is being evaluated, carried over to a changed problem.
+
+        The other timing has an `exit` more or less, and a puzzle with no slip lists its states in another order.
+        """
+        own = self._problem
+        table = self._solution.result.given
         if table is None or problem.states is own.states:
             return table
-        by_place = table[own.states.layout().ravel()][problem.states.places()]
+        by_place = table[own.states.layout().ravel()]
+        by_state = by_place[problem.states.places()]
         adapted: Floats = np.zeros(problem.mdp.offered.shape)
         shared = min(adapted.shape[1], table.shape[1])
-        adapted[:, :shared] = by_place[:, :shared] * problem.mdp.offered[:, :shared]
+        adapted[:, :shared] = by_state[:, :shared] * problem.mdp.offered[:, :shared]
         return np.where(adapted.any(axis=1, keepdims=True), adapted, policies.uniform(problem.mdp))

@@ -10,7 +10,7 @@ from ..basics.errors import InputError
 from ..basics.progress import unwatched
 from ..mdp import Problem
 from ..policies.tables import checked_table, is_q_table, uniform
-from .answer import Answer, Attempt, attempt_of
+from .answer import HUGE, Answer, Attempt, attempt_of
 from .bellman import implied_values
 from .collection import collect
 from .fitting import Fitter
@@ -22,24 +22,15 @@ def policy_from(
     problem: Problem, source: Any, actions: Sequence[str] | None = None, tell: Callable[[str], None] | None = None
 ) -> Floats:
     """π(a|s) from anything that `check` reads. A Q table gives its greedy policy. `tell` hears what was assumed."""
-    parts = collect(problem, Fitter(problem), source, unwatched).parts
-    readings = [
-        reading for part in parts for reading in part.readings if any(_can_be_policy(problem, a) for a in reading)
-    ]
-    sure = [[a for a in reading if _can_be_policy(problem, a)] for reading in readings if not reading[0].guess]
-    if not sure:
-        raise InputError(readings[0][0].guess if readings else "it holds no policy and no Q table")
-    answer = max((answer for reading in sure for answer in reading), key=lambda answer: _suitability(problem, answer))
+    answer = _likeliest_policy(problem, source)
     if answer.transposed:
         raise InputError("its rows and columns are swapped")
     orders = [action_order(problem, actions)] if actions else usual_orders(problem)
     attempt, *others = (attempt_of(problem, answer, AnswerKind.POLICY, order) for order in orders)
     for other in others:
-        if (
-            attempt.q is not None
-            and other.q is not None
-            and 2 * _misfit(problem, other.q) < _misfit(problem, attempt.q)
-        ):
+        if attempt.q is None or other.q is None:
+            continue
+        if _bellman_error(problem, other.q) < _bellman_error(problem, attempt.q) / 2:
             attempt = other
     if tell and others and attempt.order:
         tell(f"Took the policy's action numbers for {','.join(attempt.order)}; --actions sets another order.")
@@ -51,13 +42,30 @@ def policy_from(
     return np.where(attempt.figures.any(axis=1, keepdims=True), attempt.figures, uniform(problem.mdp))
 
 
-def _misfit(problem: Problem, q: Floats) -> float:
+def _likeliest_policy(problem: Problem, source: Any) -> Answer:
+    sure: list[Answer] = []
+    guesses = []
+    for part in collect(problem, Fitter(problem), source, unwatched).parts:
+        for reading in part.readings:
+            policies = [answer for answer in reading if _can_be_policy(problem, answer)]
+            if policies and reading[0].guess:
+                guesses.append(reading[0].guess)
+            else:
+                sure += policies
+    if not sure:
+        raise InputError(guesses[0] if guesses else "it holds no policy and no Q table")
+    return max(sure, key=lambda answer: _suitability(problem, answer))
+
+
+def _bellman_error(problem: Problem, q: Floats) -> float:
     """The summed Bellman error of a Q table. Even a half-learned one has far more in the wrong order."""
     from ..solvers.horizon import q_from
 
-    mdp, q = problem.mdp, q.clip(-1e100, 1e100)
+    mdp = problem.mdp
+    q = q.clip(-HUGE, HUGE)
     values = implied_values(problem, None, Attempt(AnswerKind.Q, q, mdp.acting))
-    errors = np.abs(q_from(mdp, mdp.extended(values))[0] - q)[problem.states.has_a_choice(mdp)]
+    backed_up, _ = q_from(mdp, mdp.extended(values))
+    errors = np.abs(backed_up - q)[problem.states.has_a_choice(mdp)]
     return float(np.nansum(errors))
 
 

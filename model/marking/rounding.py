@@ -15,7 +15,9 @@ _VISIBLE = 10.01  # times the usual rounding: a difference that a coarser roundi
 
 class CoarseRounding:
     def __init__(self, judge: Judge, mistakes: Mistakes, progress: Progress) -> None:
-        self._judge, self._mistakes, self._progress = judge, mistakes, progress
+        self._judge = judge
+        self._mistakes = mistakes
+        self._progress = progress
         self._known: dict[tuple[AnswerKind, int], bool] = {}
 
     def tells_apart(self, kind: AnswerKind, decimals: int) -> bool:
@@ -28,10 +30,12 @@ class CoarseRounding:
         return self._known[kind, decimals]
 
     def _mistaken_attempts(self, kind: AnswerKind) -> Iterator[Attempt]:
+        """What a student would hand in after each well-known mistake."""
         problem, mistakes = self._judge.problem, self._mistakes
         judges = [mistake.judge for mistake in (*mistakes.with_common_gammas(), *mistakes.of_the_rules)]
         answers = [_exact_answer(judge, kind) for judge in judges if judge]
-        answers += map(_exact_answer(self._judge, kind).rearranged, mistakes.arrangements.values())
+        right = _exact_answer(self._judge, kind)
+        answers += [right.rearranged(places) for places in mistakes.arrangements.values()]
         for answer in answers:
             attempt = attempt_of(problem, answer, kind, problem.mdp.actions)
             yield replace(attempt, covered=attempt.covered & self._judge.choosing)
@@ -53,7 +57,8 @@ class CoarseRounding:
         for in_place in (False, True):
             for figures in iterates(judge, kind, in_place, self._progress):
                 errors = judge.errors(Attempt(kind, figures, judge.choosing))
-                if (errors <= coarse).all() and (errors > usual + 2 * tolerance.half_a_digit).any():
+                is_clearly_wrong = (errors > usual + 2 * tolerance.half_a_digit).any()
+                if is_clearly_wrong and (errors <= coarse).all():
                     return True
         return False
 

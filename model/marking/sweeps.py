@@ -12,14 +12,16 @@ from .answer import Attempt
 from .bellman import implied_values, residual
 from .headings import AnswerKind
 from .judging import Judge
-from .tolerance import SINGLE_PRECISION
+from .tolerance import SINGLE_PRECISION, WITH_MARGIN, rounding_error
 
 # The search gives up after either.
-_MOST_SWEEPS, _MOST_OUTCOMES = 5000, 300_000_000
+_MOST_SWEEPS = 5000
+_MOST_OUTCOMES = 300_000_000  # summed over all the sweeps
+_DISTANCE_DECIMALS = 12  # distances that agree to so many count as equal
 
 
 class _Match(NamedTuple):
-    """In the order of preference."""
+    """A sweep that gives the student's numbers. The least is the best match: the fields are compared in turn."""
 
     distance: float
     is_another_count: bool  # than the one that was asked for
@@ -34,8 +36,10 @@ def iterates(
     from ..solvers.horizon import back_up_states
 
     mdp, table = judge.problem.mdp, judge.solution.result.given
-    states, values = np.flatnonzero(mdp.acting), np.zeros(mdp.size)
-    for _ in range(min(_MOST_SWEEPS, _MOST_OUTCOMES // max(len(mdp.chance), 1))):
+    states = np.flatnonzero(mdp.acting)
+    values = np.zeros(mdp.size)
+    outcomes_a_sweep = max(len(mdp.chance), 1)
+    for _ in range(min(_MOST_SWEEPS, _MOST_OUTCOMES // outcomes_a_sweep)):
         progress(0.5)
         q = np.zeros(mdp.offered.shape) if kind is AnswerKind.Q else None
         before, values = values, values.copy()
@@ -47,7 +51,10 @@ def iterates(
 
 def other_sweeps(judge: Judge, attempt: Attempt, progress: Progress) -> str:
     """A sentence on the sweep that gives these numbers, if there is one."""
-    if attempt.kind is AnswerKind.POLICY or not (match := min(_matches(judge, attempt, progress), default=None)):
+    if attempt.kind is AnswerKind.POLICY:
+        return ""
+    match = min(_matches(judge, attempt, progress), default=None)
+    if match is None:
         return ""
     what = "Qs" if attempt.kind is AnswerKind.Q else "values"
     found = f"the {what} after {counted(match.sweeps, 'sweep')}{' in place' if match.in_place else ''}"
@@ -60,14 +67,15 @@ def other_sweeps(judge: Judge, attempt: Attempt, progress: Progress) -> str:
 def _matches(judge: Judge, attempt: Attempt, progress: Progress) -> Iterator[_Match]:
     from ..solvers.horizon import q_from
 
-    mdp, kind, exact = judge.problem.mdp, attempt.kind, judge.tolerance.exact(attempt.kind)
+    mdp, kind = judge.problem.mdp, attempt.kind
+    exact = judge.tolerance.exact(kind)
     asked = (attempt.covered & judge.choosing)[:, None] & ~np.isnan(exact)
     given = attempt.figures[asked]
     if not np.isfinite(given).all() or not np.nan_to_num(attempt.figures).any():
         return
     decimals = judge.coarsest_rounding(attempt)
-    half_a_digit = judge.tolerance.half_a_digit if decimals is None else 0.5 * 10.0**-decimals
-    allowed = half_a_digit * 1.001 + SINGLE_PRECISION * np.abs(given)
+    half_a_digit = judge.tolerance.half_a_digit if decimals is None else rounding_error(decimals)
+    allowed = half_a_digit * WITH_MARGIN + SINGLE_PRECISION * np.abs(given)
     if judge.fixed_tolerance is not None:
         allowed = np.full(given.shape, judge.fixed_tolerance)
     # Each sweep changes the values less than the one before. So the search can end once that is less than the
@@ -85,7 +93,7 @@ def _matches(judge: Judge, attempt: Attempt, progress: Progress) -> Iterator[_Ma
         for sweeps, figures in enumerate(run, 1):
             errors = np.abs(figures[asked] - given)
             if (errors <= allowed).all():
-                distance = round(float(errors.max()), 12)
+                distance = round(float(errors.max()), _DISTANCE_DECIMALS)
                 yield _Match(distance, sweeps != judge.solution.sweeps, in_place, sweeps)
                 if distance == 0 and judge.solution.sweeps is None:
                     return

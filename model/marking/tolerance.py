@@ -1,6 +1,7 @@
 """How far off a right answer may be. That depends on the world alone, never on how the answer was typed.
 
 Each state has its own allowance on both sides of the truth, so a more accurate number is never worse.
+Its two parts are rounding, and the "leftover": the error that value iteration still has when it stops at θ.
 """
 
 import math
@@ -18,7 +19,13 @@ from .headings import AnswerKind
 THETA = 1e-4  # value iteration may stop once no value changes by this much in a sweep
 DECIMALS = 2
 
-_TINY_REWARD, _TINY_VALUE = 0.02, 0.05  # below these, θ and the decimals are scaled to the world
+_TINY_REWARD = 0.02  # below this, θ is scaled to the world
+_TINY_VALUE = 0.05  # below this, more decimals are needed
+# An error that is exactly at a limit must pass, however floating point rounds the two.
+RELATIVE_NOISE = 1e-9
+_JUST_OVER = 1 + 1e-6
+WITH_MARGIN = 1.001  # wider, for naming a cause
+_LARGEST_BOUNDING_GAMMA = 0.9999  # above this, the bound θ / (1 − γ) is too loose to be of use
 SINGLE_PRECISION = 5e-6  # of a number's size: what float32, or printing six digits, leaves
 _SMALL_WORLD = 100_000  # outcomes, up to which value iteration is cheap enough to run for any wrong answer
 # With one decimal fewer, a typical figure must still have two digits, like the textbook's 3.3. With two fewer it must
@@ -26,15 +33,25 @@ _SMALL_WORLD = 100_000  # outcomes, up to which value iteration is cheap enough 
 _LEAST_TYPICAL_UNITS = {1: 10, 2: 20}
 
 
+def rounding_error(decimals: int) -> float:
+    """The most that rounding to so many decimals changes a number: half a unit of the last digit."""
+    return 0.5 * 10.0**-decimals
+
+
 class Tolerance:
     def __init__(self, solution: Solution, progress: Progress) -> None:
-        self._solution, self._mdp, self._result = solution, solution.problem.mdp, solution.result
+        self._solution = solution
+        self._mdp = solution.problem.mdp
+        self._result = solution.result
         self._progress = progress
         reward = self._largest_reward()
         size = max(reward, float(_finite_sizes(self._result.values).max(initial=0.0)))
-        self.theta = THETA * (reward if reward < _TINY_REWARD else 1)
-        self.decimals = DECIMALS - (math.floor(math.log10(size)) if size < _TINY_VALUE else 0)
-        self.half_a_digit = 0.5 * 10.0**-self.decimals
+        self.theta = THETA * reward if reward < _TINY_REWARD else THETA
+        self.decimals = DECIMALS
+        if size < _TINY_VALUE:
+            first_digit_at = -math.floor(math.log10(size))  # 3 for 0.004
+            self.decimals += first_digit_at
+        self.half_a_digit = rounding_error(self.decimals)
 
     @property
     def is_small_world(self) -> bool:
@@ -44,7 +61,7 @@ class Tolerance:
         return self._result.values[:, None] if kind is AnswerKind.VALUES else self._result.q
 
     def rounding(self, kind: AnswerKind) -> Floats:
-        return self.half_a_digit * (1 + 1e-6) + SINGLE_PRECISION * _finite_sizes(self.exact(kind))
+        return self.half_a_digit * _JUST_OVER + SINGLE_PRECISION * _finite_sizes(self.exact(kind))
 
     def allowed(self, kind: AnswerKind, errors: Floats) -> Floats:
         """Rounding, and what value iteration leaves.
@@ -64,17 +81,20 @@ class Tolerance:
         choosing = self._solution.problem.states.has_a_choice(self._mdp)
         sizes = _finite_sizes(self.exact(kind)[choosing])
         typical = float(np.median(sizes[sizes > 0])) if sizes.any() else 0.0
-        return [
-            self.decimals - fewer
-            for fewer, units in _LEAST_TYPICAL_UNITS.items()
-            if typical >= units * 10.0 ** (fewer - self.decimals)
-        ]
+        enough = []
+        for fewer, least_units in _LEAST_TYPICAL_UNITS.items():
+            decimals = self.decimals - fewer
+            last_digit = 10.0**-decimals
+            if typical >= least_units * last_digit:
+                enough.append(decimals)
+        return enough
 
     def when_rounded(self, kind: AnswerKind, decimals: int, allowed: Floats) -> Floats:
         """The allowance that admits a right answer rounded to so few decimals, and nothing further off than that."""
         exact = np.nan_to_num(self.exact(kind), posinf=0, neginf=0)
-        below, above = (np.abs(np.round(exact + side * allowed, decimals) - exact) for side in (-1, 1))
-        return np.asarray(np.maximum(allowed, np.maximum(below, above) * (1 + 1e-6)))
+        below = np.abs(np.round(exact - allowed, decimals) - exact)
+        above = np.abs(np.round(exact + allowed, decimals) - exact)
+        return np.asarray(np.maximum(allowed, np.maximum(below, above) * _JUST_OVER))
 
     def leftover(self, kind: AnswerKind) -> Floats:
         """How far from the truth plain value iteration may be when it stops."""
@@ -83,6 +103,7 @@ class Tolerance:
             return by_state
         from ..solvers.horizon import q_from
 
+        # With no rewards, a backup of the values' errors gives the errors of Q.
         unpaid = replace(self._mdp, reward=np.zeros_like(self._mdp.reward))
         return np.fmax(by_state, q_from(unpaid, self._mdp.extended(self._leftover_values))[0])
 
@@ -93,9 +114,10 @@ class Tolerance:
 
         largest = np.zeros(self._mdp.size)
         for values in self._when_stopped:
-            greedy = q_from(self._mdp, self._mdp.extended(values))[1]
-            largest = np.fmax(largest, np.where(greedy, self._result.values[:, None] - self._result.q, 0).max(axis=1))
-        return largest * (1 + 1e-9)
+            _, is_greedy = q_from(self._mdp, self._mdp.extended(values))
+            shortfall = np.where(is_greedy, self._result.values[:, None] - self._result.q, 0)
+            largest = np.fmax(largest, shortfall.max(axis=1))
+        return largest * (1 + RELATIVE_NOISE)
 
     @cached_property
     def most_leftover(self) -> float:
@@ -103,8 +125,9 @@ class Tolerance:
         mdp = self._mdp
         if self._solution.sweeps is not None:
             return 0.0
-        if mdp.gamma <= 0.9999:
+        if mdp.gamma <= _LARGEST_BOUNDING_GAMMA:
             return self.theta / (1 - mdp.gamma)
+        # With a reward of 1 for each step, a state's value is the expected number of steps from it.
         counting = replace(mdp, reward=np.ones_like(mdp.reward))
         steps = solve_mdp(counting, self._result.table, progress=self._progress).values
         return 2 * self.theta * float(np.nanmax(steps)) if self._converges else 0.0
@@ -120,11 +143,10 @@ class Tolerance:
 
         if not self._converges:
             return []
-        runs = (
-            sweep_until(self._mdp, self._result.given, self.theta, in_place, self._progress)
-            for in_place in (False, True)
-        )
-        return [values for last_two in runs for values in last_two]
+        stopped: list[Floats] = []
+        for in_place in (False, True):
+            stopped += sweep_until(self._mdp, self._result.given, self.theta, in_place, self._progress)
+        return stopped
 
     @cached_property
     def _leftover_values(self) -> Floats:
@@ -136,9 +158,13 @@ class Tolerance:
     def _largest_reward(self) -> float:
         """Of those that the policy can be paid. A hole that it never enters says nothing of the values' size."""
         mdp = self._mdp
-        paid = np.repeat(self._result.table.ravel() > 0, np.diff(mdp.first))
+        outcomes_of_each_action = np.diff(mdp.first)
+        can_be_paid = np.repeat(self._result.table.ravel() > 0, outcomes_of_each_action)
         sizes = np.abs(mdp.reward)
-        return float(sizes.max(where=paid, initial=0.0) or sizes.max(initial=0.0)) or 1.0
+        largest = float(sizes.max(where=can_be_paid, initial=0.0))
+        if largest == 0:  # the policy is paid nothing, so go by all the world's rewards
+            largest = float(sizes.max(initial=0.0))
+        return largest or 1.0
 
 
 def _finite_sizes(figures: Floats) -> Floats:

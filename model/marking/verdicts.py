@@ -18,6 +18,7 @@ from .mark import Mark
 from .mistakes import Mistakes
 from .names import action_order, usual_orders
 from .rounding import CoarseRounding
+from .tolerance import RELATIVE_NOISE
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,12 @@ class Verdicts:
             raise InputError("earns compares a policy with the optimal one, so it goes with neither policy nor sweeps")
         if rules.earns is not None and solution.start_value is None:
             raise InputError("earns goes by the value of the start, and this world has nowhere to start")
-        self._solution, self._problem, self._rules = solution, solution.problem, rules
+        self._solution = solution
+        self._problem = solution.problem
+        self._rules = rules
         self._orders = [action_order(self._problem, rules.actions)] if rules.actions else usual_orders(self._problem)
-        self._judge, mistakes = (
-            Judge(solution, rules.tolerance, progress),
-            Mistakes(solution, rules.tolerance, progress),
-        )
+        self._judge = Judge(solution, rules.tolerance, progress)
+        mistakes = Mistakes(solution, rules.tolerance, progress)
         self._diagnosis = Diagnosis(self._judge, mistakes, self._orders, progress)
         self._rounding = CoarseRounding(self._judge, mistakes, progress)
 
@@ -66,7 +67,7 @@ class Verdicts:
         tried = self._in_each_order(answer, kind)
         if self._rules.earns is not None:
             return self._by_earnings(answer, tried, self._rules.earns)
-        attempt, finding = min(tried, key=lambda each: int(each[1].wrong.sum()))
+        attempt, finding = min(tried, key=_states_wrong)
         mark = _mark_of(attempt, finding)
         if finding.is_right:
             return replace(self._with_earnings(mark), remark=_joined(*self._assumptions(answer, attempt)))
@@ -76,9 +77,12 @@ class Verdicts:
         if cause and cause.is_layout:
             return replace(mark, remark=cause.sentences, has_cause=True)
         mark = self._with_earnings(mark)
-        what_is_wrong = cause.sentences if cause else finding.worst
-        if cause and kind is AnswerKind.POLICY:
+        if cause is None:
+            what_is_wrong = finding.worst
+        elif kind is AnswerKind.POLICY:
             what_is_wrong = _joined(finding.worst, cause.sentences)
+        else:
+            what_is_wrong = cause.sentences
         assumptions = [] if cause else self._assumptions(answer, attempt)
         coarse = self._too_coarse(attempt) if cause is None or self._judge.fits(attempt) else ""
         remark = _joined(what_is_wrong, coarse, _earnings(mark), *assumptions)
@@ -95,6 +99,7 @@ class Verdicts:
         return tried
 
     def _finding(self, attempt: Attempt) -> Finding:
+        """The judge's finding, or a milder one where the student's rounding accounts for the difference."""
         finding = self._judge.judge(attempt)
         if finding.is_right:
             return finding
@@ -120,6 +125,7 @@ class Verdicts:
         return as_q if as_q.is_right else None
 
     def _too_coarse(self, attempt: Attempt) -> str:
+        """A sentence for an answer that is the truth, but rounded to too few decimals."""
         usual = self._judge.tolerance.decimals
         if attempt.kind is AnswerKind.POLICY or self._rules.tolerance is not None:
             return ""
@@ -147,15 +153,25 @@ class Verdicts:
 
     def _by_earnings(self, answer: Answer, tried: list[tuple[Attempt, Finding]], share: float) -> Mark:
         marks = [self._with_earnings(_mark_of(*each)) for each in tried]
-        mark = max(marks, key=lambda mark: (-np.inf if mark.earns is None else mark.earns, -mark.mistakes))
+        mark = max(marks, key=_earnings_then_accuracy)
         if mark.earns is None or mark.optimum is None or mark.attempt is None:
             raise InputError("it has actions only for the boxes as they start, so what it earns is unknown")
         size = abs(mark.optimum) if np.isfinite(mark.optimum) else 0.0
         needed = mark.optimum - (1 - share) * size  # so 0.95 of a negative optimum is 5% worse too
-        passed = mark.earns >= needed - 1e-9 * size
+        passed = mark.earns >= needed - RELATIVE_NOISE * size
         shortfall = "" if passed else f"It needs {short(needed)}."
         remark = _joined(_earnings(mark), shortfall, *self._assumptions(answer, mark.attempt))
         return replace(mark, passed=passed, remark=remark)
+
+
+def _states_wrong(judged: tuple[Attempt, Finding]) -> int:
+    _, finding = judged
+    return int(finding.wrong.sum())
+
+
+def _earnings_then_accuracy(mark: Mark) -> tuple[float, int]:
+    earns = -np.inf if mark.earns is None else mark.earns
+    return earns, -mark.mistakes
 
 
 def _mark_of(attempt: Attempt, finding: Finding) -> Mark:

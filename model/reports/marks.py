@@ -12,6 +12,7 @@ from ..mdp import Problem
 from . import Report, aligned, printable, strict
 
 _COLUMNS = ("answer", "kind", "verdict", "states right", "of", "remark", "student", "earns", "optimum")
+_MAIN_COLUMNS = _COLUMNS[: _COLUMNS.index("remark") + 1]
 
 
 def mark_fields(mark: Mark) -> dict[str, Any]:
@@ -25,7 +26,9 @@ def marks_csv(marks: Sequence[Mark]) -> bytes:
 
 
 def holds_marks(data: bytes | str) -> bool:
-    return isinstance(data, bytes) and ",".join(_COLUMNS[:6]).encode() in data[:100]
+    """Whether a file is a CSV of marks from an earlier run, and so no answer."""
+    header = ",".join(_MAIN_COLUMNS).encode()
+    return isinstance(data, bytes) and header in data[:100]
 
 
 def short_names(marks: Sequence[Mark]) -> list[str]:
@@ -41,16 +44,21 @@ def short_names(marks: Sequence[Mark]) -> list[str]:
 
 def marks_table(marks: Sequence[Mark], columns: Sequence[str]) -> tuple[list[str], list[list[str]]]:
     """Headers and rows to show, with the students first if any is known."""
-    headers = ["student"] * any(mark.student for mark in marks) + list(columns)
-    rows = [mark_fields(mark) | {"answer": name} for mark, name in zip(marks, short_names(marks), strict=True)]
-    return headers, [["" if row[header] is None else printable(str(row[header])) for header in headers] for row in rows]
+    headers = list(columns)
+    if any(mark.student for mark in marks):
+        headers.insert(0, "student")
+    rows = []
+    for mark, name in zip(marks, short_names(marks), strict=True):
+        fields = mark_fields(mark) | {"answer": name}
+        rows.append(["" if fields[header] is None else printable(str(fields[header])) for header in headers])
+    return headers, rows
 
 
 def check_report(problem: Problem, marks: list[Mark], as_csv: bool) -> Report:
     def text() -> str:
         if as_csv:
             return "\n".join(marks_csv(marks).decode("utf-8-sig").splitlines())
-        headers, rows = marks_table(marks, _COLUMNS[:6])
+        headers, rows = marks_table(marks, _MAIN_COLUMNS)
         return aligned([headers, *rows], left=len(headers))
 
     def entry(mark: Mark) -> dict[str, Any]:

@@ -20,6 +20,8 @@ from .labelled import LabelledRows, state_and_action
 from .places import NOWHERE, PlacedRows, places_of
 
 _TRAJECTORY_HEADERS = {"next_state", "next state", "episode"}
+_SAMPLED_ROWS = 12
+_NO_ROW = -1
 
 
 class WrongShape(InputError):
@@ -28,7 +30,9 @@ class WrongShape(InputError):
 
 class Fitter:
     def __init__(self, problem: Problem) -> None:
-        self._problem, self._names, self._places = problem, ActionNames(problem), places_of(problem)
+        self._problem = problem
+        self._names = ActionNames(problem)
+        self._places = places_of(problem)
         self._labelled = LabelledRows(problem, self._places, self._names)
         self.rows_needed = int(self._places.needed.sum())
 
@@ -51,7 +55,9 @@ class Fitter:
             untitled = replace(block, header=None, guess=causes[0] if causes else "its header is not understood")
             readings = self._readings(untitled, [])
         if not readings:
-            raise InputError(causes[0]) if causes else WrongShape(self._misfit(block))
+            if causes:
+                raise InputError(causes[0])
+            raise WrongShape(self._misfit(block))
         return [reading for reading in readings if reading[0].complete] or readings
 
     def _readings(self, block: Block, causes: list[str]) -> list[Reading]:
@@ -68,6 +74,7 @@ class Fitter:
         return readings
 
     def _placements(self, block: Block) -> Iterator[PlacedRows]:
+        """Each way of giving the block's entries their places."""
         cells = block.cells
         if not cells.size:
             return
@@ -82,45 +89,55 @@ class Fitter:
         yield from self._labelled.placements(block)
         if self._labelled.columns_of_labels(block):
             return
-        if (
-            not block.keyed
-            and len(cells) > 1
-            and all(self._names.one(text_of(cell)) for cell in cells[:12, 0])
-            and is_number(text_of(cells[0, -1]))
-        ):
-            yield from self._places.in_order(cells[:, 1:].T, tuple(map(text_of, cells[:, 0])))  # a row for each action
-        if not block.keyed:
-            yield from self._places.in_order(cells, block.header)
-            if not self._names_actions(block):
-                yield from self._places.in_order(cells.T, None)
-        elif not self._places.is_label(text_of(cells[0, 0])):  # a row for each action, or for each kind of answer
-            yield from self._places.in_order(cells[:, 1:].T, tuple(map(text_of, cells[:, 0])))
+        if block.keyed:
+            if not self._places.is_label(text_of(cells[0, 0])):  # a row for each action, or for each kind of answer
+                yield from self._with_rows_as_columns(block)
+            return
+        if self._has_a_row_for_each_action(block):
+            yield from self._with_rows_as_columns(block)
+        yield from self._places.in_order(cells, block.header)
+        if not self._names_actions(block):
+            yield from self._places.in_order(cells.T, None)
+
+    def _has_a_row_for_each_action(self, block: Block) -> bool:
+        cells = block.cells
+        if len(cells) < 2:
+            return False
+        start_with_actions = all(self._names.one(text_of(cell)) for cell in cells[:_SAMPLED_ROWS, 0])
+        return start_with_actions and is_number(text_of(cells[0, -1]))
+
+    def _with_rows_as_columns(self, block: Block) -> list[PlacedRows]:
+        """The block transposed, with its first column as the header."""
+        header = tuple(map(text_of, block.cells[:, 0]))
+        return self._places.in_order(block.cells[:, 1:].T, header)
 
     def _header_may_be_a_title(self, block: Block) -> bool:
         """A title such as "Optimal state action values" may have as many words as the table has columns."""
-        labels = self._labelled.columns_of_labels(block) if block.header and block.cells.ndim == 2 else None
-        return bool(
-            labels and labels.axes is None and labels.columns != [0] and not (block.keyed or self._names_actions(block))
-        )
+        if not block.header or block.cells.ndim != 2 or block.keyed or self._names_actions(block):
+            return False
+        labels = self._labelled.columns_of_labels(block)
+        return labels is not None and labels.axes is None and labels.columns != [0]
 
     def _names_actions(self, block: Block) -> bool:
-        """Single letters are more likely to name a sheet's columns."""
-        return sum(len(name) > 1 and self._names.one(name) is not None for name in block.header or ()) > 1
+        """Whether its header names several actions. Single letters are more likely to name a sheet's columns."""
+        actions = [name for name in block.header or () if len(name) > 1 and self._names.one(name) is not None]
+        return len(actions) > 1
 
     def _read(self, block: Block, placed: PlacedRows) -> list[Reading]:
         placing, needed = placed.placing, self._places.needed
         rows = np.flatnonzero(placing.places != NOWHERE)
-        row_of = np.full(self._problem.mdp.size if placing.by_state else len(needed), -1)
+        place_count = self._problem.mdp.size if placing.by_state else len(needed)
+        row_of = np.full(place_count, _NO_ROW)  # by place
         row_of[placing.places[rows]] = rows
-        if np.count_nonzero(row_of >= 0) < len(rows):
+        if np.count_nonzero(row_of != _NO_ROW) < len(rows):
             twice = int(np.bincount(placing.places[rows]).argmax())
             if block.keyed or block.header:
                 raise InputError(f"it has more than one row for {self._places.name(twice)}")
             return []
 
         guess = block.guess or placing.guess
-        missing = rows[:0] if placing.by_state else np.flatnonzero(needed & (row_of < 0))
-        is_fragment = 2 * len(missing) > self.rows_needed
+        missing = np.zeros(0, int) if placing.by_state else np.flatnonzero(needed & (row_of == _NO_ROW))
+        is_fragment = len(missing) > self.rows_needed / 2
         if is_fragment and not (block.keyed or self._labelled.columns_of_labels(block)):
             return []  # a few small numbers are too likely to be states by chance
         if len(missing) and (is_fragment or not block.alone):
@@ -138,11 +155,12 @@ class Fitter:
             note=placing.note,
         )
         cells = placed.cells[row_of]
-        cells[row_of < 0] = "" if cells.dtype == object else np.nan
+        cells[row_of == _NO_ROW] = "" if cells.dtype == object else np.nan
         return list(Columns(self._problem, self._names, template, placed.is_labelled).readings(cells, placed.header))
 
     def _misfit(self, block: Block) -> str:
-        layout, actions = self._places.layout, len(self._problem.mdp.actions)
+        layout = self._places.layout
+        actions = len(self._problem.mdp.actions)
         shape = block.cells[:, 1:].shape if block.keyed else block.cells.shape
         return block.guess or (
             f"the answer is {' × '.join(map(str, shape))}, but this world needs {' × '.join(map(str, layout.shape))} "

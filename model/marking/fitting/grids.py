@@ -1,6 +1,7 @@
 """Answers that are laid out like the map, with a cell for each cell."""
 
 from collections.abc import Iterator
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -44,16 +45,18 @@ def _cell_by_cell(cells: NDArray[Any], header: tuple[str, ...] | None, places: P
 
 
 def _without_row_labels(block: Block, places: Places) -> list[NDArray[Any]]:
+    """The grid beside the first column, with its rows in order, if that column numbers or letters the rows."""
     grid, labels = block.cells[:, 1:], block.cells[:, :1]
     if block.keyed and block.header and all(name.isdecimal() for name in block.header[1:]):
         grid = grid[:, np.argsort([int(name[:9]) for name in block.header[1:]])]  # keys may be sorted as text
     numbers = places.whole_numbers(labels)
     if numbers is None or numbers.shape[1] != 1:
-        is_lettered = "".join(map(text_of, labels[:, 0])).lower() == "abcdefghijklmnopqrstuvwxyz"[: len(labels)]
+        is_lettered = "".join(map(text_of, labels[:, 0])).lower() == ascii_lowercase[: len(labels)]
         return [grid] if is_lettered else []
     numbers = numbers[:, 0]
-    # With state numbers for labels, each row has the number of its first cell.
-    if set(np.diff(np.sort(numbers)).tolist()) not in (set(), {1}, {grid.shape[1]}):
+    # Row numbers go up by 1. With state numbers for labels, each row has the number of its first cell.
+    steps = set(np.diff(np.sort(numbers)).tolist())
+    if steps and steps != {1} and steps != {grid.shape[1]}:
         return []
     if len(numbers) > 1 and (np.diff(numbers) < 0).all():
         return [grid, grid[::-1]]  # the rows are numbered from the bottom, as y is, or are listed backwards

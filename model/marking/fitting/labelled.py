@@ -14,7 +14,7 @@ from ..headings import kind_suggested
 from ..names import ActionNames
 from ..reading import Block
 from ..reading.entries import is_number, text_of
-from .places import Axes, PlacedRows, Places, Placing
+from .places import NOWHERE, Axes, PlacedRows, Places, Placing
 
 _STATE_HEADERS = ("state", "s", "cell", "position", "pos", "label", "name")  # the best first
 _INDEX_HEADERS = ("index", "id", "unnamed: 0", "")
@@ -28,6 +28,9 @@ _AXIS_HEADERS = {
 _ACTION_HEADERS = ("action", "a")
 _MOST_LABELS_SEARCHED = 5000  # for the one that a message should name
 _MOST_LABEL_COLUMNS = 3  # a row, a column and an action
+_SAMPLED_ROWS = 50
+_SPARE_COLUMNS = 8  # labels are looked for in so many, beyond a Q and a chance for each action
+_LONGEST_LABEL = 300
 _STATE_AND_ACTION = re.compile(
     r"""(?:(?:[qπp]\*?|pi)?\s*[(\[])?   # as in Q(
     (?P<state>.*?) (?:,|\]\[|\||\ (?=a\b|action))
@@ -43,8 +46,10 @@ class LabelColumns(NamedTuple):
 
 def state_and_action(label: str) -> tuple[str, str] | None:
     """The two parts of `Q(3, up)`, `Q[3][0]` or `(0, 3), up`."""
-    match = _STATE_AND_ACTION.fullmatch(label[:300])
-    return match and (match["state"].strip(), match["action"].strip("'\" "))
+    match = _STATE_AND_ACTION.fullmatch(label[:_LONGEST_LABEL])
+    if not match:
+        return None
+    return match["state"].strip(), match["action"].strip("'\" ")
 
 
 def _filled_down(labels: NDArray[Any]) -> NDArray[Any]:
@@ -53,13 +58,21 @@ def _filled_down(labels: NDArray[Any]) -> NDArray[Any]:
         return labels
     is_written = labels != ""
     is_written[:, -1] = True
-    latest = np.maximum.accumulate(np.where(is_written, np.arange(len(labels))[:, None], 0), axis=0)
-    return np.take_along_axis(labels, latest, axis=0)
+    row_if_written = np.where(is_written, np.arange(len(labels))[:, None], 0)
+    last_written_row = np.maximum.accumulate(row_if_written, axis=0)
+    return np.take_along_axis(labels, last_written_row, axis=0)
+
+
+def _repeats_a_place(placing: Placing) -> bool:
+    rows_of_each_place = np.bincount(placing.places[placing.places != NOWHERE])
+    return bool(rows_of_each_place.max(initial=0) > 1)
 
 
 class LabelledRows:
     def __init__(self, problem: Problem, places: Places, names: ActionNames) -> None:
-        self._places, self._names, self._action_count = places, names, len(problem.mdp.actions)
+        self._places = places
+        self._names = names
+        self._action_count = len(problem.mdp.actions)
 
     def columns_of_labels(self, block: Block) -> LabelColumns | None:
         """The columns that are labels beyond doubt: the header says so, or they name states in words."""
@@ -71,7 +84,8 @@ class LabelledRows:
         for name in _STATE_HEADERS:
             if name in header and not names_actions:
                 return LabelColumns([header.index(name)])
-        for index, column in enumerate(block.cells[:50, : 2 * self._action_count + 8].T):
+        sample = block.cells[:_SAMPLED_ROWS, : 2 * self._action_count + _SPARE_COLUMNS]
+        for index, column in enumerate(sample.T):
             words = [text_of(cell) for cell in column]
             are_labels = all(self._is_worded_label(word) for word in words) and len(set(words)) == len(words)
             if are_labels and not (header and kind_suggested(header[index])):
@@ -81,30 +95,36 @@ class LabelledRows:
     def placements(self, block: Block) -> Iterator[PlacedRows]:
         if labels := self.columns_of_labels(block):
             spare = {*_STATE_HEADERS, *_INDEX_HEADERS, "row", "column"} if block.header else set()
-            yield from self._by(block, labels, spare, is_certain=True)
+            yield from self._by_labels(block, labels, spare, is_certain=True)
         else:
             for count in range(1, min(block.cells.shape[1] - 1, _MOST_LABEL_COLUMNS) + 1):
-                yield from self._by(block, LabelColumns(list(range(count))), set(), is_certain=False)
+                yield from self._by_labels(block, LabelColumns(list(range(count))), set(), is_certain=False)
 
     def _is_worded_label(self, word: str) -> bool:
         return not is_number(word) and self._places.is_label(word) and not self._names.tied(word)
 
-    def _by(self, block: Block, labels: LabelColumns, spare: set[str], is_certain: bool) -> Iterator[PlacedRows]:
+    def _columns_of_entries(self, block: Block, labels: LabelColumns, spare: set[str]) -> list[int]:
         """`spare` are the headers of further labels, which add nothing."""
         header = block.header or ("",) * block.cells.shape[1]
-        is_spare = [name.lower() in spare and not self._names.one(name) for name in header]
         others = [index for index in range(len(header)) if index not in labels.columns]
-        others = [index for index in others if not is_spare[index]] or [index for index in others if not header[index]][
-            -1:
-        ]
+        entries = [index for index in others if header[index].lower() not in spare or self._names.one(header[index])]
+        if entries:
+            return entries
+        # A column with no name is usually an index, but if there is nothing else, the last one holds the entries.
+        unnamed = [index for index in others if not header[index]]
+        return unnamed[-1:]
+
+    def _by_labels(self, block: Block, labels: LabelColumns, spare: set[str], is_certain: bool) -> Iterator[PlacedRows]:
+        """The rows, placed by these columns. If those are certainly labels, one that is no state is an error."""
+        others = self._columns_of_entries(block, labels, spare)
         if not others:
             if block.header:
                 raise InputError("it has labels, but no column of values or actions")
             return
-        keys, body = block.cells[:, labels.columns], block.columns(others)
-        keys = _filled_down(keys)
+        keys = _filled_down(block.cells[:, labels.columns])
+        body = block.columns(others)
         placings = self._places.of_labels(keys, labels.axes)
-        repeating = [placing for placing in placings if np.bincount(placing.places + 1)[1:].max(initial=0) > 1]
+        repeating = [placing for placing in placings if _repeats_a_place(placing)]
         if repeating and len(others) == 2:
             yield from self._with_a_column_of_actions(body, repeating)
         else:
@@ -134,16 +154,18 @@ class LabelledRows:
         for label in map(text_of, labels[:_MOST_LABELS_SEARCHED]):
             if not label:
                 raise InputError("one of its rows has no label")
+            if self._places.of_labels(np.array([[label]], object)):
+                continue
             pair = state_and_action(label)
-            if not self._places.of_labels(np.array([[label]], object)) and not (
-                pair and self._places.is_label(pair[0])
-            ):
+            if not (pair and self._places.is_label(pair[0])):
                 raise InputError(f"{quoted(label)} is not a state of this world")
 
     def _with_a_column_of_actions(self, body: Block, placings: list[Placing]) -> Iterator[PlacedRows]:
+        """Of two columns, one names an action and the other has its figure. With no header, the action is first."""
         header = [name.lower() for name in body.header or ()]
-        column = next((header.index(name) for name in _ACTION_HEADERS if name in header), 0)
-        yield from self._pivoted(placings, list(map(text_of, body.cells[:, column])), body.cells[:, 1 - column])
+        of_actions = next((header.index(name) for name in _ACTION_HEADERS if name in header), 0)
+        of_figures = 1 if of_actions == 0 else 0
+        yield from self._pivoted(placings, list(map(text_of, body.cells[:, of_actions])), body.cells[:, of_figures])
 
     def _with_actions_in_the_labels(self, labels: NDArray[Any], figures: NDArray[Any]) -> Iterator[PlacedRows]:
         states, actions = [], []
@@ -167,7 +189,8 @@ class LabelledRows:
         columns = np.array([column_of[name] for name in actions])
         for placing in placings:
             places, rows = np.unique(placing.places, return_inverse=True)
-            if len(np.unique(rows * len(header) + columns)) < len(rows):
+            flat_indices = rows * len(header) + columns
+            if len(np.unique(flat_indices)) < len(rows):
                 continue  # a state and action stand twice
             table = np.full((len(places), len(header)), "", object)
             table[rows, columns] = figures

@@ -20,12 +20,16 @@ from ..reading.entries import numbers_in, text_of
 NOWHERE = -1  # the place of a row for the absorbing state that our arrays append
 
 _LABEL_WORDS = r"[vuqπps]\*?|pi|value|policy|best|state|cell|row|col|column|action|[rcxya]|of|at|for|in"
+# Punctuation, those words and whole numbers, in any order: "V(2, 3)", "state 7" or "r1c2".
 _GRID_LABEL = re.compile(rf"(?:[\s'\"()\[\],;:=_|-]|(?:{_LABEL_WORDS})(?![a-z])|\d+(?:\.0+)?(?!\d))+", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:\.0+)?")
+# As in "V(home)", "state home" and "s3".
 _WRAPPED_NAME = re.compile(
     r"(?:[vuqπp]\*?|pi|value|policy)\s*[(\[](.*)[)\]]|(?:state[ _]+|[vu]_)(.*)|s_?(\d+)", re.IGNORECASE
 )
 _LONGEST_LABEL = 60
+_LONGEST_NAME = 300
+_NUMBER_LIMIT = 1e9  # as in `_WHOLE_NUMBER`, nine digits
 
 
 class Axes(Enum):
@@ -89,11 +93,15 @@ class Places(ABC):
         return [PlacedRows(cells, header, placing) for placing in self._of_a_list(len(cells))]
 
     def _of_a_list(self, length: int) -> list[Placing]:
-        mdp, states = self._problem.mdp, self.layout.ravel()
+        """Each set of places that a list of this length may be for."""
+        mdp = self._problem.mdp
+        states = self.layout.ravel()
         found: dict[bytes, Placing] = {}
         for order, note in self._list_orders():
             listed = states[order]
-            choices = [order, np.append(order, NOWHERE)] if self.has_end else [order]
+            choices = [order]
+            if self.has_end:
+                choices.append(np.append(order, NOWHERE))
             for kept in (mdp.exists, mdp.acting, self._problem.states.has_a_choice(mdp)):
                 choices.append(order[(listed >= 0) & kept[listed]])
             for places in choices:
@@ -107,33 +115,36 @@ class Places(ABC):
         """Rows × the numbers in each row's labels, if every row has as many."""
         if all(not isinstance(cell, str) or _WHOLE_NUMBER.fullmatch(cell) for cell in columns[0]):
             numbers = numbers_in(columns)
-            return (
-                numbers.astype(np.int64)
-                if np.all((numbers >= 0) & (numbers < 1e9) & (np.floor(numbers) == numbers))
-                else None
-            )
+            are_whole = np.all((numbers >= 0) & (numbers < _NUMBER_LIMIT) & (np.floor(numbers) == numbers))
+            return numbers.astype(np.int64) if are_whole else None
         found = []
         for row in columns.tolist():
             label = ",".join(map(text_of, row))
             name, bracket, position = label.rpartition(" (")
-            label = position if bracket and self._by_name(name) is not None else label
+            if bracket and self._by_name(name) is not None:  # a cell's name and then its position, as in "A (0, 1)"
+                label = position
             if len(label) > _LONGEST_LABEL or not _GRID_LABEL.fullmatch(label):
                 return None
             found.append(_WHOLE_NUMBER.findall(label))
-        return np.array(found, np.int64) if len(set(map(len, found))) == 1 and found[0] else None
+        counts = set(map(len, found))
+        if len(counts) != 1 or counts == {0}:
+            return None
+        return np.array(found, np.int64)
 
     def _by_name(self, word: str) -> int | None:
         if word in self._named:
             return self._named[word]
         if not self._named:
             return None
-        if wrapped := _WRAPPED_NAME.fullmatch(word[:300]):
+        if wrapped := _WRAPPED_NAME.fullmatch(word[:_LONGEST_NAME]):
             word = next(filter(None, wrapped.groups()), "")
         # Our own CSV puts an apostrophe before a name that a spreadsheet would run.
         spellings = (word, word.removeprefix("'"), word.strip(" '\""), word.strip(" '\"()[]"), word.removesuffix(".0"))
-        return next(
-            (self._named[name] for plain in spellings for name in (plain, plain.lower()) if name in self._named), None
-        )
+        for spelling in spellings:
+            for name in (spelling, spelling.lower()):
+                if name in self._named:
+                    return self._named[name]
+        return None
 
     def _all_by_name(self, labels: Sequence[Any] | NDArray[Any]) -> Ints | None:
         places = []
@@ -186,33 +197,40 @@ class _GridPlaces(Places):
 
     def _of_state_numbers(self, world: World, numbers: Ints) -> Iterator[Placing]:
         size = self.layout.size
-        for first in (1, 0) if world.labels is Labels.STATE_1 else (0, 1):
+        number_count = size + 1 if self.has_end else size
+        first_numbers = (1, 0) if world.labels is Labels.STATE_1 else (0, 1)  # the likelier first
+        for first in first_numbers:
             places = numbers - first
-            if places.min() >= 0 and places.max() < size + self.has_end:
+            if places.min() >= 0 and places.max() < number_count:
                 yield Placing(np.where(places < size, places, NOWHERE))
 
     def _of_coordinates(self, world: World, pairs: Ints, axes: Axes | None) -> Iterator[Placing]:
         shown = world.labels if world.labels in (Labels.XY_TOP, Labels.XY_BOTTOM) else Labels.ROW_COLUMN
-        if axes is Axes.ROW_COLUMN:
-            expected, possible = [Labels.ROW_COLUMN], []
-        elif axes is Axes.X_Y:
-            expected, possible = [shown] * (shown is not Labels.ROW_COLUMN), [Labels.XY_BOTTOM, Labels.XY_TOP]
-        else:
-            # Our files count rows and columns from 0, whatever the window shows; CS188 counts from the bottom left.
-            expected, possible = (
-                [shown, *[Labels.ROW_COLUMN] * bool(pairs.min() == 0)],
-                [Labels.XY_BOTTOM, Labels.ROW_COLUMN],
-            )
-        found = [Placing(cells) for labels in dict.fromkeys(expected) for cells in _cells(world, pairs, labels)]
+        expected, possible = _coordinate_systems(shown, pairs, axes)
+        found = [Placing(cells) for labels in expected for cells in _cells(world, pairs, labels)]
         yield from found
         for labels in possible:
-            if labels not in expected and not (
-                found and labels is Labels.ROW_COLUMN
-            ):  # that would excuse a transposition
+            would_excuse_a_transposition = bool(found) and labels is Labels.ROW_COLUMN
+            if labels not in expected and not would_excuse_a_transposition:
                 guess = "it does not say where its coordinates start, and they are not the world's own"
                 yield from (Placing(cells, guess=guess) for cells in _cells(world, pairs, labels))
         if not found and not axes:
             yield from (Placing(cells, transposed=True) for cells in _cells(world, pairs[:, ::-1], shown))
+
+
+def _coordinate_systems(shown: Labels, pairs: Ints, axes: Axes | None) -> tuple[list[Labels], list[Labels]]:
+    """Those that the pairs are expected to be in, and those that are only possible. `shown` is the window's own."""
+    expected: list[Labels]
+    if axes is Axes.ROW_COLUMN:
+        return [Labels.ROW_COLUMN], []
+    if axes is Axes.X_Y:
+        expected = [] if shown is Labels.ROW_COLUMN else [shown]
+        return expected, [Labels.XY_BOTTOM, Labels.XY_TOP]
+    # Our files count rows and columns from 0, whatever the window shows; CS188 counts from the bottom left.
+    expected = [shown]
+    if pairs.min() == 0 and shown is not Labels.ROW_COLUMN:
+        expected.append(Labels.ROW_COLUMN)
+    return expected, [Labels.XY_BOTTOM, Labels.ROW_COLUMN]
 
 
 def _cells(world: World, pairs: Ints, labels: Labels) -> Iterator[Ints]:
@@ -222,7 +240,9 @@ def _cells(world: World, pairs: Ints, labels: Labels) -> Iterator[Ints]:
         one, other = (pairs - first).T
         if labels is Labels.ROW_COLUMN:
             row, column = one, other
+        elif labels is Labels.XY_TOP:
+            row, column = other, one
         else:
-            row, column = (other if labels is Labels.XY_TOP else rows - 1 - other), one
+            row, column = rows - 1 - other, one
         if min(row.min(), column.min()) >= 0 and row.max() < rows and column.max() < columns:
             yield row * columns + column

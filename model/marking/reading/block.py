@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from .entries import is_number, number_in, text_of
 
+_MOST_NAMED_COLUMNS = 30
+
 
 @dataclass(frozen=True, eq=False)
 class Block:
@@ -43,14 +45,17 @@ class Block:
             yield self
             return
         filled = self.cells != ""
-        rows, columns = (np.flatnonzero(filled.any(axis=axis)).tolist() for axis in (1, 0))
+        rows = np.flatnonzero(filled.any(axis=1)).tolist()
+        columns = np.flatnonzero(filled.any(axis=0)).tolist()
         if not len(rows):
             return
         height, width = filled.shape
         if (len(rows), len(columns)) == (height, width):
             yield self
             return
-        top, bottom, left, right = rows[0], rows[-1] + 1, columns[0], columns[-1] + 1
+        top, bottom = rows[0], rows[-1] + 1
+        left, right = columns[0], columns[-1] + 1
+        # Only the filled rows; with the blank ones among them; and with those below, above, or both.
         row_choices: list[Sequence[int]] = [
             tuple(rows),
             range(top, bottom),
@@ -59,9 +64,10 @@ class Block:
             range(height),
         ]
         column_choices: list[Sequence[int]] = [columns]
-        column_choices += [
-            range(begin, end) for begin in (left, min(left, 1), 0) for end in (right, max(right, width - 1), width)
-        ]
+        # On each side, all the blank columns may be margin, or only the outermost, or none.
+        for begin in (left, min(left, 1), 0):
+            for end in (right, max(right, width - 1), width):
+                column_choices.append(range(begin, end))
         for kept_rows in dict.fromkeys(map(tuple, row_choices)):
             block = replace(self, cells=self.cells[list(kept_rows)])
             for kept_columns in dict.fromkeys(map(tuple, column_choices)):
@@ -75,19 +81,20 @@ class Block:
         numbers = [number_in(name) for name in names if is_number(name)]
         if numbers:
             return numbers[0] in (0, 1) and numbers == [numbers[0] + step for step in range(len(numbers))]
-        return len(set(filter(None, names))) == len(list(filter(None, names)))
+        words = [name for name in names if name]
+        return len(set(words)) == len(words)
 
     def _with_names_as_header(self) -> "Block | None":
         """In rows like `state 3 value 0.5`, a word that every row repeats names the next column."""
         cells = self.cells
-        if cells.dtype != object or len(cells) < 2 or cells.shape[1] > 30:
+        if cells.dtype != object or len(cells) < 2 or cells.shape[1] > _MOST_NAMED_COLUMNS:
             return None
-        names = {
-            index + 1: word
-            for index, word in enumerate(map(text_of, cells[0, :-1]))
-            if word and not is_number(word) and (cells[:, index] == word).all()
-        }
-        kept = [index for index in range(cells.shape[1]) if index + 1 not in names]
+        names = {}  # by the column that each names
+        for index, word in enumerate(map(text_of, cells[0, :-1])):
+            if word and not is_number(word) and (cells[:, index] == word).all():
+                names[index + 1] = word
+        columns_of_names = {named - 1 for named in names}
+        kept = [index for index in range(cells.shape[1]) if index not in columns_of_names]
         if not names or not any(is_number(text_of(cell)) for cell in cells[0, kept]):
             return None
         return replace(self, cells=cells[:, kept], header=tuple(names.get(index, "") for index in kept))

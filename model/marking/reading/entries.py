@@ -16,10 +16,12 @@ _PLACEHOLDERS = re.compile(
     r"|wall|goal|hole|cliff|terminal|term|end|done|exit|stop|pit|trap|block|blocked|obstacle",
     re.IGNORECASE,
 )
+# With the thousands set apart: 1,234.5 or 1 234,5 in the first, and 1.234,5 in the second.
 _GROUPED_WITH_POINT = re.compile(r"[+-]?[1-9]\d{0,2}(?:[,' ]\d{3})+\.\d*|[+-]?[1-9]\d{0,2}(?:[' ]\d{3})+(?:,\d+)?")
 _GROUPED_WITH_COMMA = re.compile(r"[+-]?[1-9]\d{0,2}(?:\.\d{3})+,\d+")
-_WRAPPED = re.compile(r"(?:(?:np|numpy)\.\w+|tensor|array)\((.*)\)")
+_WRAPPED = re.compile(r"(?:(?:np|numpy)\.\w+|tensor|array)\((.*)\)")  # as in np.float64(0.5)
 _LONGEST_NUMBER = 400
+_LONGEST_PAIR = 60
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+")
 
 
@@ -38,19 +40,23 @@ def number_in(word: str) -> float:
         word = re.sub(r"[,' ]" if "." in word else r"[' ]", "", word)
     elif _GROUPED_WITH_COMMA.fullmatch(word):
         word = word.replace(".", "")
-    top, slash, bottom = word.replace(",", ".").partition("/")
+    numerator, slash, denominator = word.replace(",", ".").partition("/")
     try:
         if slash:
-            return float(top) / float(bottom)
-        return float(top[:-1]) / 100 if top.endswith("%") else float(top)
+            return float(numerator) / float(denominator)
+        if numerator.endswith("%"):
+            return float(numerator[:-1]) / 100
+        return float(numerator)
     except (ValueError, ZeroDivisionError):
         return math.nan
 
 
 def numbers_in(cells: NDArray[Any]) -> Floats:
     """`number_in` for each of an array's cells, which are texts or numbers."""
+    if cells.dtype != object:
+        return cells
     try:
-        return np.where(cells == "", np.nan, cells).astype(np.float64) if cells.dtype == object else cells
+        return np.where(cells == "", np.nan, cells).astype(np.float64)
     except ValueError:
         entries = cells.ravel().tolist()
         known = {entry: number_in(entry) if isinstance(entry, str) else entry for entry in set(entries)}
@@ -61,7 +67,8 @@ def text_of(cell: Any) -> str:
     """A cell as text, where the number 3.0 is "3"."""
     if isinstance(cell, str):
         return cell
-    return "" if cell != cell else str(cell).removesuffix(".0")
+    is_nan = cell != cell  # only NaN differs from itself
+    return "" if is_nan else str(cell).removesuffix(".0")
 
 
 def is_number(word: str) -> bool:
@@ -80,6 +87,9 @@ _ACTION_FIRST = re.compile(rf"\(?(?P<action>[^\d()\[\]]+?){_BETWEEN}(?P<value>{_
 
 def value_and_word(cell: str) -> tuple[str, str] | None:
     """The two parts of a cell such as `0.64 →` or `right (0.64)`."""
-    if len(cell) > 60 or not (match := _VALUE_FIRST.fullmatch(cell) or _ACTION_FIRST.fullmatch(cell)):
+    if len(cell) > _LONGEST_PAIR:
+        return None
+    match = _VALUE_FIRST.fullmatch(cell) or _ACTION_FIRST.fullmatch(cell)
+    if not match:
         return None
     return match["value"], match["action"].strip("'\" ")

@@ -20,7 +20,9 @@ from .rows import RowSearch
 from .text import search_text
 
 _SAVE_AGAIN = "save the answer as CSV, .xlsx or .npy"
-_HANDED_OUT = {"P", "R", "actions", "gamma"}  # the others have names that no answer has
+# Of the exported arrays, those whose names could pass for an answer's. `headings` rules out the others.
+_HANDED_OUT = {"P", "R", "actions", "gamma"}
+_NUMBERS_OR_STRINGS = "biufUS"  # numpy's codes for those kinds of array
 _REFUSED = {
     (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"): "pickles are never read, because they can run code",
     (OLD_OFFICE_START,): "the old Office formats are not read",
@@ -53,7 +55,8 @@ def _search_zip(data: bytes, finds: Finds, most_bytes: int) -> None:
     if is_workbook(archive):
         for name, rows in read_workbook(data).items():
             lines = [" ".join(row).strip() for row in rows]
-            if not list(RowSearch(rows, lines, finds, spaced=False, title=name).search()) and len(rows[0]) == 1:
+            taken = list(RowSearch(rows, lines, finds, spaced=False, title=name).search())
+            if not taken and len(rows[0]) == 1:
                 search_text("\n".join(lines), finds)  # whole lines, pasted into the first column
         return
     arrays = [name for name in archive.namelist() if name.endswith(".npy")]
@@ -77,9 +80,11 @@ def _array_in(data: bytes) -> NDArray[Any]:
             version = np.lib.format.read_magic(file)
             read = np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
             shape, _, dtype = read(file)
-            if dtype.kind not in "biufUS":
+            if dtype.kind not in _NUMBERS_OR_STRINGS:
                 raise InputError("the array holds Python objects, which are never read; save numbers or strings")
-            if math.prod(side or 1 for side in shape) * max(dtype.itemsize, 1) > len(data):
+            # An empty axis or an empty string must not hide how long the other axes are.
+            claimed_bytes = math.prod(side or 1 for side in shape) * max(dtype.itemsize, 1)
+            if claimed_bytes > len(data):
                 raise InputError(f"the array's header claims the shape {shape}, which the file cannot hold")
             return np.asarray(np.load(io.BytesIO(data), allow_pickle=False))
     except InputError:
@@ -92,6 +97,8 @@ def _without_markup(text: str) -> str:
     """What was typed into a course system's text box comes as HTML."""
     if not re.match(r"\s*<(?:!doctype|html|p|div|table|pre|h\d)\b", text, re.IGNORECASE):
         return text
-    text = re.sub(r"</t[dh]>\s*(?=<t[dh])", "\t", re.sub(r"(<tr[^<>]*>)\s*", r"\1", text))
+    # A tab goes between the cells of a row and a line break after each row or paragraph; other tags are dropped.
+    text = re.sub(r"(<tr[^<>]*>)\s*", r"\1", text)
+    text = re.sub(r"</t[dh]>\s*(?=<t[dh])", "\t", text)
     text = re.sub(r"<br[^<>]*>|</(?:p|div|tr|pre|title|h\d)>", "\n", text)
     return html.unescape(re.sub(r"</?[a-zA-Z!][^<>]*>", "", text))

@@ -55,10 +55,7 @@ def _parse(text: str, begin: int) -> tuple[Any, int]:
             outer.append(_closed(bracket, items))
             items = outer
         elif kind == "plain_list":
-            rows = [
-                row.replace(",", " ").split() for row in token[kind].split(";") if row.strip()
-            ]  # as MATLAB parts them
-            items.append(rows if len(rows) > 1 else rows[0] if rows else [])
+            items.append(_plain_list(token[kind]))
         elif kind == "colon":
             items.append(_COLON)
         elif kind:
@@ -69,8 +66,20 @@ def _parse(text: str, begin: int) -> tuple[Any, int]:
     raise InputError(f"the bracket on line {line} is never closed")
 
 
+def _plain_list(text: str) -> list[Any]:
+    """The words of a list with no brackets inside it; or its rows, where semicolons part them as in MATLAB."""
+    rows = [row.replace(",", " ").split() for row in text.split(";") if row.strip()]
+    return rows[0] if len(rows) == 1 else rows
+
+
+def _are_keys_and_values(items: list[Any]) -> bool:
+    """Whether they come in threes: a key, a colon and a value."""
+    return len(items) % 3 == 0 and all(item is _COLON for item in items[1::3])
+
+
 def _closed(bracket: str, items: list[Any]) -> Any:
-    if bracket == "{" and items[1::3] == [_COLON] * (len(items) // 3) and len(items) % 3 == 0:
+    """What the items between this opening bracket and its closing one stand for."""
+    if bracket == "{" and _are_keys_and_values(items):
         content = {}
         for key, value in zip(map(key_text, items[::3]), items[2::3], strict=True):
             if key in content:

@@ -15,6 +15,10 @@ from .literals import key_text
 
 _DEEPEST_PART = 3
 _MOST_PARTS = 2000
+_MOST_AXES = 3  # rows, columns and actions
+# A table that is made from dictionaries may have only so many cells, or it would be almost all blanks.
+_MOST_CELLS_AN_ENTRY = 20
+_CELLS_TO_SPARE = 1000
 _SHORTENED = 'the print-out is shortened with "..."; save the array with np.save or np.savetxt'
 
 
@@ -58,18 +62,24 @@ def blocks_of(content: Any, pandas: bool = False) -> list[Block]:
         names = tuple(map(key_text, columns)) if isinstance(columns, list) else None
         labels = [key_text(label) for label in content["index"]] if isinstance(content["index"], list) else []
         return [_keyed(labels, _array(content["data"]), names)]
-    keys, parts = tuple(map(key_text, content)), [_plain(part) for part in content.values()]
+    keys = tuple(map(key_text, content))
+    parts = [_plain(part) for part in content.values()]
     if parts and all(isinstance(part, Mapping) for part in parts):
         inner_keys, cells = _from_records(parts)
         by_rows = replace(_keyed(keys, cells, inner_keys), against_pandas=pandas)
         return [by_rows, _keyed(inner_keys, cells.T, keys)]
     cells = _array(parts)
     # The keys may name rows, as states do, or columns, as actions do.
-    by_columns = [Block(np.moveaxis(cells, 0, -1), header=keys)] if cells.ndim > 1 else []
-    return [_keyed(keys, cells, None), *by_columns] if cells.ndim < 3 else by_columns
+    blocks = []
+    if cells.ndim < _MOST_AXES:
+        blocks.append(_keyed(keys, cells, None))
+    if cells.ndim > 1:
+        blocks.append(Block(np.moveaxis(cells, 0, -1), header=keys))
+    return blocks
 
 
 def _keyed(keys: Any, cells: NDArray[Any], header: tuple[str, ...] | None) -> Block:
+    """A block with the keys as its first column."""
     if len(keys) != len(cells) or not cells.size or (header and cells.shape[1:] != (len(header),)):
         raise InputError("the rows are not all of one length")
     rows = np.column_stack([np.array(keys, object), cells.reshape(len(keys), -1).astype(object)])
@@ -79,7 +89,8 @@ def _keyed(keys: Any, cells: NDArray[Any], header: tuple[str, ...] | None) -> Bl
 def _from_records(records: Any) -> tuple[tuple[str, ...], NDArray[Any]]:
     """The keys of some dictionaries, and a row for each dictionary."""
     keys = list(dict.fromkeys(key for record in records for key in record))
-    if not keys or len(keys) * len(records) > 20 * sum(map(len, records)) + 1000:
+    entries = sum(map(len, records))
+    if not keys or len(keys) * len(records) > _MOST_CELLS_AN_ENTRY * entries + _CELLS_TO_SPARE:
         raise InputError("its inner dictionaries have hardly any keys in common")
     cells = [[_cell(record.get(key)) for key in keys] for record in records]
     return tuple(map(key_text, keys)), np.array(cells, object)
@@ -109,9 +120,9 @@ def _array(content: Any) -> NDArray[Any]:
             cells = np.array(content.tolist() if isinstance(content, np.ndarray) else content, object, ndmin=1)
         except ValueError:
             raise InputError("the rows are not all of one length") from None
-        if cells.ndim <= 3:
+        if cells.ndim <= _MOST_AXES:
             cells = np.array([_cell(cell) for cell in cells.flat], object).reshape(cells.shape)
-    if cells.ndim > 3:
+    if cells.ndim > _MOST_AXES:
         raise InputError(f"the array has {cells.ndim} axes")
     return cells
 
@@ -133,4 +144,7 @@ def _cell(item: Any) -> str | float:
         return "/".join(item)
     if item == "...":
         raise InputError(_SHORTENED)
-    return "" if item is None else (item.decode(errors="replace") if isinstance(item, bytes) else str(item)).strip()
+    if item is None:
+        return ""
+    text = item.decode(errors="replace") if isinstance(item, bytes) else str(item)
+    return text.strip()
