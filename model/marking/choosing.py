@@ -19,6 +19,7 @@ _SWEEP_NUMBER = re.compile(
 )
 _RESULT_WORDS = re.compile(r"final|converge|optimal|(?:value|policy)[ _]iteration|learn", re.IGNORECASE)
 _FINAL = re.compile(r"final|converged", re.IGNORECASE)
+_INITIAL = re.compile(r"(?<!f)init", re.IGNORECASE)  # as in "Initial values" and "V_init", but not "infinite horizon"
 _WORD = re.compile(r"[^\W\d_]{2,}")  # two letters or more
 _POLICY_WORDS = {"optimal": r"optimal|[vq]\*", "uniform": r"uniform|random|equiprobable"}
 
@@ -81,7 +82,7 @@ def _wording(heading: str) -> str:
 
 
 def _is_initial(heading: str) -> bool:
-    return "init" in heading.lower()
+    return _INITIAL.search(heading) is not None
 
 
 def _names_another_policy(heading: str, policy_name: str) -> bool:
