@@ -48,6 +48,7 @@ class PolicyTable(QDialog):
         if not self.isVisible() or figures is self._figures:
             return
         self._figures = figures
+        self._say(_HELP if figures else "There is no policy on show.", "muted")
         if figures is None:
             self.table.rows.fill((), 0, self._texts)
             return

@@ -53,7 +53,7 @@ class PolicyBar(QWidget):
 
     def copy_policy(self) -> None:
         """Keep the policy on show, whatever it comes from, as one's own."""
-        if figures := self._lab.stage.display.with_answers().scene.figures:
+        if figures := self._lab.stage.scene.figures:
             with self._document.refusing():
                 own = as_own(figures.problem, figures.table, "Copied policy")
                 self._document.edit("copy policy", add_policy(self._document.world, own))

@@ -70,7 +70,9 @@ def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes
             own = shading_for(figures, overlays)
             shading = own and replace(own, scale=scale, decimals=decimals)
             shown = replace(scene, overlays=overlays, figures=figures, shading=shading, marks=Marks())
-            caption = f"Value iteration, sweep {frame.number}: largest error {short(frame.errors[-1], 2)}"
+            caption = f"Value iteration, sweep {frame.number}"
+            if scene.revealed is None:  # the first error is the size of the largest value
+                caption += f": largest error {short(frame.errors[-1], 2)}"
             pause = 500 if frame.number < 12 else 150  # the first sweeps change most
             yield Picture(shown, None, caption, _SIDE), 2500 if frame.number == last else pause
 

@@ -36,7 +36,7 @@ from .tab import MARGINS
 
 _COLUMNS = ("answer", "kind", "verdict", "states right", "of")
 _WIDEST = {"kind": "values  ", "verdict": "unreadable ", "states right": "states right", "of": "000000"}
-_KINDS = {"Any answer": None, "Values": AnswerKind.VALUES, "Q tables": AnswerKind.Q, "Policies": AnswerKind.POLICY}
+_KINDS = {"Any answer": None, "Values": "values", "Q tables": "q", "Policies": "policy"}
 _ORDERS = {
     "Either usual order": None,
     "up, right, down, left": ("up", "right", "down", "left"),
@@ -68,6 +68,7 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         super().__init__(lab, "Mark", "Mark the same answers again")
         self._marked_by: tuple[Rules, int | None] | None = None
         self._preview: Preview | None = None
+        self._row = 0  # whose answer is on show
         self._fetch: Callable[[Progress], list[HandIn]] | None = None
         self.files = Button("Answers…", "Choose files of answers, or a zip of them", self._choose_files, role="primary")
         self.folder = Button("Folder…", "Mark every answer in a folder", self._choose_folder)
@@ -148,12 +149,13 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         self.table.selectRow(max(self.table.currentIndex().row() + (1 if forward else -1), 0))
 
     def show_results(self, results: _Marked | None) -> None:
+        chosen = self._row  # filling the table moves its selection
         headers, rows = marks_table(self.marks, _COLUMNS)
         self.table.show_texts(headers, rows)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for header, widest in _WIDEST.items():
             self.table.fix_width(headers.index(header), widest)
-        self.table.selectRow(0)
+        self.table.selectRow(min(chosen, len(rows) - 1))
         verdicts = Counter(mark.verdict for mark in self.marks)
         self.say(", ".join(f"{verdicts[name]:,} {name}" for name in ("right", "wrong", "unreadable") if verdicts[name]))
         self._show_mark()
@@ -175,6 +177,7 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
 
     def _mark(self, fetch: Callable[[Progress], list[HandIn]]) -> None:
         self._fetch = fetch
+        self._row = 0
         self.forget()
         self.toggle()
 
@@ -206,8 +209,10 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         self.export.setEnabled(self._are_marks_current)
         self.order.setEnabled(self.lab.document.grid is not None)
         self.table.setEnabled(not self.outdated)
+        if mark is not None:
+            self._row = index
         if mark is None:
-            self.remark.setText(_PROMPT)
+            self.remark.setText("" if self.is_withholding else _PROMPT)
         elif mark.attempt is None:
             self.remark.setText(f"This was not marked: {mark.remark}.")
         else:

@@ -17,7 +17,7 @@ from ...model.mdp import Tag
 from ...model.picture.scene import Overlay
 from ...model.sampling import TRUNCATED, Batch, sample_batch
 from ...model.sampling.episodes import MAX_SEED
-from ...model.view.settings import MOST_EPISODES, EpisodesSettings
+from ...model.view.settings import MOST_EPISODES, EpisodesSettings, Sampled
 from ...model.view.showing import Showing
 from ...model.view.view import TabName
 from ..charts.chart import Chart
@@ -86,7 +86,14 @@ class EpisodesTab(Experiment[EpisodesSettings, _Sample]):
         lab.solver.solved.connect(self._sample_for_overlay)
 
     def start(self, study: Study) -> None:
-        mdp, table, settings = study.problem.mdp, study.figures.table, self.settings.value
+        self._sample(study, Sampled(self.settings.value.count, self.settings.value.seed))
+
+    def forget(self) -> None:
+        self.settings.change(sampled=None)
+        super().forget()
+
+    def _sample(self, study: Study, settings: Sampled) -> None:
+        mdp, table = study.problem.mdp, study.figures.table
 
         def work(progress: Progress) -> _Sample:
             batch = sample_batch(mdp, table, settings.count, settings.seed, part(progress, 0, 0.7))
@@ -95,6 +102,7 @@ class EpisodesTab(Experiment[EpisodesSettings, _Sample]):
 
         def take(sample: _Sample) -> None:
             self._visits = sample.batch.visits / settings.count
+            self.settings.change(sampled=settings)
             self.finish(study, sample)
 
         self.worker.submit(work, take)
@@ -127,7 +135,10 @@ class EpisodesTab(Experiment[EpisodesSettings, _Sample]):
 
     def restore(self) -> None:
         super().restore()
-        self._sampled_for_overlay = None
+        study, sampled = self.lab.solver.current, self.settings.value.sampled
+        self._sampled_for_overlay = study if sampled else None
+        if study and sampled:
+            self._sample(study, sampled)
         self._sample_for_overlay()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,11 +1,8 @@
 """A tab whose results come from long work, and go out of date when the world changes."""
 
-from typing import TypeVar
-
 from PySide6.QtCore import Slot
 
 from ...model.analysis.study import Study
-from ...model.view.settings import ExperimentSettings
 from ...model.world import AnyWorld
 from ..charts.chart import Chart
 from ..lab import Lab
@@ -13,9 +10,7 @@ from ..widgets.basics import Button, Line, set_role
 from ..widgets.job_bar import JobBar
 from ..widgets.typed_field import commit_typing
 from ..worker import Worker
-from .tab import WITHHELD, Results, Tab
-
-Settings = TypeVar("Settings", bound=ExperimentSettings)
+from .tab import WITHHELD, Results, Settings, Tab
 
 
 class Experiment(Tab[Settings, Results]):
@@ -32,7 +27,6 @@ class Experiment(Tab[Settings, Results]):
         lab.solver.changed.connect(self._show_standing)
         lab.document.changed.connect(self._show_standing)
         lab.document.replaced.connect(self.forget)
-        lab.view.restored.connect(self.restore)
 
     @property
     def outdated(self) -> bool:
@@ -50,7 +44,6 @@ class Experiment(Tab[Settings, Results]):
 
     def finish(self, study: Study, results: Results) -> None:
         self.studied = study
-        self.settings.change(has_run=True)
         self.keep(results)
 
     def refresh(self) -> None:
@@ -66,15 +59,12 @@ class Experiment(Tab[Settings, Results]):
 
     @Slot()
     def forget(self) -> None:
+        """Take the results away, from the view too."""
         self.drop_results()
-        self.settings.change(has_run=False)
 
-    @Slot()
     def restore(self) -> None:
-        """Work out again the results that a restored view had on show."""
+        """A tab that can, then works out again the results that the view had."""
         self.drop_results()
-        if self.settings.value.has_run:
-            self.lab.solver.when_solved(self.start)
 
     def drop_results(self) -> None:
         self.worker.cancel()

@@ -21,6 +21,7 @@ from .tab import MARGINS, WITHHELD, PlayButton, Tab
 
 _SPEEDS = (1, 2, 4, 8, 15, 30)  # steps a second
 _MOST_GUIDES = 50
+_ORDERS = {False: "Synchronous", True: "In place"}
 
 
 class IterateTab(Tab[IterateSettings, Frame]):
@@ -63,6 +64,9 @@ class IterateTab(Tab[IterateSettings, Frame]):
         self._pause()
         self._follow_world()
 
+    def restore(self) -> None:
+        self._pause()
+
     def toggle(self) -> None:
         if self.playing:
             self._pause()
@@ -99,7 +103,7 @@ class IterateTab(Tab[IterateSettings, Frame]):
         self.method = Choice("Algorithm", [(method.value, method) for method in Method])
         self.order = Choice(
             "Order of backups",
-            [("Synchronous", False), ("In place", True)],
+            [(name, in_place) for in_place, name in _ORDERS.items()],
             "Synchronous backups read the last sweep's values. In place, each reads the newest.",
         )
         # Another algorithm, or another order, starts from the beginning.
@@ -193,9 +197,9 @@ class IterateTab(Tab[IterateSettings, Frame]):
 
     def _start_algorithm(self) -> None:
         study, settings, old = self.lab.solver.current, self.settings.value, self._stepper
-        has_errors = self.frame is not None and self.frame.number > 0
-        same_method = old is not None and old.method is settings.method
-        self._other_order = self.chart.plot.series[0] if self.chart.plot and has_errors and same_method else None
+        self._other_order = None
+        if old and old.method is settings.method and self.frame and self.frame.number:
+            self._other_order = _error_curve(self.frame, in_place=not settings.in_place)
         self._pause()
         self.worker.cancel()
         self._study = self._stepper = self.frame = None
@@ -241,13 +245,10 @@ class IterateTab(Tab[IterateSettings, Frame]):
         self.keep(frame)
 
     def _error_plot(self, frame: Frame, stepper: Stepper) -> Plot:
-        errors = np.array(frame.errors)
-        passes = np.arange(len(errors), dtype=np.float64)
-        colour = 1 if self.settings.value.in_place else 0
-        curves = [Series(self.order.currentText(), passes, errors, colour, dots=len(errors) < 40)]
+        curves = [_error_curve(frame, self.settings.value.in_place)]
         if self._other_order:
             curves.append(self._other_order)
-        improvements = [number for number in range(len(errors)) if stepper.kind(number) is Pass.IMPROVE]
+        improvements = [number for number in range(len(frame.errors)) if stepper.kind(number) is Pass.IMPROVE]
         all_errors = np.concatenate([curve.y for curve in curves])
         return Plot(
             "pass; the policy improves at each line" if stepper.method is Method.POLICY_ITERATION else "sweep",
@@ -258,3 +259,9 @@ class IterateTab(Tab[IterateSettings, Frame]):
             x_range=(0, max(5, *(curve.x[-1] for curve in curves))),
             legend=len(curves) > 1,
         )
+
+
+def _error_curve(frame: Frame, in_place: bool) -> Series:
+    errors = np.array(frame.errors)
+    passes = np.arange(len(errors), dtype=np.float64)
+    return Series(_ORDERS[in_place], passes, errors, colour=1 if in_place else 0, dots=len(errors) < 40)

@@ -13,7 +13,7 @@ from ...model.basics.progress import Progress, part
 from ...model.learning import Estimates, Learner, Settings, Training, Update, train
 from ...model.picture.scene import Marks
 from ...model.policies.tables import as_own
-from ...model.view.hiding import unless_states_hidden
+from ...model.view.hiding import unless_hidden, unless_states_hidden
 from ...model.view.settings import LearnSettings
 from ...model.view.showing import Preview, Showing
 from ...model.view.view import TabName
@@ -100,16 +100,17 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
             self.lab.notify(f"The chart is full, with {MOST_CURVES} curves. Press Clear to train again.")
             return
         self.restart()
+        self.settings.change(shows_trained=True)
         self._train(study, [self.settings.value.learner])
 
     def step(self, forward: bool) -> None:
         self._stop_watching()
         if commit_typing():
-            self.settings.change(updates=max(self.settings.value.updates + (1 if forward else -1), 0))
+            self._watch(max(self.settings.value.updates + (1 if forward else -1), 0))
 
     @Slot()
     def restart(self) -> None:
-        self.settings.change(updates=0)
+        self.settings.change(updates=0, shows_trained=False)
         self._follow_updates()
 
     def forget(self) -> None:
@@ -120,7 +121,8 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
 
     def restore(self) -> None:
         self.trainings = []
-        self.drop_results()
+        super().restore()
+        self._stop_watching()
         self._follow_updates()
         if curves := self.settings.value.curves[:MOST_CURVES]:
             self.lab.solver.when_solved(lambda study: self._train(study, curves))
@@ -144,7 +146,7 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
         self.trainings, latest = list(by_settings.values()), new[-1]
         self.settings.change(curves=tuple(by_settings))
         self.finish(study, _Curves(self.trainings, latest, optimum))
-        if study.world.same_dynamics(self.lab.document.world) and not self.settings.value.updates:
+        if self.settings.value.shows_trained and not self.settings.value.updates:
             preview = _preview(study, latest.settings, latest.learned, "after its first run", Marks())
             self._show_learned(_Learned(latest.settings, preview))
 
@@ -162,7 +164,10 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
     @Slot()
     def _tick(self) -> None:
         if not self.watch_worker.busy:
-            self.settings.change(updates=self.settings.value.updates + 1)
+            self._watch(self.settings.value.updates + 1)
+
+    def _watch(self, updates: int) -> None:
+        self.settings.change(updates=updates, shows_trained=False)
 
     def _follow_updates(self) -> None:
         study, settings, updates = self.lab.solver.current, self.settings.value.learner, self.settings.value.updates
@@ -192,13 +197,15 @@ class LearnTab(Experiment[LearnSettings, _Curves]):
 
     def _show_learned(self, learned: _Learned | None) -> None:
         self._learned = learned
-        self.use.setEnabled(learned is not None and not learned.settings.algorithm.predicts)
         self._show_equation()
         self.showing_changed.emit()
 
     @Slot()
     def _show_equation(self) -> None:
         learned, lines = self._learned, None
+        # A kept policy is one's own, which is never hidden.
+        on_show = unless_hidden(self.lab.view.value, learned)
+        self.use.setEnabled(on_show is not None and not on_show.settings.algorithm.predicts)
         if learned and learned.update:
             problem, marks = learned.preview.figures.problem, learned.preview.marks
             keys = [problem.states.key(state) for state in (learned.update.state, *marks.read)]

@@ -47,11 +47,13 @@ class LearnerFields(QWidget):
         """The settings that both learners have carry over."""
         values = self._view.value.learner.values
         kept = {setting.name: values.get(setting.name) for setting in algorithm.accepted_settings}
-        self._view.change(learner=Settings(algorithm, **kept), updates=0)
+        self._view.change(learner=Settings(algorithm, **kept), updates=0, shows_trained=False)
 
     def _set(self, name: str, number: float | None = None) -> None:
         learner = self._view.value.learner
-        self._view.change(learner=Settings(learner.algorithm, **{**learner.values, name: number}), updates=0)
+        self._view.change(
+            learner=Settings(learner.algorithm, **{**learner.values, name: number}), updates=0, shows_trained=False
+        )
 
     def _show(self) -> None:
         learner = self._view.value.learner

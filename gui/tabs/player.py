@@ -58,13 +58,23 @@ class Player(QObject):
                 lambda episode: self._take(study.problem, episode),
             )
 
+    def restore(self) -> None:
+        """Stand still where the view says."""
+        self.playing = False
+        study, start = self._solver.current, self._settings.value.start
+        self.reload()
+        if study and start_state(study.problem, start) is None:
+            self._settings.change(start=None)
+
     def drive(self, action: int) -> None:
         head, driven = self.head, self._settings.value.driven
         if driven is None or head is None or self.worker.busy or (self.at_end and head.episode.ending):
             return
         mdp = head.problem.mdp
         if mdp.offered[head.episode.states[head.step], action]:
-            self._settings.change(driven=(*driven[: head.step], mdp.actions[action]), step=head.step + 1)
+            self._settings.change(
+                driven=(*driven[: head.step], mdp.actions[action]), step=head.step + 1, choosing=False
+            )
 
     def set_playing(self, playing: bool) -> None:
         self.playing = playing and self.head is not None and len(self.head.episode) > 0
@@ -93,7 +103,9 @@ class Player(QObject):
 
     def _take(self, problem: Problem, episode: Episode) -> None:
         step = min(self._settings.value.step, len(episode))
-        self._show(Playhead(problem, episode, step, phase=0.0 if step else 1.0), is_new=True)
+        choosing = self._settings.value.choosing and step < len(episode)
+        phase = 0.0 if step and not choosing else 1.0  # the agent is seen to arrive
+        self._show(Playhead(problem, episode, step, phase, choosing), is_new=True)
         self._animate()
 
     def _next(self, head: Playhead) -> Playhead:
@@ -141,7 +153,7 @@ class Player(QObject):
     def _show(self, head: Playhead | None, is_new: bool = False) -> None:
         before, self.head = self.head, head
         if head and not self.worker.busy:  # or else the view's step is that of the episode to come
-            self._settings.change(step=head.step)
+            self._settings.change(step=head.step, choosing=head.choosing)
         self.moved.emit()
         if is_new:
             self.loaded.emit()
@@ -151,7 +163,11 @@ class Player(QObject):
     def _follow_step(self) -> None:
         head, settings = self.head, self._settings.value
         if head and head.step != settings.step and not self.worker.busy and self._solver.current:
-            self.go_to(settings.step)
+            self.playing = False
+            step = min(settings.step, len(head.episode))
+            self._show(
+                Playhead(head.problem, head.episode, step, choosing=settings.choosing and step < len(head.episode))
+            )
 
     @Slot()
     def _follow_world(self) -> None:
@@ -163,6 +179,7 @@ class Player(QObject):
         self.reload()
         self._settings.change(
             step=0,
+            choosing=False,
             start=None if start_state(study.problem, settings.start) is None else settings.start,
             driven=None if settings.driven is None else (),
         )

@@ -79,6 +79,14 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
 
     def entered_or_left(self) -> None:
         self.player.set_playing(False)
+        if self._is_picking:
+            self._is_picking = False
+            self.pick_wanted.emit(None)
+            self.lab.notify("")
+            self._show_episode()
+
+    def restore(self) -> None:
+        self.player.restore()
 
     def toggle(self) -> None:
         if commit_typing():
@@ -100,7 +108,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
 
     def replay(self, seed: int, episode: int) -> None:
         """Play an episode of the Episodes tab's sample."""
-        self.settings.change(seed=seed, episode=episode, start=None, driven=None, step=0)
+        self.settings.change(seed=seed, episode=episode, start=None, driven=None, step=0, choosing=False)
         self.player.reload()
         self.player.playing = True
 
@@ -170,7 +178,9 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
     def _begin(self, seed: int, episode: int, start: StateKey | None) -> None:
         """Stand at the beginning of that episode. A driver keeps the wheel."""
         self.player.playing = False
-        self.settings.change(seed=seed, episode=episode, start=start, driven=() if self.is_driven else None, step=0)
+        self.settings.change(
+            seed=seed, episode=episode, start=start, driven=() if self.is_driven else None, step=0, choosing=False
+        )
 
     def _choose_start(self) -> None:
         self._is_picking = self.origin.isChecked()
@@ -192,13 +202,13 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
 
     def _switch_driving(self) -> None:
         self.player.playing = False
-        self.settings.change(driven=() if self.drive.isChecked() else None, step=0)
+        self.settings.change(driven=() if self.drive.isChecked() else None, step=0, choosing=False)
         self.keyboard_wanted.emit()
 
     @Slot()
     def _start_over(self) -> None:
         self._is_picking = False
-        self.settings.change(episode=0, start=None, driven=None, step=0)
+        self.settings.change(episode=0, start=None, driven=None, step=0, choosing=False)
 
     @Slot()
     def _follow_study(self) -> None:

@@ -14,7 +14,7 @@ from ...model.mdp.movement import SLIP_WORDS
 from ...model.picture.scene import Marks
 from ...model.reports.experiments import changes_text
 from ...model.solvers import solve_mdp
-from ...model.view.settings import SweepSettings
+from ...model.view.settings import SweepSettings, Swept
 from ...model.view.showing import Preview, Showing
 from ...model.view.view import TabName
 from ...model.world import AnyWorld
@@ -46,7 +46,6 @@ class SweepTab(Experiment[SweepSettings, Sweep]):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "Sweep", "Find every point where the optimal policy changes")
-        self._swept = ""  # the parameter of the results
         self._preview: Preview | None = None
         self.preview_worker = Worker(self, patience=0.25)
         self.preview_worker.failed.connect(self.say)
@@ -86,12 +85,10 @@ class SweepTab(Experiment[SweepSettings, Sweep]):
 
     def still_holds(self, then: AnyWorld, now: AnyWorld) -> bool:
         """Setting the swept γ or reward to a value of interest leaves the sweep true."""
-        if (
-            self._swept in parameters(then)
-            and self._swept in parameters(now)
-            and parameter_of(now, self._swept).quantity is not Quantity.CHANCE
-        ):
-            then, now = (varied(world, self._swept, 0.5) for world in (then, now))
+        name = swept.parameter if (swept := self.settings.value.swept) else ""
+        is_in_both = name in parameters(then) and name in parameters(now)
+        if is_in_both and parameter_of(now, name).quantity is not Quantity.CHANCE:
+            then, now = (varied(world, name, 0.5) for world in (then, now))
         return then.same_dynamics(now)
 
     def toggle(self) -> None:
@@ -100,12 +97,27 @@ class SweepTab(Experiment[SweepSettings, Sweep]):
 
     def start(self, study: Study) -> None:
         settings = self.settings.value
+        self._sweep(study, Swept(settings.parameter, settings.begin, settings.end))
 
+    def forget(self) -> None:
+        self.settings.change(swept=None, at=None)
+        super().forget()
+
+    def restore(self) -> None:
+        super().restore()
+        self._offer_parameters()
+        study, swept = self.lab.solver.current, self.settings.value.swept
+        if study and swept and swept.parameter in parameters(study.world):
+            self._sweep(study, swept)
+        else:
+            self.forget()
+
+    def _sweep(self, study: Study, swept: Swept) -> None:
         def work(progress: Progress) -> Sweep:
-            return sweep(study.world, settings.parameter, settings.begin, settings.end, progress=progress)
+            return sweep(study.world, swept.parameter, swept.begin, swept.end, progress=progress)
 
         def take(found: Sweep) -> None:
-            self._swept = settings.parameter
+            self.settings.change(swept=swept)
             self.finish(study, found)
 
         self.worker.submit(work, take)
@@ -140,9 +152,12 @@ class SweepTab(Experiment[SweepSettings, Sweep]):
 
     @Slot()
     def _follow_world(self) -> None:
+        self.restart()
+        self._offer_parameters()
+
+    def _offer_parameters(self) -> None:
         offered = parameters(self.lab.document.world)
         self.parameter.offer((title_of(name), name) for name in offered)
-        self.restart()
         if self.settings.value.parameter not in offered:
             self.settings.change(parameter=offered[0])
             self._suggest_range()
@@ -170,14 +185,16 @@ class SweepTab(Experiment[SweepSettings, Sweep]):
             self.settings.change(at=min(max(float(f"{x:.9g}"), points[0].x), points[-1].x))
 
     def _preview_point(self) -> None:
-        at, present, parameter = self.settings.value.at, self.lab.solver.current, self._swept
+        at, swept, present = self.settings.value.at, self.settings.value.swept, self.lab.solver.current
         for chart in (self.values, self.endings):
             chart.show_cursor(at)
-        if at is None or present is None or self.studied is None or not self.is_current:
+        if at is None or swept is None or present is None or self.studied is None or not self.is_current:
             self.preview_worker.cancel()
             self._take_preview(None)
         else:
-            self.preview_worker.submit(lambda progress: _preview(present, parameter, at, progress), self._take_preview)
+            self.preview_worker.submit(
+                lambda progress: _preview(present, swept.parameter, at, progress), self._take_preview
+            )
 
     def _take_preview(self, preview: Preview | None) -> None:
         self._preview = preview

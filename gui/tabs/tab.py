@@ -39,6 +39,7 @@ class Tab(QWidget, Generic[Settings, Results]):
         self.settings: ViewPart[Settings] = ViewPart(lab.view, self.name)
         self._kept: Results | None = None
         lab.view.changed.connect(self._follow_view)
+        lab.view.restored.connect(self.restore)
 
     @property
     def title(self) -> str:
@@ -73,6 +74,9 @@ class Tab(QWidget, Generic[Settings, Results]):
 
     def entered_or_left(self) -> None:
         """`is_current` has changed."""
+
+    def restore(self) -> None:
+        """A whole view has been put back, perhaps one that was saved with another world."""
 
     @Slot()
     def toggle(self) -> None:

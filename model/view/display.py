@@ -10,7 +10,7 @@ from ..analysis.study import Loss, Study
 from ..basics.arrays import Bools, Floats
 from ..picture.colours import PAPER, Theme
 from ..picture.scene import FILLS, Marks, Overlay, Scene, Shading, shading_for
-from ..world import AnyWorld
+from ..world import AnyWorld, PolicyKind
 from .hiding import Hiding, unless_hidden
 from .showing import Showing
 from .view import View
@@ -90,9 +90,9 @@ class Display:
 
     @property
     def chosen_policy(self) -> Figures | None:
-        """Its figures, for the policy table. One's own policy is a question rather than an answer."""
+        """Its figures, for the policy table. One's own, or the uniform one, is a question and no answer."""
         study = self._study
-        if study and study.world.policy.kind is None:
+        if study and study.world.policy.kind in (None, PolicyKind.UNIFORM):
             return study.figures
         return unless_hidden(self.view, study.figures) if study else None
 

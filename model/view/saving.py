@@ -1,4 +1,4 @@
-"""A `View` as JSON. What is at its default is left out, so `{}` is the view that a window opens with."""
+"""A `View` as JSON. Defaults are left out, so `{}` is the plain view, with the policy that the world has."""
 
 from functools import cache
 from typing import Any

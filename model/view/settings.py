@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import ConfigDict, Field
 
 from ..learning import DEFAULT_ALGORITHM, Settings, algorithm_named
-from ..marking import AnswerKind
 from ..sampling.episodes import MAX_SEED
 from ..solvers.stepping import Method
 from ..world import AnyWorld
@@ -18,6 +17,7 @@ MOST_SWEEPS = 1_000_000
 
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
 Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
+EpisodeCount = Annotated[int, Field(ge=1, le=MOST_EPISODES)]
 StepsPerSecond = Annotated[float, Field(ge=0.1, le=1000)]
 InspectorPage = Literal["equation", "outcomes", "diagram", "cell"]
 
@@ -37,20 +37,24 @@ class RolloutSettings(Saved):
     step: Count = 0
     speed: StepsPerSecond = 2.0
     two_beats: bool = False  # each step first shows what its action may lead to
+    choosing: bool = False  # that first beat is on show
+
+
+# Results follow from the world and their settings. So a view keeps those, beside what has been typed since.
 
 
 @dataclass(frozen=True)
-class ExperimentSettings(Saved):
-    """Results follow from the world and the settings, so a view only keeps whether there are any."""
-
-    has_run: bool = False
+class Sampled(Saved):
+    count: EpisodeCount
+    seed: Seed
 
 
 @dataclass(frozen=True)
-class EpisodesSettings(ExperimentSettings):
-    count: Annotated[int, Field(ge=1, le=MOST_EPISODES)] = 10_000
+class EpisodesSettings(Saved):
+    count: EpisodeCount = 10_000
     seed: Seed = 1
     discounted: bool = True
+    sampled: Sampled | None = None  # what is on the charts
 
 
 @dataclass(frozen=True)
@@ -65,10 +69,18 @@ class IterateSettings(Saved):
 
 
 @dataclass(frozen=True)
-class SweepSettings(ExperimentSettings):
+class Swept(Saved):
+    parameter: str
+    begin: float
+    end: float
+
+
+@dataclass(frozen=True)
+class SweepSettings(Saved):
     parameter: str = "gamma"
     begin: float = 0.0
     end: float = 1.0
+    swept: Swept | None = None  # what is on the charts
     at: float | None = None  # the value whose policy is on the canvas
 
 
@@ -82,17 +94,18 @@ def _first_learner() -> Settings:
 
 
 @dataclass(frozen=True)
-class LearnSettings(ExperimentSettings):
+class LearnSettings(Saved):
     learner: Annotated[Settings, AS_LEARNER] = field(default_factory=_first_learner)
     updates: Count = 0  # how many of its first run have been watched
     curves: tuple[Annotated[Settings, AS_LEARNER], ...] = ()  # the trainings on the chart
+    shows_trained: bool = False  # whether the canvas has what the last of them learned
 
 
 @dataclass(frozen=True)
-class CheckSettings(ExperimentSettings):
+class CheckSettings(Saved):
     """The answers themselves are students' own, and no part of a view."""
 
-    kind: AnswerKind | None = None
+    kind: Literal["values", "q", "policy"] | None = None
     actions: tuple[str, ...] | None = None
     sweeps: Annotated[int, Field(ge=0, le=MOST_SWEEPS)] | None = None
     earns: Annotated[float, Field(ge=0, le=1)] | None = None

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from gridworld_lab.model import make, solve
 
-from ..support.screen import numbers_in, texts_on_screen
+from ..support.screen import numbers_in, painted_texts, texts_on_screen
 
 # No value is near another, or near a reward or a setting.
 POND = make(["S..", ".H.", "..G"], gamma=0.9, slip={"forward": 0.7, "left": 0.2, "right": 0.1}, rewards={"goal": 731})
@@ -108,3 +108,39 @@ def test_a_learners_update_shows_once_its_states_are_revealed(teacher):
     assert teacher.tabs.learn.equation.text().startswith("The update is hidden")
     teacher.drag((0, 0))
     assert teacher.tabs.learn.equation.text().startswith("Q(")
+
+
+def test_a_hidden_policy_cannot_be_made_ones_own(teacher):
+    teacher.tab("Learn")
+    teacher.click("One update")
+    assert teacher.tabs.learn.use.isEnabled() and teacher.window.commands["Copy the Policy on Show"].isEnabled()
+    teacher.menu("Hide Answers")
+    assert not teacher.tabs.learn.use.isEnabled() and not teacher.window.commands["Copy the Policy on Show"].isEnabled()
+
+
+def test_an_animation_of_hidden_values_does_not_tell_their_size(teacher, tmp_path):
+    teacher.load(make(["S.G"], gamma=1, slip={"forward": 1}, rewards={"step": 0, "goal": 14}))
+    teacher.press("H")
+    with painted_texts() as texts:
+        teacher.expect("Export…", tmp_path / "a.gif")
+        teacher.menu("Animation of Value Iteration")
+    assert "Value iteration, sweep 0" in texts and not [text for text in texts if "error" in text]
+
+
+def test_hiding_for_a_moment_loses_neither_the_student_nor_the_other_curve(teacher, tmp_path):
+    teacher.load(POND)
+    teacher.tab("Check")
+    for name in "abc":
+        (tmp_path / f"{name}.csv").write_text("1.00,2.00,3.00\n4.00,0,5.00\n6.00,7.00,0\n")
+    teacher.tabs.check.mark_files(sorted(tmp_path.glob("*.csv")))
+    teacher.settle()
+    teacher.click_row(teacher.tabs.check.table, 2)
+    teacher.menu("Hide Answers")
+    teacher.menu("Hide Answers")
+    assert teacher.banner.startswith("c.csv")
+
+    teacher.tab("Iterate")
+    teacher.press(".", "H")
+    teacher.choose("Order of backups", "In place")
+    teacher.press(".", "H")
+    assert [curve.name for curve in teacher.tabs.iterate.chart.plot.series] == ["In place", "Synchronous"]

@@ -36,6 +36,7 @@ def sample(teacher):
     teacher.type("Episodes", 300)
     teacher.choose("Kind of return", "Plain total")
     teacher.press("Space", "T")
+    teacher.type("Episodes seed", 7)  # for a run that is never made
 
 
 def iterate(teacher):
@@ -52,6 +53,7 @@ def sweep(teacher):
     teacher.type("From", 0.5)
     teacher.type("To", 0.7)
     teacher.press("Space", ".")
+    teacher.choose("Parameter", "step reward")  # for a sweep that is never made
 
 
 def compare(teacher):
@@ -69,6 +71,22 @@ def learn(teacher):
     teacher.press("Space", ".", ".")
 
 
+def train(teacher):
+    teacher.tab("Learn")
+    teacher.type("Learning episodes", 20)
+    teacher.press("Space")
+
+
+def unlearn(teacher):
+    train(teacher)
+    teacher.click("Unlearn")
+
+
+def choose(teacher):
+    teacher.click("Two beats")
+    teacher.press(".", ".", ".")
+
+
 def on_screen(teacher):
     teacher.canvas.leaveEvent(None)
     teacher.window.inspector._forget()  # the cell that the pointer was last over
@@ -79,7 +97,9 @@ def on_screen(teacher):
     return sorted(text for text in texts_on_screen(teacher) if "Undo" not in text and "Redo" not in text), fields
 
 
-@pytest.mark.parametrize("prepare", [roll_out, drive, predict, sample, iterate, sweep, compare, learn])
+@pytest.mark.parametrize(
+    "prepare", [roll_out, drive, predict, sample, iterate, sweep, compare, learn, train, unlearn, choose]
+)
 def test_another_window_shows_the_same_from_the_saved_view(teacher, prepare):
     at_first = on_screen(teacher)
     prepare(teacher)
@@ -114,3 +134,17 @@ def test_a_view_of_a_larger_world_selects_nothing_that_is_not_there(teacher):
     teacher.rest()
     assert teacher.stage.pinned is None and teacher.player.at_end
     assert 'there is none named "no such"' in teacher.banner
+    assert teacher.lab.view.value.rollout.start is None and teacher.tabs.sweep.parameter.currentText() == "γ"
+
+
+def test_restoring_stops_what_is_playing(teacher):
+    for title in ("Rollout", "Iterate"):
+        teacher.tab(title)
+        teacher.canvas.setFocus()
+        teacher.press(".")
+        teacher.rest()
+        view = teacher.lab.view.value
+        teacher.press("Space")
+        teacher.lab.view.restore(view)
+        teacher.rest()
+        assert not teacher.player.playing and not teacher.tabs.iterate.playing and teacher.lab.view.value == view

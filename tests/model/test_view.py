@@ -9,7 +9,6 @@ from gridworld_lab.model import InputError, change, load, make
 from gridworld_lab.model.analysis.study import study
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.learning import Settings, algorithm_named
-from gridworld_lab.model.marking import AnswerKind
 from gridworld_lab.model.picture.scene import Overlay
 from gridworld_lab.model.solvers.stepping import Method
 from gridworld_lab.model.view import settings
@@ -31,13 +30,13 @@ NOTHING_AT_ITS_DEFAULT = View(
     True,
     frozenset({(0, 0), (2, 1), "high"}),
     settings.InspectorSettings("diagram", True),
-    settings.RolloutSettings(7, 3, (0, 1), ("up", "left"), 2, 8.0, True),
-    settings.EpisodesSettings(True, 50, 4, False),
+    settings.RolloutSettings(7, 3, (0, 1), ("up", "left"), 2, 8.0, True, True),
+    settings.EpisodesSettings(50, 4, False, settings.Sampled(20, 3)),
     settings.IterateSettings(Method.POLICY_ITERATION, True, True, True, 15.0, 4, 2),
-    settings.SweepSettings(True, "rewards.step", -2.0, -1.0, -1.5),
+    settings.SweepSettings("rewards.step", -2.0, -1.0, settings.Swept("gamma", 0.1, 0.9), 0.5),
     settings.CompareSettings(load("pond")),
-    settings.LearnSettings(True, SARSA, 9, (SARSA,)),
-    settings.CheckSettings(True, AnswerKind.Q, ("left", "down", "right", "up"), 3, 0.9, 0.01),
+    settings.LearnSettings(SARSA, 9, (SARSA,), True),
+    settings.CheckSettings("q", ("left", "down", "right", "up"), 3, 0.9, 0.01),
 )
 
 
