@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,13 +18,15 @@ from .files.json_in import world_from_dict
 from .files.json_out import world_to_dict
 from .files.schema import VERSION
 from .learning import Settings, Training, algorithm_named, train
-from .marking import Mark, Marker, Rules, action_order, hand_ins, policy_from
 from .mdp import Problem, build
 from .policies.given import given_table, refuse_ambiguous_numbers
 from .policies.solution import PolicyLike, Solution, policy_table, solve_problem
 from .sampling import Batch, Episode, sample_batch, sample_episode
 from .world import AnyWorld, Kind, PolicyChoice, Position, World, edits
 from .world.geometry import Box
+
+if TYPE_CHECKING:  # marking is slow to load, and so waits until it is needed
+    from .marking import Mark
 
 # Also what `check` takes: dictionaries, pandas tables, and a file's `Path`.
 AnyPolicy = PolicyLike | Mapping[Any, Any] | PathLike[str]
@@ -135,8 +137,10 @@ def check(
     kind: str | None = None,
     earns: float | None = None,
     progress: Progress = unwatched,
-) -> Mark:
+) -> "Mark":
     """Mark values, a Q table or a policy: an array, a dictionary or a file's path. Of several, the first not right."""
+    from .marking import Marker, Rules, hand_ins
+
     solution = solve(world, policy, sweeps=sweeps, actions=actions, progress=part(progress, 0, 0.2))
     marker = Marker(solution, Rules(actions, tolerance, kind, earns), part(progress, 0.2, 1))
     marks = marker.mark_all(hand_ins([answer])) if isinstance(answer, str | PathLike) else marker.mark("answer", answer)
@@ -145,6 +149,10 @@ def check(
 
 def _policy_on(problem: Problem, policy: AnyPolicy, actions: Sequence[str] | None) -> PolicyLike:
     """A policy's name, or its table in the MDP's order of actions."""
+    if isinstance(policy, str | PolicyChoice) and actions is None:
+        return policy
+    from .marking import action_order, policy_from
+
     order = action_order(problem, actions)
     if isinstance(policy, str | PolicyChoice):
         return policy

@@ -11,8 +11,6 @@ from ..basics.numbers import parse_number
 from ..basics.progress import Progress
 from ..files.map_symbols import parse_legend
 from ..files.opening import Opened, open_world
-from ..marking import policy_from
-from ..marking.handins import MAX_ANSWER_BYTES
 from ..mdp import Problem, build
 from ..policies.solution import PolicyLike
 from ..reports import Report
@@ -80,6 +78,9 @@ def problem_of(options: argparse.Namespace, progress: Progress) -> Problem:
 def policy_of(options: argparse.Namespace, problem: Problem) -> PolicyLike:
     choice = PolicyChoice.parse(options.policy)
     if choice.kind is None and not problem.world.own_policy(choice.name) and os.path.lexists(choice.name):
+        from ..marking import policy_from  # slow to load, and seldom needed
+        from ..marking.handins import MAX_ANSWER_BYTES
+
         with located(choice.name):
             return policy_from(problem, read_bytes(choice.name, MAX_ANSWER_BYTES), options.actions, terminal.tell)
     return choice

@@ -11,14 +11,16 @@ from .measure import best_of, line, ms, table
 from .worlds import FAMILIES, family, odd_shapes
 
 LARGE = """
-import resource, time
+import pathlib, re, time
 from gridworld_lab.model import solve
 from tests.benchmarks.worlds import family
 from tests.benchmarks.peers import Matrices
 solve(family("{0}", 60))
 world, began = family("{0}", 1000), time.perf_counter()
 solution = solve(world)
-taken, peak = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+taken = time.perf_counter() - began
+# Not `getrusage`, whose peak is inherited from the process that started this one.
+peak = int(re.search("VmHWM:(.*)kB", pathlib.Path("/proc/self/status").read_text())[1])
 matrices = Matrices(solution.problem.mdp)
 print(f"{{taken:.2f}} {{peak // 1024}} {{matrices.residual(solution.result.values[matrices.states]):.0e}}")
 """
