@@ -3,8 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 QT_PACKAGES := $(shell cut -d' ' -f1 resources/debian-packages.txt) fonts-dejavu-core
 TEST_PACKAGES := $(QT_PACKAGES) xvfb xauth xdotool git
+WINE_PACKAGES := wine wine64 fonts-wine gcc-mingw-w64-x86-64-win32 nsis
+ON_A_SCREEN := xvfb-run -a -s "-screen 0 1600x1000x24"
 
-.PHONY: run test lint bench pictures schema clean
+.PHONY: run test test-bundle test-windows lint bench bundle pictures schema clean
 
 run: .venv/run.ready
 	@$(call need,$(QT_PACKAGES))
@@ -19,24 +21,38 @@ lint: .venv/dev.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@mkdir -p .check/gridworld_lab
-	@for part in main.py gui model; do ln -sfn ../../$$part .check/gridworld_lab/$$part; done
-	cd .check && ../$(BIN)/mypy --config-file ../pyproject.toml -m gridworld_lab.main -p gridworld_lab.gui -p gridworld_lab.model
+	@for part in main.py gui model resources; do ln -sfn ../../$$part .check/gridworld_lab/$$part; done
+	cd .check && ../$(BIN)/mypy --config-file ../pyproject.toml -m gridworld_lab.main -p gridworld_lab.gui -p gridworld_lab.model -p gridworld_lab.resources
 	$(BIN)/lint-imports --no-cache
 
 bench: .venv/bench.ready
 	@$(call need,$(TEST_PACKAGES))
-	xvfb-run -a -s "-screen 0 1600x1000x24" $(BIN)/python -m tests.benchmarks $(PARTS)
+	$(ON_A_SCREEN) $(BIN)/python -m tests.benchmarks $(PARTS)
+
+# SYSTEM is linux, windows or macos. Each is built on Debian x86-64.
+bundle: .venv/bundle.ready
+	@$(call need,$(TEST_PACKAGES) binutils zip $(if $(filter windows,$(SYSTEM)),$(WINE_PACKAGES)))
+	$(ON_A_SCREEN) $(BIN)/python -m resources.bundle $(SYSTEM)
+
+test-bundle: .venv/dev.ready
+	$(MAKE) bundle SYSTEM=linux
+	$(BIN)/python -m pytest tests/bundles/try_linux.py
+
+test-windows: .venv/dev.ready
+	$(MAKE) bundle SYSTEM=windows
+	$(ON_A_SCREEN) $(BIN)/python -m tests.bundles.suite_under_wine
+	$(BIN)/python -m pytest tests/bundles/try_windows.py
 
 pictures: .venv/dev.ready
 	@$(call need,$(TEST_PACKAGES))
-	xvfb-run -a -s "-screen 0 1600x1000x24" $(BIN)/python -m tests.pictures
+	$(ON_A_SCREEN) $(BIN)/python -m tests.pictures
 
 schema: .venv/run.ready
 	$(BIN)/python -c "import json; from gridworld_lab.model.files.schema import json_schema; \
 	  print(json.dumps(json_schema(), indent=1))" > resources/world.schema.json
 
 clean:
-	rm -rf .venv .check build *.egg-info
+	rm -rf .venv .check build dist *.egg-info
 
 $(BIN)/pip:
 	@$(PYTHON) -c "import ensurepip" 2>/dev/null || { $(call need,python3-venv); }

@@ -1,12 +1,14 @@
 """Gridworld Lab: a gridworld editor for teaching Markov decision processes."""
 
 import argparse
+import importlib
 import sys
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gridworld_lab.model.commands.options import Command
     from gridworld_lab.model.export.subject import Artist
 
 if __name__ == "__main__":
@@ -15,6 +17,15 @@ if __name__ == "__main__":
     sys.modules["gridworld_lab"].__path__ = [str(Path(__file__).resolve().parent)]
 
 BAD_INPUT, INTERRUPTED = 2, 130
+COMMANDS = {  # each with its module in model/commands
+    "list": "solving",
+    "solve": "solving",
+    "rollout": "solving",
+    "sweep": "experiments",
+    "learn": "experiments",
+    "export": "exporting",
+    "check": "checking",
+}
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -31,24 +42,26 @@ def main(arguments: list[str] | None = None) -> int:
         return INTERRUPTED
 
 
+def editor() -> int:
+    """The launcher with no console. What is wrong with a file is said in the window, since nothing else is seen."""
+    from gridworld_lab.gui.app import run
+    from gridworld_lab.model.commands import terminal
+    from gridworld_lab.model.files.gallery import FIRST_WORLD
+    from gridworld_lab.model.files.opening import open_world
+
+    terminal.prepare_streams()
+    return run(open_world(FIRST_WORLD), then_open=Path(sys.argv[1]) if sys.argv[1:] else None)
+
+
 def _run(arguments: list[str]) -> int:
     from gridworld_lab.model.basics.errors import LabError
-    from gridworld_lab.model.commands import checking, experiments, exporting, solving, terminal
+    from gridworld_lab.model.commands import terminal
 
-    commands = {
-        "list": solving.LIST,
-        "solve": solving.SOLVE,
-        "rollout": solving.ROLLOUT,
-        "sweep": experiments.SWEEP,
-        "learn": experiments.LEARN,
-        "export": exporting.export_command(_find_artist),
-        "check": checking.CHECK,
-    }
-    terminal.spell_out_symbols()
+    terminal.prepare_streams()
     try:
-        if not arguments or arguments[0] not in commands:
-            return _edit(arguments, {name: command.summary for name, command in commands.items()})
-        command = commands[arguments[0]]
+        if not arguments or arguments[0] not in COMMANDS:
+            return _edit(arguments, {name: _command(name).summary for name in COMMANDS})
+        command = _command(arguments[0])
         parser = terminal.Parser(f"gridworld-lab {arguments[0]}", description=command.summary)
         command.declare(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON object")
@@ -62,6 +75,13 @@ def _run(arguments: list[str]) -> int:
         return BAD_INPUT
 
 
+def _command(name: str) -> "Command":
+    """Only its own module is loaded, so that each command starts quickly."""
+    module = importlib.import_module(f"gridworld_lab.model.commands.{COMMANDS[name]}")
+    command: Command = module.export_command(_find_artist) if name == "export" else getattr(module, name.upper())
+    return command
+
+
 def _find_artist() -> "Artist":
     from gridworld_lab.gui.system import check_libraries
 
@@ -72,6 +92,7 @@ def _find_artist() -> "Artist":
 
 
 def _edit(arguments: list[str], summaries: dict[str, str]) -> int:
+    from gridworld_lab.model.basics.version import VERSION
     from gridworld_lab.model.commands import terminal
     from gridworld_lab.model.commands.options import declare_world, opened
     from gridworld_lab.model.files.gallery import FIRST_WORLD
@@ -84,6 +105,7 @@ def _edit(arguments: list[str], summaries: dict[str, str]) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     declare_world(parser, optional=True)
+    parser.add_argument("--version", action="version", version=f"Gridworld Lab {VERSION}")
     options, extra = parser.parse_known_args(arguments)
     if extra and options.world and not extra[0].startswith("-"):
         parser.error(f"{options.world} is not a command; choose from {', '.join(summaries)}")

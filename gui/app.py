@@ -1,14 +1,16 @@
 """Start the editor."""
 
+import ctypes
 import gc
 import os
 import signal
 import sys
 import traceback
+from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from ..model.files.opening import Opened
@@ -52,7 +54,22 @@ def guard(window: MainWindow) -> None:
     sys.excepthook = report
 
 
-def run(opened: Opened, changed: bool = False) -> int:
+class _DesktopFiles(QObject):
+    """macOS hands over a file that is dropped on the program's icon as an event, not as an argument."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.filing.open_path(Path(event.file()))
+        return False
+
+
+def run(opened: Opened, changed: bool = False, then_open: Path | None = None) -> int:
+    if sys.platform == "win32":  # or the taskbar would show Python's icon
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("gridworld-lab")
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = MainWindow(opened, changed)
@@ -65,9 +82,15 @@ def run(opened: Opened, changed: bool = False) -> int:
     window.tabs.rollout.player.stepped.connect(
         lambda: background.submit(warm_up, lambda _: gc.freeze()), Qt.ConnectionType.SingleShotConnection
     )
+    if sys.platform == "darwin":
+        application.installEventFilter(_DesktopFiles(window))
     QTimer.singleShot(0, window, window.recovery.offer)
+    if then_open:
+        QTimer.singleShot(0, window, lambda: window.filing.open_path(then_open))
     status = application.exec()
     # Everything is saved. A worker may be deep in the compiler, which does not survive a tidy shutdown.
     window.lab.settings.sync()
+    if application.clipboard().ownsClipboard():
+        application.shutdown()  # only then does Qt hand what was copied over to the system
     sys.stdout.flush()
     os._exit(status)

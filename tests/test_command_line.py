@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import sys
 import xml.etree.ElementTree as ElementTree
 
 import numpy as np
@@ -148,3 +149,19 @@ def test_a_blank_worksheet_is_still_a_worksheet(tmp_path):
         assert run("export", "book-grid", "-o", tmp_path / name, "--sheet", "worksheet", *options).returncode == 0
     assert (tmp_path / "plain.pdf").stat().st_size == (tmp_path / "blank.pdf").stat().st_size
     assert run("export", "book-grid", "-o", tmp_path / "k.pdf", "--sheet", "answer-key", "--blank").returncode == 2
+
+
+def test_a_pipe_loses_no_name_and_no_direction(tmp_path):
+    """Windows gives a pipe an old code page, as the C locale does here."""
+    for name in ("Łukasz.csv", "Zoë.csv"):
+        (tmp_path / name).write_text("0.5,1,0\n")
+    (tmp_path / "w.txt").write_text("S.G")
+    script = "import sys; sys.stdout.reconfigure(encoding='cp1252'); from gridworld_lab.main import main; main()"
+    piped = run("-c", script, "check", "w.txt", ".", program=[sys.executable], cwd=tmp_path).stdout
+    assert "Łukasz" in piped and "Zoë" in piped
+    assert "\\u0141ukasz" in run("check", "w.txt", ".", cwd=tmp_path, PYTHONIOENCODING="ascii").stdout
+    (tmp_path / "king.json").write_text(
+        '{"version": 1, "map": ["...", ".G.", "..."], "moves": 8, "slip": {"forward": 1}}'
+    )
+    words = run("solve", "king.json", cwd=tmp_path, PYTHONIOENCODING="ascii").stdout.split()
+    assert [word for word in words if word in ("NE", "SE", "SW", "NW")] == ["SE", "SW", "NE", "NW"]

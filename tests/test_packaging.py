@@ -10,17 +10,19 @@ import pytest
 
 from .support.processes import ROOT, run
 
-SOURCE = ("gui", "model", "resources")
+SOURCE = ("gui", "model", "resources", "docs")
 
 
 def source_files(pattern):
-    return [path for top in SOURCE for path in (ROOT / top).rglob(pattern) if "__pycache__" not in path.parts]
+    """The recipe for bundles is no part of the package."""
+    paths = [path for top in SOURCE for path in (ROOT / top).rglob(pattern)]
+    return [path for path in paths if not {"__pycache__", "bundle"} & set(path.relative_to(ROOT).parts)]
 
 
 def copy_of_project(folder):
     for top in SOURCE:
         shutil.copytree(ROOT / top, folder / top, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("main.py", "pyproject.toml", "README.md"):
+    for name in ("main.py", "pyproject.toml", "README.md", "CHANGELOG.md"):
         shutil.copy(ROOT / name, folder)
     return folder
 
@@ -28,7 +30,7 @@ def copy_of_project(folder):
 def test_every_package_is_listed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
     found = {".".join(("gridworld_lab", *path.parent.relative_to(ROOT).parts)) for path in source_files("*.py")}
-    assert set(listed) == found | {"gridworld_lab"}
+    assert set(listed) == found | {"gridworld_lab", "gridworld_lab.docs"}
 
 
 def test_nothing_imports_model_or_gui_bare():
@@ -50,6 +52,7 @@ def test_a_wheel_has_everything_and_works_beside_a_students_own_modules(tmp_path
         wheel.extractall(tmp_path / "site")
         shipped = set(wheel.namelist())
     assert {f"gridworld_lab/{path.relative_to(ROOT).as_posix()}" for path in source_files("*.*")} <= shipped
+    assert "gridworld_lab/CHANGELOG.md" in shipped and not [name for name in shipped if "bundle" in name]
 
     (homework := tmp_path / "homework").mkdir()
     for name in ("model.py", "main.py", "gui.py"):

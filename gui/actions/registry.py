@@ -39,6 +39,7 @@ class Actions(QObject):
         self._lab = lab
         self.by_name: dict[str, QAction] = {}
         self.under: dict[str, list[QAction]] = {}  # by the title of their menu
+        self._locked: Sequence[QAction] = ()
         self._watched: list[tuple[Item, QAction]] = []
 
     def __getitem__(self, name: str) -> QAction:
@@ -63,12 +64,21 @@ class Actions(QObject):
                 action.setObjectName(action.text().replace("&", "").rstrip("…"))
                 self.by_name[action.objectName()] = action
 
+    def lock(self, actions: Sequence[QAction]) -> None:
+        """Disable these, and no longer those that were locked before."""
+        for action in self._locked:
+            action.setEnabled(True)
+        self._locked = actions
+        for action in actions:
+            action.setEnabled(False)
+        self.refresh()
+
     @Slot()
     def refresh(self) -> None:
         for item, action in self._watched:
             if item.checked:
                 action.setChecked(item.checked())
-            if item.enabled:
+            if item.enabled and action not in self._locked:
                 action.setEnabled(bool(item.enabled()))
 
     def _action(self, item: Item) -> QAction:

@@ -32,8 +32,14 @@ def to_bytes(ending: str, size: QSizeF, paint: Paint, title: str = "") -> bytes:
     with QPainter(page) as painter:
         paint(painter, True)
     data = bytes(buffer.data().data())
+    return _portable_svg(data) if ending == ".svg" else data
+
+
+def _portable_svg(data: bytes) -> bytes:
     # XML has no way to write control characters, which a name from a file may hold.
-    return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b"", data) if ending == ".svg" else data
+    data = re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b"", data)
+    # Qt names this machine's font alone, and a reader that lacks it would fall back on a serif one.
+    return re.sub(rb'font-family="([^"]*)"', b"font-family=\"'\\1', Helvetica, Arial, sans-serif\"", data)
 
 
 def _svg(buffer: QBuffer, size: QSizeF) -> QSvgGenerator:

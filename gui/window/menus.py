@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from ...model.export.formats import EXPORTS
 from ...model.picture.scene import Overlay
+from ...model.view.hiding import unless_hidden
 from ...model.world import Labels
 from ...model.world.clips import Turn
 from ..actions.registry import Item, Menu
 from ..canvas.tools.base import Tool
+from ..dialogs.manual import About, Manual
 from ..styling import APPEARANCES
 from ..widgets.basics import Button, label
 from .helping import show_shortcuts, show_tour
@@ -139,11 +141,15 @@ def _policy(window: WindowLayout) -> Menu:
     def is_own() -> bool:
         return lab.document.world.policy.kind is None
 
+    def can_copy() -> bool:
+        """The copy would be one's own policy, which is never hidden."""
+        return unless_hidden(lab.view.value, lab.solver.study) is not None
+
     return Menu(
         "&Policy",
         [
             Item("&New Policy", bar.new_policy, tip="Start with no arrows, and paint your own"),
-            Item("&Copy the Policy on Show", bar.copy_policy, enabled=lambda: lab.solver.study),
+            Item("&Copy the Policy on Show", bar.copy_policy, enabled=can_copy),
             Item("&Rename Policy…", bar.rename_policy, enabled=is_own),
             Item("&Delete Policy", bar.delete_policy, enabled=is_own),
             None,
@@ -226,7 +232,13 @@ def _run(window: WindowLayout) -> Menu:
 def _help(window: WindowLayout) -> Menu:
     return Menu(
         "&Help",
-        [Item("&Tour", lambda: show_tour(window), "F1"), Item("&Shortcuts", lambda: show_shortcuts(window), "Ctrl+/")],
+        [
+            Item("&Tour", lambda: show_tour(window), "F1"),
+            Item("&Manual", lambda: Manual(window.lab).show(), "Shift+F1"),
+            Item("&Shortcuts", lambda: show_shortcuts(window), "Ctrl+/"),
+            None,
+            Item("&About Gridworld Lab", lambda: About(window.lab).show()),
+        ],
     )
 
 

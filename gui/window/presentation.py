@@ -1,7 +1,7 @@
 """Presentation mode: the canvas and the playback controls in large type, driven by a clicker."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from ..canvas.render import TYPE_SIZE
@@ -30,7 +30,6 @@ class Presentation(QObject):
         self._window = window
         self._sizes: list[list[int]] = []
         self._state = Qt.WindowState.WindowNoState
-        self._muted: list[QAction] = []
 
     @property
     def active(self) -> bool:
@@ -44,18 +43,13 @@ class Presentation(QObject):
         if self.active:
             self._sizes, self._state = [splitter.sizes() for splitter in splitters], window.windowState()
             # With the menus hidden, a slip of the hand must not edit the world unseen.
-            editing = (*window.commands.under["Edit"], *window.commands.under["World"])
-            self._muted = [
-                action for action in editing if action not in (window.commands["Undo"], window.commands["Redo"])
-            ]
+            commands = window.commands
+            editing = (*commands.under["Edit"], *commands.under["World"])
+            commands.lock([action for action in editing if action not in (commands["Undo"], commands["Redo"])])
             application.installEventFilter(self)
         else:
+            window.commands.lock(())
             application.removeEventFilter(self)
-        for action in self._muted:
-            if self.active:
-                window.removeAction(action)
-            else:
-                window.addAction(action)
         chrome = (window.menuBar(), window.tools, window.status, window.left, window.right, tabs.tabBar())
         for widget in (*chrome, window.parameters_area, window.inspector, tabs.rollout.table, tabs.rollout.extras):
             widget.setVisible(not self.active)

@@ -65,9 +65,18 @@ def write_atomically(path: PathLike, data: bytes, progress: Progress = unwatched
             file.flush()
             os.fsync(file.fileno())
         progress(1.0)
-        draft.replace(target)
+        _replace(draft, target)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}") from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        # The draft could be made beside it, so the folder is not to blame. On Windows, an open file cannot be replaced.
+        advice = "if it is open in another program, such as Excel, close it there or choose another name"
+        raise OSError(error.errno, f"{error.strerror}; {advice}") from None

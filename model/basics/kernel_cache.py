@@ -23,6 +23,7 @@ from numba.misc.appdirs import AppDirs
 from .disk import write_atomically
 
 _MODEL = Path(__file__).parents[1]
+_SHIPPED = _MODEL.parent / "resources" / "kernels"  # in a bundle, which comes compiled
 # Kernels anywhere are compiled with the options, the kernels and the constants of these.
 _SHARED_SOURCES = (
     "basics/jit.py",
@@ -53,9 +54,9 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        with contextlib.suppress(Exception):
-            if (file := self._file(signature, context.codegen())).is_file():
-                data = file.read_bytes()
+        for folder in (_SHIPPED, None):
+            with contextlib.suppress(Exception):
+                data = ((folder or cache_folder()) / self._file_name(signature, context.codegen())).read_bytes()
                 checksum, code = data[: hashlib.sha256().digest_size], data[hashlib.sha256().digest_size :]
                 if checksum == self._checksum(code):  # damaged machine code would crash rather than raise
                     return CompileResult._rebuild(context, *pickle.loads(code))
@@ -64,13 +65,13 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(Exception):
             if not compiled.library.has_dynamic_globals:  # those are addresses in this process
-                file, code = self._file(signature, compiled.codegen), dumps(compiled._reduce())
+                file, code = cache_folder() / self._file_name(signature, compiled.codegen), dumps(compiled._reduce())
                 file.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(file, self._checksum(code) + code)
 
-    def _file(self, signature: Any, codegen: Any) -> Path:
+    def _file_name(self, signature: Any, codegen: Any) -> str:
         machine = (sys.implementation.cache_tag, numba.__version__, codegen.magic_tuple())
-        return cache_folder() / f"{self._name}-{_short_hash(f'{signature} {machine}')}.nbc"
+        return f"{self._name}-{_short_hash(f'{signature} {machine}')}.nbc"
 
     def _checksum(self, code: bytes) -> bytes:
         return hashlib.sha256(_sources_hash(self._source) + code).digest()

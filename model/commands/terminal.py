@@ -9,26 +9,36 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TextIO
 
 from ..basics.errors import InputError
 from ..basics.progress import Progress, unwatched
 
-_PLAIN = dict(zip("↑→↓←↗↘↙↖−×…′", "^>v</\\/\\-x~'", strict=True))
+_PLAIN = dict(zip("↑→↓←−×…′", "^>v<-x~'", strict=True))
+_PLAIN |= {"↗": "NE", "↘": "SE", "↙": "SW", "↖": "NW"}
 _PLAIN |= {"γ": "gamma", "ε": "epsilon", "α": "alpha", "π": "pi", "∞": "inf", "±": "+/-"}
 
 
-def spell_out_symbols() -> None:
-    """Where the terminal has no arrows or Greek, print plain stand-ins."""
+def prepare_streams() -> None:
+    """Make it safe to print anything, anywhere, with nothing lost."""
 
     def stand_in(error: UnicodeError) -> tuple[str, int]:
         assert isinstance(error, UnicodeEncodeError)
-        return "".join(_PLAIN.get(sign, "?") for sign in error.object[error.start : error.end]), error.end
+        signs = error.object[error.start : error.end]
+        return "".join(
+            _PLAIN.get(sign) or sign.encode("ascii", "backslashreplace").decode() for sign in signs
+        ), error.end
 
     codecs.register_error("stand-in", stand_in)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="stand-in")
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # started with no console
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115 - open until the end
+        elif isinstance(stream, io.TextIOWrapper):
+            # Windows would give a pipe or a file an old code page, which cannot hold every student's name.
+            may_choose = not stream.isatty() and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if may_choose else None, errors="stand-in")
 
 
 def say(text: str) -> None:

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 from gridworld_lab.gui.app import prepare
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 from ..support.teacher import Teacher, wait_until
 
@@ -20,6 +20,8 @@ def home(tmp_path, monkeypatch):
     """Settings and recovery files go here."""
     folder = tmp_path / "home"
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    # Windows and macOS have no variable that moves the data folder.
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(folder / "gridworld-lab"))
     monkeypatch.setenv("XDG_DATA_HOME", str(folder))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder))
     return folder

@@ -17,4 +17,6 @@ def environment(**extra):
 
 def run(*arguments, program=MAIN, cwd=None, **extra):
     words = [str(word) for word in (*program, *arguments)]
-    return subprocess.run(words, capture_output=True, text=True, cwd=cwd, env=environment(**extra), timeout=300)
+    return subprocess.run(
+        words, capture_output=True, encoding="utf-8", errors="replace", cwd=cwd, env=environment(**extra), timeout=300
+    )

@@ -7,7 +7,6 @@ import contextlib
 import gc
 import os
 import random
-import resource
 import sys
 import tempfile
 
@@ -178,6 +177,8 @@ def wander(user, events):
 
 
 def main(events, seed):
+    import resource  # which Windows lacks
+
     os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     prepare(QApplication([]))

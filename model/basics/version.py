@@ -1,0 +1,3 @@
+"""The one place that says which version this is."""
+
+VERSION = "0.2.0"

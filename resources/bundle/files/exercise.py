@@ -1,0 +1,61 @@
+"""Uses every part of the program, from inside a bundle. That compiles its kernels into the folder that is given."""
+
+import importlib
+import os
+import pkgutil
+import sys
+import tempfile
+from pathlib import Path
+
+os.environ |= {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": sys.argv[1]}
+
+import gridworld_lab
+import gridworld_lab.model as lab
+from gridworld_lab.model.analysis.fates import fates_within_limit
+from gridworld_lab.model.analysis.statistics import running_mean
+from gridworld_lab.model.analysis.study import study
+from gridworld_lab.model.basics.progress import unwatched
+from gridworld_lab.model.files.gallery import gallery
+from gridworld_lab.model.files.tables import SOLUTION_TABLES, mdp_npz
+from gridworld_lab.model.learning import all_algorithms
+from gridworld_lab.model.solvers.stepping import Method
+from gridworld_lab.model.view.iteration import stepper_for
+from gridworld_lab.model.world import AnyWorld
+from gridworld_lab.model.world.generators import GENERATORS
+
+
+def work_through(world: AnyWorld, folder: Path) -> None:
+    solved = study(world, unwatched)
+    for policy in ("optimal", "uniform"):
+        lab.solve(world, policy)
+        lab.solve(world, policy, sweeps=2)
+    lab.rollout(world)
+    running_mean(lab.sample(world, episodes=20).returns)
+    fates_within_limit(solved.problem.mdp, solved.figures.table, unwatched)
+    lab.compare(world, world)
+    mdp_npz(solved.problem)
+    for method in Method:
+        for in_place in (False, True):
+            stepper_for(solved, method, in_place).frame(7, 1, unwatched)
+    (folder / "values.csv").write_bytes(SOLUTION_TABLES["values"](solved.solution))
+    assert lab.check(world, folder / "values.csv", policy=world.policy).passed
+
+
+def main() -> None:
+    for module in pkgutil.walk_packages(gridworld_lab.__path__, "gridworld_lab."):
+        if not module.name.endswith("gym_env"):  # Gymnasium is for those who have their own Python
+            importlib.import_module(module.name)
+    for library in ("openpyxl", "markdown_it"):  # which are loaded only when they are needed
+        importlib.import_module(library)
+    worlds = [lab.load(name) for name in gallery()]
+    worlds += [generate(60, 60, 1).replace(gamma=gamma) for generate in GENERATORS.values() for gamma in (0.99, 1.0)]
+    worlds.append(lab.change(lab.load("pond"), shaping={"kind": "potential", "bonus": 1}))
+    with tempfile.TemporaryDirectory() as folder:
+        for world in worlds:
+            work_through(world, Path(folder))
+    for algorithm in all_algorithms():
+        lab.learn(lab.load("pond"), algorithm.name, episodes=3)
+
+
+if __name__ == "__main__":
+    main()
