@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 QT_PACKAGES := $(shell cut -d' ' -f1 resources/debian-packages.txt) fonts-dejavu-core
 TEST_PACKAGES := $(QT_PACKAGES) xvfb xauth xdotool git
-WINE_PACKAGES := wine wine64 fonts-wine gcc-mingw-w64-x86-64-win32 nsis
+WINE_PACKAGES := wine wine64 fonts-wine procps gcc-mingw-w64-x86-64-win32 nsis
 ON_A_SCREEN := xvfb-run -a -s "-screen 0 1600x1000x24"
 
 .PHONY: run test test-bundle test-windows lint bench bundle pictures schema clean

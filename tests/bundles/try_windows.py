@@ -15,6 +15,8 @@ from ..support.processes import ROOT
 from .steps import AWKWARD_NAME, paint_and_save, snapshot
 
 USERS = wine.PREFIX / "drive_c" / "users"
+# When it is told to, says whether the clipboard has a bitmap.
+PASTE = "from ctypes import windll; input(); u = windll.user32; u.OpenClipboard(0); print(u.GetClipboardData(8) != 0)"
 PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 
 
@@ -38,11 +40,12 @@ def use_the_editor(desktop, folder, documents):
             ["wine", folder / "Gridworld Lab.exe", wine.windows_path(path)], env=desktop.windows, **PIPES
         )
 
+    paster = desktop.launch(["wine", folder / "runtime/python.exe", "-IBc", PASTE], env=desktop.windows, **PIPES)
     paint_and_save(desktop, start, documents)
-    desktop.xdotool("key", "ctrl+shift+c", "ctrl+q")
-    eventually(lambda: not desktop.xdotool("search", "--onlyvisible", "--name", "Gridworld Lab"))
-    subprocess.run(["wineserver", "-w"], env=desktop.windows, timeout=60)
-    assert not list(USERS.rglob("recovery/*")) and not list(USERS.rglob("*.nbc"))
+    desktop.xdotool("key", "ctrl+shift+c", "sleep", "2", "key", "ctrl+q")
+    eventually(lambda: subprocess.run(["pgrep", "-f", "pythonw.exe.*--editor"], **PIPES).returncode)
+    assert paster.communicate(b"\n", timeout=60)[0].strip() == b"True", "the copied picture is gone"
+    assert not list(USERS.rglob("recovery/*")) and not list(USERS.glob("*/AppData/Local/gridworld-lab/**/*.nbc"))
 
 
 def test_the_installer_installs_and_uninstalls_for_one_user(desktop, tmp_path):
