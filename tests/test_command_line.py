@@ -99,7 +99,8 @@ def test_csv_never_holds_a_formula(command, tmp_path):
 def test_the_arrays_give_the_published_values(command, tmp_path):
     for name, start_value in [("cliff-walking", -13), ("four-by-three-3rd", 0.705)]:
         command("export", name, "-o", tmp_path / "m.npz")
-        arrays = np.load(tmp_path / "m.npz")
+        with np.load(tmp_path / "m.npz") as file:  # Windows replaces no file that is open
+            arrays = dict(file)
         values = np.zeros(len(arrays["start"]))
         for _ in range(200):
             q = np.where(arrays["offered"], arrays["R"] + arrays["gamma"] * arrays["P"] @ values, -np.inf)
@@ -132,6 +133,7 @@ def test_solve_loads_no_qt_and_suits_an_ascii_terminal():
     assert json.loads(run("solve", "teleport-grid", "--json", PYTHONIOENCODING="ascii").stdout)["values"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_the_editor_says_that_it_needs_a_display():
     ran = run()
     assert ran.returncode == 2 and "needs a display" in ran.stderr

@@ -46,7 +46,7 @@ class Transitions(QWidget):
         set_role(self.lacks, "warning")
         heading = row(label("Transitions", "heading"), STRETCH, self.add, self.remove, spacing=4)
         self.setLayout(column(heading, self.table, self.lacks, margins=(10, 8, 10, 4)))
-        self.setMinimumWidth(28 * self.fontInfo().pixelSize())
+        self.setMinimumWidth(26 * self.fontInfo().pixelSize())
         lab.document.changed.connect(self._fill)
         lab.document.replaced.connect(self.table.reset)
         lab.styling.changed.connect(self._fill)

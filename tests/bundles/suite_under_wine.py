@@ -11,10 +11,19 @@ from resources.bundle.windows import tidy_libraries
 
 RUNTIME = WORK / "windows-tests"
 NOT_FOR_TESTS = ("mypy", "ruff", "scipy-stubs", "types-")
-# What an editable install does: the checkout is the package.
-FINDER = """import sys, types
-sys.modules["gridworld_lab"] = types.ModuleType("gridworld_lab")
-sys.modules["gridworld_lab"].__path__ = [{project!r}]
+# Python runs this as it starts. As an editable install does, it makes the checkout the package.
+CUSTOMISING = """import _winapi, sys
+from importlib.machinery import ModuleSpec
+
+class Checkout:
+    def find_spec(name, path=None, target=None):
+        if name == "gridworld_lab":
+            spec = ModuleSpec(name, None, is_package=True)
+            spec.submodule_search_locations.append({project!r})
+            return spec
+
+sys.meta_path.append(Checkout)
+del _winapi.CopyFile2  # Wine 8 aborts in it, and shutil does without it
 """
 
 
@@ -28,13 +37,15 @@ def prepare():
     copy_python(WINDOWS, fresh(RUNTIME), Licences())
     tidy_libraries(RUNTIME)
     install_wheels(WINDOWS, RUNTIME, *project["dependencies"], *tools, "pip", "tzdata")
-    (WINDOWS.site_packages(RUNTIME) / "sitecustomize.py").write_text(FINDER.format(project=wine.windows_path(PROJECT)))
     compile_sources(WINDOWS, RUNTIME)
     ready.write_text(settings, "utf-8")
 
 
 if __name__ == "__main__":
     prepare()
+    (WINDOWS.site_packages(RUNTIME) / "sitecustomize.py").write_text(
+        CUSTOMISING.format(project=wine.windows_path(PROJECT))
+    )
     fonts = wine.windows_path(PROJECT.parents[-1] / "usr/share/fonts/truetype/dejavu")
     # Wine passes on Qt's variables only under its own prefix. Offscreen, Qt has no fonts unless it is shown some.
     wine.run(RUNTIME / "python.exe", "-m", "pytest", *sys.argv[1:], cwd=PROJECT, WINEQT_QPA_FONTDIR=fonts)

@@ -10,9 +10,9 @@ from gridworld_lab.gui import live_solver as solver
 from gridworld_lab.gui.app import guard
 from gridworld_lab.model import Kind, load, save
 from gridworld_lab.model.world.edits import paint
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLineEdit, QScrollBar, QWidget
 
 from ..support.processes import run
 from ..support.random_user import RandomUser, wander
@@ -38,7 +38,12 @@ def test_an_unexpected_exception_keeps_the_work_and_the_window(teacher, home, mo
     with monkeypatch.context() as patch:
         patch.setattr(solver, "study", lambda *_: 1 / 0)
         teacher.lab.solver.solve() if on_worker else QTimer.singleShot(0, lambda: 1 / 0)
-        wait_until(lambda: teacher.said)
+        # As the program runs. In PySide6 6.8 and 6.9, `processEvents` would raise a slot's exception itself.
+        loop, timer = QEventLoop(), QTimer(interval=5)
+        timer.timeout.connect(lambda: teacher.said and not QApplication.activeModalWidget() and loop.quit())
+        timer.start()
+        QTimer.singleShot(60_000, loop, loop.quit)
+        loop.exec()
     assert "ZeroDivisionError" in teacher.said[0] and load(next(home.rglob("recovery/*.json"))) == teacher.world
     teacher.activate()
     teacher.press("Ctrl+Z")
@@ -68,6 +73,7 @@ def test_restored_work_stays_unsaved_only_until_another_world_is_opened(teacher,
     assert not teacher.document.modified
 
 
+@pytest.mark.qt_log_ignore("unexpected locking error", extend=True)  # Qt on Windows remarks on it too
 def test_an_unwritable_home(application, home, qtbot, tmp_path):
     home.write_text("a file, where a folder should be")
     teacher = Teacher()

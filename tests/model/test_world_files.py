@@ -129,6 +129,7 @@ def test_a_save_that_fails_half_way_leaves_the_old_file(tmp_path, monkeypatch, s
     assert load(tmp_path / "world.json") == load("maze") and len(list(tmp_path.iterdir())) == 1
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs Unix's links, permissions and pipes")
 def test_saving_keeps_links_and_permissions_and_spares_what_is_no_file(tmp_path):
     real, link, pipe = tmp_path / "real.json", tmp_path / "link.json", tmp_path / "pipe.json"
     save(load("maze"), real)
