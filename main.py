@@ -44,12 +44,20 @@ def main(arguments: list[str] | None = None) -> int:
 
 def editor() -> int:
     """The launcher with no console. What is wrong with a file is said in the window, since nothing else is seen."""
-    from gridworld_lab.gui.app import run
+    from gridworld_lab.gui.system import check_display
+    from gridworld_lab.model.basics.errors import LabError
     from gridworld_lab.model.commands import terminal
     from gridworld_lab.model.files.gallery import FIRST_WORLD
     from gridworld_lab.model.files.opening import open_world
 
     terminal.prepare_streams()
+    try:
+        check_display()
+    except LabError as error:
+        terminal.tell(f"gridworld-lab: {error}")
+        return BAD_INPUT
+    from gridworld_lab.gui.app import run
+
     return run(open_world(FIRST_WORLD), then_open=Path(sys.argv[1]) if sys.argv[1:] else None)
 
 
