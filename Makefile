@@ -31,7 +31,7 @@ bench: .venv/bench.ready
 
 # SYSTEM is linux, windows or macos. Each is built on Debian x86-64.
 bundle: .venv/bundle.ready
-	@$(call need,$(TEST_PACKAGES) binutils zip $(if $(filter windows,$(SYSTEM)),$(WINE_PACKAGES)))
+	@$(call need,$(TEST_PACKAGES) binutils libicu72 zip $(if $(filter windows,$(SYSTEM)),$(WINE_PACKAGES)))
 	$(ON_A_SCREEN) $(BIN)/python -m resources.bundle $(SYSTEM)
 
 test-bundle: .venv/dev.ready

@@ -38,13 +38,14 @@ def test_a_killed_editor_gives_its_work_back(desktop, tmp_path):
     assert load(path).map == ["SWG"] and not list(tmp_path.rglob("recovery/*"))
 
 
-def test_with_no_console_it_opens_a_file_and_quits_cleanly(desktop, tmp_path):
+@pytest.mark.parametrize("copy", ["ctrl+c", "ctrl+shift+c"])
+def test_with_no_console_it_opens_a_file_and_quits_cleanly(desktop, tmp_path, copy):
     """Windows gives such a program no standard streams at all."""
     save(world(["S.G"]), path := tmp_path / "lesson.json")
     script = "import sys; sys.stdout = sys.stderr = None; from gridworld_lab.main import editor; editor()"
     editor = desktop.launch([sys.executable, "-c", script, path], env=environment(**desktop.variables))
     window = desktop.focus("lesson.json.*Gridworld Lab")
     desktop.xdotool("key", "6", "mousemove", "--window", window, 590, 300, "click", 1)
-    desktop.xdotool("key", "ctrl+shift+c", "ctrl+s", "ctrl+q")
+    desktop.xdotool("key", copy, "ctrl+s", "ctrl+q")
     assert editor.wait(30) == 0
     assert load(path).map == ["SWG"] and not list(tmp_path.rglob("recovery/*"))

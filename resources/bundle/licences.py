@@ -1,9 +1,11 @@
 """Gathers the licence of everything in a bundle into one text."""
 
 import re
+import zipfile
 from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
+from xml.etree import ElementTree
 
 from .common import NAME, VERSION
 
@@ -21,7 +23,7 @@ class Licences:
         self._sections: dict[str, str] = {}
 
     def add(self, component: str, summary: str, files: Iterable[Path]) -> None:
-        texts = [file.read_text("utf-8", errors="replace") for file in sorted(files) if file.is_file()]
+        texts = [_text_of(file) for file in sorted(files) if file.is_file()]
         self._sections[component] = "\n\n".join([summary, *texts]).strip()
 
     def add_wheels(self, site_packages: Path) -> None:
@@ -42,3 +44,12 @@ class Licences:
         parts += [f"{'=' * 80}\n{component}\n{'=' * 80}\n{self._sections[component]}" for component in components]
         for path in paths:
             path.write_text("\n\n".join(parts) + "\n", "utf-8")
+
+
+def _text_of(file: Path) -> str:
+    """One of Microsoft's comes as a Word document."""
+    if not zipfile.is_zipfile(file):
+        return file.read_text("utf-8", errors="replace")
+    with zipfile.ZipFile(file) as document:
+        paragraphs = ElementTree.fromstring(document.read("word/document.xml")).findall(".//{*}p")
+    return "\n".join("".join(run.text or "" for run in paragraph.findall(".//{*}t")) for paragraph in paragraphs)

@@ -24,6 +24,7 @@ def build() -> list[Path]:
     assemble(LINUX, runtime, licences)
     _strip(runtime)
     _copy_xcb(fresh(runtime / "xcb"), licences)
+    licences.add("ICU, which comes with Qt", "", [Path("/usr/share/doc/libicu72/copyright")])
     precompile(LINUX, runtime, "bin/python3", run)
     licences.write(folder / "licences.txt", LINUX.site_packages(runtime) / "gridworld_lab/resources/licences.txt")
     write_script(folder / "gridworld-lab", _LAUNCHER.format(option=""))

@@ -48,6 +48,9 @@ def test_the_commands_work_and_compile_nothing(bundle, home):
     for name in ("a.png", "a.svg", "a.pdf", "a.gif", "a.csv", "a.npz"):
         command(bundle, home, "export", "pond", "-o", name)
     command(bundle, home, "check", "pond", "a.csv")
+    (home / "wrong.txt").write_text("0.1 0.2 0.3 0.4\n0.5 # 0.6 0.7\n0.1 0.2 0.3 0.9\n")
+    with pytest.raises(subprocess.CalledProcessError, match="status 1"):
+        command(bundle, home, "check", "book-grid", "wrong.txt")
     assert not list(home.rglob("*.nbc"))
 
 
@@ -71,5 +74,5 @@ def test_the_editor_opens_paints_saves_and_quits(bundle, home):
 
 def test_it_has_its_licences_and_no_path_of_the_machine_that_built_it(bundle):
     licences = (bundle / "licences.txt").read_text("utf-8")
-    assert all(name in licences for name in ("python 3.12", "numpy", "llvmlite", "libxcb-cursor0", "GNU LESSER"))
+    assert all(name in licences for name in ("python 3.12", "numpy", "llvmlite", "ICU", "libxcb-cursor0", "GNU LESSER"))
     assert subprocess.run(["grep", "-rlF", str(ROOT), bundle], capture_output=True, text=True).stdout == ""

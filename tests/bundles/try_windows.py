@@ -65,6 +65,7 @@ def test_the_zip_works_from_any_folder_and_writes_nothing_in_it(desktop, tmp_pat
         archive.extractall(tmp_path / AWKWARD_NAME)
     folder = tmp_path / AWKWARD_NAME / "Gridworld Lab"
     before, program = snapshot(folder), folder / "gridworld-lab.exe"
+    assert b"\0" not in (folder / "licences.txt").read_bytes()
     assert run(desktop, program, "--version").strip() == f"Gridworld Lab {VERSION}"
     solved = json.loads(run(desktop, program, "solve", "four-by-three-3rd", "--json"))
     assert round(solved["start_value"], 3) == 0.705  # Russell and Norvig, 3rd ed., figure 17.3

@@ -12,6 +12,7 @@ from ..support.teacher import Teacher, wait_until
 def application(qapp):
     prepare(qapp)
     yield qapp
+    qapp.clipboard().clear()  # or Qt would free what was copied after Python has gone
     gc.enable()
 
 

@@ -53,6 +53,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for world in worlds:
             work_through(world, Path(folder))
+    lab.check(lab.load("pond"), lab.solve(lab.load("pond")).values * 0.77)  # a wrong answer has its cause looked for
     for algorithm in all_algorithms():
         lab.learn(lab.load("pond"), algorithm.name, episodes=3)
 
