@@ -45,7 +45,8 @@ def use_the_editor(desktop, folder, documents):
     desktop.xdotool("key", "ctrl+shift+c", "sleep", "2", "key", "ctrl+q")
     eventually(lambda: subprocess.run(["pgrep", "-f", "pythonw.exe.*--editor"], **PIPES).returncode)
     assert paster.communicate(b"\n", timeout=60)[0].strip() == b"True", "the copied picture is gone"
-    assert not list(USERS.rglob("recovery/*")) and not list(USERS.glob("*/AppData/Local/gridworld-lab/**/*.nbc"))
+    assert not list(USERS.glob("*/AppData/Roaming/gridworld-lab/recovery/*"))
+    assert not list(USERS.glob("*/AppData/Local/gridworld-lab/**/*.nbc"))
 
 
 def test_the_installer_installs_and_uninstalls_for_one_user(desktop, tmp_path):

@@ -40,7 +40,6 @@ class Teacher:
         self._watcher = QTimer(self.window, interval=2)
         self._watcher.timeout.connect(self._answer)
         self._watcher.start()
-        self._answered = None
         self.activate()
         self.settle()
 
@@ -92,8 +91,9 @@ class Teacher:
 
     def _answer(self):
         dialog = QApplication.activeModalWidget()
-        if dialog is not None and dialog is not self._answered:
-            self._answered = dialog
+        # A file dialog is on top again for a moment after its question has been answered.
+        if dialog is not None and not dialog.property("answered"):
+            dialog.setProperty("answered", True)
             QTimer.singleShot(0, dialog, lambda: self._work(dialog))
 
     def _work(self, dialog):
