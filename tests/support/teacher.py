@@ -72,6 +72,8 @@ class Teacher:
 
     def close(self):
         self._answers.clear()
+        for field in self.window.findChildren(QLineEdit):
+            field.setModified(False)  # text that a field has refused would keep the window open
         self.document.history.setClean()
         self.window.exporting.worker.cancel()
         self.window.close()
