@@ -223,9 +223,6 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
     @Slot()
     def _show_episode(self) -> None:
         head, has_start = self.player.head, self.settings.value.start is not None
-        self.timeline.blockSignals(True)
-        self.timeline.setMaximum(len(head.episode) if head else 0)
-        self.timeline.blockSignals(False)
         self._listed = None
         self._list_steps()
         self._fit_state_column(head)
@@ -244,6 +241,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         for button in (self.first, self.back):
             button.setEnabled(bool(head and (head.step or head.choosing)))
         self._list_steps()
+        self._fit_timeline(head)
         if head is None:
             study = self.lab.solver.study
             self.story.setText("There is nowhere to start." if study and not len(study.problem.mdp.starts) else "")
@@ -257,6 +255,15 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         self.sums.say(sums_in_words(head))
         self.verdict.say(self._driver_verdict(head) if self.is_driven else self._return_equation(head))
         self._point_at_row(head.step)
+
+    def _fit_timeline(self, head: Playhead | None) -> None:
+        """An episode's length can tell a hidden value, so then the timeline has only the steps so far."""
+        length = 0
+        if head:
+            length = head.step if self.is_withholding else len(head.episode)
+        self.timeline.blockSignals(True)
+        self.timeline.setMaximum(length)
+        self.timeline.blockSignals(False)
 
     def _fit_state_column(self, head: Playhead | None) -> None:
         """A puzzle's states are told apart by their boxes, which need room."""

@@ -144,3 +144,12 @@ def test_hiding_for_a_moment_loses_neither_the_student_nor_the_other_curve(teach
     teacher.choose("Order of backups", "In place")
     teacher.press(".", "H")
     assert [curve.name for curve in teacher.tabs.iterate.chart.plot.series] == ["In place", "Synchronous"]
+
+
+def test_the_timeline_does_not_tell_how_long_the_episode_is(teacher):
+    teacher.load(make(["S...G"], gamma=1, slip={"forward": 1}, rewards={"step": -1, "goal": -1}))
+    teacher.press("H", ".")
+    teacher.rest()
+    assert teacher.tabs.rollout.timeline.maximum() == 1
+    teacher.press("H")
+    assert teacher.tabs.rollout.timeline.maximum() == 4
