@@ -11,6 +11,7 @@ from ...model.analysis.figures import Figures
 from ...model.analysis.study import Study
 from ...model.basics.numbers import short
 from ...model.basics.progress import Progress, unwatched
+from ...model.export.formats import MOST_ANIMATED_STEPS
 from ...model.mdp.movement import narrate
 from ...model.picture.colours import Scale
 from ...model.picture.scene import Marks, Overlay, Playhead, Scene, shading_for
@@ -18,13 +19,12 @@ from ...model.sampling import Episode
 from ...model.solvers.stepping import Frame, Method, Stepper
 from .pictures import Picture
 
-MOST_STEPS = 100
 _SIDE = 640
 Frames = Iterable[tuple[Picture, int]]  # each with its time on show, in milliseconds
 
 
 def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress) -> bytes:
-    problem, steps = study.problem, min(len(episode), MOST_STEPS)
+    problem, steps = study.problem, min(len(episode), MOST_ANIMATED_STEPS)
     phases = 8 if steps <= 30 else 3
 
     def moment(head: Playhead, caption: str) -> Picture:
@@ -54,8 +54,8 @@ def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes
     decimals = final.decimals if final else 2
 
     def sweeps() -> Iterator[Frame]:
-        for sweep in range(MOST_STEPS + 1):
-            progress(sweep / MOST_STEPS)
+        for sweep in range(MOST_ANIMATED_STEPS + 1):
+            progress(sweep / MOST_ANIMATED_STEPS)
             yield (frame := stepper.frame(sweep, stepper.length(sweep), unwatched))
             if frame.finished or (sweep > 0 and frame.errors[-1] < 0.5 * 10.0**-decimals):
                 return

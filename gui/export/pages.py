@@ -10,7 +10,6 @@ from PySide6.QtSvg import QSvgGenerator
 from ..canvas.backend import blank_image
 
 Paint = Callable[[QPainter, bool], None]  # the flag says that the page is a vector one
-FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _UNITS_AN_INCH = 96
 
 

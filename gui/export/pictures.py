@@ -12,7 +12,7 @@ from ...model.picture.graph import graph_of
 from ...model.picture.medium import Medium
 from ...model.picture.placement import Placement
 from ...model.picture.plane import Margins, Point, Rect
-from ...model.picture.scene import Marks, Overlay, Playhead, Scene
+from ...model.picture.scene import Playhead, Scene
 from ...model.picture.shapes import Shape, Text
 from ...model.picture.sheet import Sheet
 from ...model.world import World
@@ -77,8 +77,3 @@ class Picture:
 
     def file(self, ending: str) -> bytes:
         return to_bytes(ending, self.size, self.paint, self.scene.world.name)
-
-
-def blank(scene: Scene) -> Scene:
-    """The world alone, with its rewards if they were on show."""
-    return replace(scene, overlays=scene.overlays & Overlay.REWARDS, shading=None, marks=Marks(), revealed=None)
