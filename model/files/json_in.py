@@ -99,6 +99,8 @@ def _refuse_keys_of_the_other_kind(
 ) -> None:
     if "transitions" not in content and "draft" in content:
         raise InputError('"draft" needs "transitions"; a map is never unfinished')
+    if "transitions" not in content and "positions" in content:
+        raise InputError('"positions" needs "transitions"; the cells of a map have their places')
     for key in content if "transitions" in content else ():
         if key in of_grids and key not in of_tables:
             raise InputError(f'{quoted(key)} needs a "map"; it means nothing beside "transitions"')

@@ -49,8 +49,8 @@ def most_bytes(world: AnyWorld) -> int:
     letters, size = len(world.name) + len(world.notes) + len(world.schema), 2000
     if isinstance(world, TableWorld):
         letters += sum(len(entry.source) + len(entry.action) + len(entry.to) for entry in world.transitions)
-        letters += sum(map(len, world.start))
-        size += 180 * len(world.transitions) + 30 * len(world.start)
+        letters += sum(map(len, world.start)) + sum(map(len, world.positions))
+        size += 180 * len(world.transitions) + 30 * len(world.start) + 60 * len(world.positions)
         longest_key = 6 * max(map(len, world.states), default=0)
         longest_action = 6 * max(map(len, world.actions), default=0)
     else:
@@ -102,7 +102,10 @@ def _table(world: TableWorld) -> tuple[dict[str, Any], dict[str, Any]]:
         for t in world.transitions
     ]
     settings = {"transitions": transitions, "start": _plain(world.start), "gamma": _plain(world.gamma)}
-    return settings, {"draft": True} if world.draft else {}
+    entries: dict[str, Any] = {"draft": True} if world.draft else {}
+    if world.positions:
+        entries["positions"] = {state: list(map(_plain, position)) for state, position in world.positions.items()}
+    return settings, entries
 
 
 def _cell(cell: Cell) -> dict[str, Any]:

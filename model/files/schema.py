@@ -26,12 +26,21 @@ def as_whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _as_position(value: object) -> object:
+    """Every other pair in a file is [row, column], and is explained as one."""
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise ValueError("it needs two numbers, [x, y]")
+    return value
+
+
 _Reward = Annotated[StrictFloat, _published(minimum=-MAX_REWARD, maximum=MAX_REWARD)]
 _Weight = Annotated[StrictFloat, _published(exclusiveMinimum=0)]
 _Chance = StrictFloat | str
 _Whole = Annotated[StrictInt, BeforeValidator(as_whole)]
 _Word = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 _Pair = tuple[_Whole, _Whole]
+_Share = Annotated[StrictFloat, _published(minimum=0, maximum=1)]
+_Position = Annotated[tuple[_Share, _Share], BeforeValidator(_as_position)]
 _Entries = Field(max_length=MAX_ENTRIES, fail_fast=True)
 _Rows = Annotated[list[str], Field(fail_fast=True), _published(maxItems=MAX_SIDE)]
 
@@ -125,6 +134,7 @@ class TableFile(_CommonKeys):
     transitions: Annotated[list[TransitionKeys], _Entries]
     start: NotRequired[dict[str, _Weight]]
     draft: NotRequired[StrictBool]
+    positions: NotRequired[dict[str, _Position]]
 
 
 GRID_FILE: TypeAdapter[Any] = TypeAdapter(GridFile)

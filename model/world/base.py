@@ -18,7 +18,7 @@ from .sweepable import Parameter, Quantity
 
 SomeWorld = TypeVar("SomeWorld", bound="BaseWorld")
 
-_PRESENTATION = ("name", "notes", "labels", "policy", "policies", "schema")
+_PRESENTATION = ("name", "notes", "labels", "policy", "policies", "positions", "schema")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -53,6 +53,8 @@ class TableWorld(BaseWorld):
     # A table that is still being typed may lack names, and have chances that do not sum to 1. It can be saved, but
     # not solved. One that lacks nothing is no draft, whatever it is made with.
     draft: bool = False
+    # Where states stand in the graph: (x, y), as shares of the way across and down. The graph places any others.
+    positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -68,6 +70,11 @@ class TableWorld(BaseWorld):
                 raise InputError(f"start: no transition mentions the state {quoted(state)}")
             if not 0 < weight < inf:
                 raise InputError(f"start: the weight of {quoted(state)} is {weight:g}; it must be above 0")
+        for state, position in self.positions.items():
+            if state not in self.states:
+                raise InputError(f"positions: no transition mentions the state {quoted(state)}")
+            if not all(0 <= share <= 1 for share in position):
+                raise InputError(f"positions: x and y of {quoted(state)} must each be from 0 to 1")
         for own in self.policies:
             if own.arrows:
                 raise InputError(f"policy {quoted(own.name)}: arrows need a map")
@@ -75,7 +82,8 @@ class TableWorld(BaseWorld):
                 raise InputError(f"policy {quoted(own.name)}: there is no state {quoted(strangers[0])}")
 
     def in_miniature(self) -> Self:
-        return self.replace(transitions=(Transition("a", "go", "b"),), start={}, policies=(), policy=PolicyChoice())
+        least = (Transition("a", "go", "b"),)
+        return self.replace(transitions=least, start={}, positions={}, policies=(), policy=PolicyChoice())
 
     def refuse_draft(self) -> None:
         if self.draft:

@@ -37,7 +37,8 @@ def change_entry(world: TableWorld, index: int, since: TableWorld | None = None,
     rows = list(zip(since.transitions, entries, strict=False))  # each as it was, and as it is
     states, actions = _new_state_names(rows, entries), _new_action_names(rows)
     policies = tuple(_with_names_followed(own, states, actions) for own in since.policies)
-    return world.replace(transitions=tuple(entries), start=_renamed(since.start, states), policies=policies, draft=True)
+    start, positions = _renamed(since.start, states), _renamed(since.positions, states)
+    return world.replace(transitions=tuple(entries), start=start, positions=positions, policies=policies, draft=True)
 
 
 def remove_entry(world: TableWorld, index: int) -> TableWorld:
@@ -49,7 +50,8 @@ def remove_entry(world: TableWorld, index: int) -> TableWorld:
         return {state: item for state, item in by_state.items() if state in states}
 
     policies = tuple(replace(own, chances=surviving(own.chances)) for own in world.policies)
-    return world.replace(transitions=tuple(entries), start=surviving(world.start), policies=policies, draft=True)
+    start, positions = surviving(world.start), surviving(world.positions)
+    return world.replace(transitions=tuple(entries), start=start, positions=positions, policies=policies, draft=True)
 
 
 def set_start_weight(world: TableWorld, state: str, weight: float) -> TableWorld:
