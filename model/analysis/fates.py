@@ -8,14 +8,14 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.progress import Progress, part
 from ..mdp import MDP, Tag
-from ..mdp.finite import ENDING_TAGS, ENDS
+from ..mdp.finite import ENDS
 from ..solvers import solve_mdp
 from .endings import last_steps
 
 
 @dataclass(frozen=True)
 class Fates:
-    endings: dict[str, float]  # the chance of "goal", "hole" and "exit"
+    endings: dict[str, float]  # the chance of "goal", "hole" and "exit", and of "horizon" if there is one
     unfinished: float  # the chance of none: of being cut off, or with no limit, of going on for ever
     water: float  # the chance of landing on water at least once
     steps: float  # the expected length of an episode
@@ -36,16 +36,16 @@ def fates(mdp: MDP, table: Floats, progress: Progress) -> Fates:
         if not counted.any():
             return 0.0
         counting = replace(dynamics, reward=counted, gamma=1.0)
-        return solve_mdp(counting, table, progress=part(progress, stage / 5, (stage + 1) / 5)).start_value or 0.0
+        return solve_mdp(counting, table, progress=part(progress, stage / 6, (stage + 1) / 6)).start_value or 0.0
 
     # An episode ends at most once, so the expected count of an ending is its chance.
-    endings = {name: expected_count(_has(mdp, tag), stage) for stage, (name, tag) in enumerate(ENDING_TAGS.items())}
+    endings = {name: expected_count(_has(mdp, tag), stage) for stage, (name, tag) in enumerate(mdp.endings.items())}
     endings["exit"] += _over_at_once(mdp)
     # The same goes for water, if the episode is made to end there.
     wet = _has(mdp, Tag.WATER)
     ending_on_water = replace(mdp, target=np.where(wet, np.int32(mdp.end), mdp.target))
-    water = expected_count(wet, 3, ending_on_water)
-    steps = expected_count(np.ones(len(mdp.chance)), 4)
+    water = expected_count(wet, 4, ending_on_water)
+    steps = expected_count(np.ones(len(mdp.chance)), 5)
     unfinished = max(1 - sum(endings.values()), 0.0) if np.isinf(steps) else 0.0
     return Fates(endings, unfinished, water, steps)
 
@@ -86,7 +86,7 @@ def fates_within_limit(mdp: MDP, table: Floats, progress: Progress) -> LimitedFa
         dry_visits += dry
         discounted_visits += mdp.gamma**step * here
         here, dry = one_step_later(moves, here), one_step_later(dry_moves, dry)
-    endings = {name: float(visits @ per_visit(_has(mdp, tag))) for name, tag in ENDING_TAGS.items()}
+    endings = {name: float(visits @ per_visit(_has(mdp, tag))) for name, tag in mdp.endings.items()}
     endings["exit"] += _over_at_once(mdp)
     rewards, last = per_visit(mdp.reward), last_steps(mdp)
     ended = np.bincount(last.last_states, visits[source[last.outcomes]] * chance[last.outcomes], mdp.size)

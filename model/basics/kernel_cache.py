@@ -35,7 +35,6 @@ _SHARED_SOURCES = (
     "learning/updates.py",
     "learning/policies.py",
     "mdp/finite.py",
-    "mdp/memory_rules.py",
     "world/kinds.py",
 )
 
@@ -85,6 +84,8 @@ def _sources_hash(source: Path) -> bytes:
     files = [source, *(_MODEL / name for name in _SHARED_SOURCES)]
     if _LEARNING in source.parents:  # a learner may use the helpers of any module there
         files += [file for file in sorted(_LEARNING.glob("*.py")) if b"@helper" in file.read_bytes()]
+    if source.name == "explorer.py":  # the rules are compiled into it
+        files += [source.with_name("grid_rules.py"), *sorted(source.with_name("rules").glob("*.py"))]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 

@@ -22,6 +22,9 @@ _MOST_SETTING_BYTES = {
     "teleport": 72,
     "exit": 34,
     "start_weight": 42,
+    "coin": 34,
+    "key": 18,
+    "door": 18,
 }
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
@@ -70,6 +73,8 @@ def world_to_dict(world: AnyWorld) -> dict[str, Any]:
     settings, entries = _table(world) if isinstance(world, TableWorld) else _grid(world)
     content: dict[str, Any] = {"$schema": world.schema} if world.schema else {}
     content |= {"version": VERSION, "name": world.name, "notes": world.notes, **settings}
+    if world.horizon is not None:
+        content["horizon"] = int(world.horizon)
     content |= {"max_steps": world.max_steps, "policy": str(world.policy), **entries}
     if world.policies:
         content["policies"] = [_policy(own) for own in world.policies]

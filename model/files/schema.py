@@ -38,6 +38,7 @@ _Weight = Annotated[StrictFloat, _published(exclusiveMinimum=0)]
 _Chance = StrictFloat | str
 _Whole = Annotated[StrictInt, BeforeValidator(as_whole)]
 _Word = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+_Colour = Annotated[Literal["red", "blue", "green", "yellow"], _Word]
 _Pair = tuple[_Whole, _Whole]
 _Share = Annotated[StrictFloat, _published(minimum=0, maximum=1)]
 _Position = Annotated[tuple[_Share, _Share], BeforeValidator(_as_position)]
@@ -81,6 +82,9 @@ class CellKeys(TypedDict):
     teleport: NotRequired[TeleportKeys]
     exit: NotRequired[_Reward]
     start_weight: NotRequired[_Weight]
+    coin: NotRequired[_Reward]
+    key: NotRequired[_Colour]
+    door: NotRequired[_Colour]
 
 
 @closed
@@ -110,6 +114,7 @@ class _CommonKeys(EditorKeys):
     name: NotRequired[str]
     notes: NotRequired[str]
     gamma: NotRequired[Annotated[StrictFloat, _published(minimum=0, maximum=1)]]
+    horizon: NotRequired[Annotated[_Whole, _published(minimum=1, maximum=MAX_STEPS)] | None]
     max_steps: NotRequired[Annotated[_Whole, _published(minimum=1, maximum=MAX_STEPS)]]
     policy: NotRequired[str]
     policies: NotRequired[Annotated[list[PolicyKeys], Field(max_length=MAX_POLICIES, fail_fast=True)]]
@@ -121,7 +126,7 @@ class GridFile(_CommonKeys):
     slip: NotRequired[SlipKeys]
     rewards: NotRequired[RewardKeys]
     reward_on: NotRequired[Annotated[Literal["enter", "leave"], _Word]]
-    moves: NotRequired[Literal[4, 8]]
+    moves: NotRequired[Literal[2, 4, 8]]
     labels: NotRequired[Labels]
     shaping: NotRequired[ShapingKeys]
     boxes: NotRequired[Annotated[list[_Pair], _Entries]]

@@ -9,19 +9,24 @@ from numba.extending import overload_method
 from ..basics.arrays import Floats, Ints
 from ..basics.jit import borrowing_helper, borrowing_kernel
 from .finite import OutcomeArrays
-from .memory_rules import CompiledRule, Landing, Move
+from .rules.rule import CompiledRule, Landing, Move
 
-NO_ROOM = -1
+NO_ROOM, NO_ROOM_FOR_OUTCOMES = -1, -2
 END = -1  # stands for `MDP.end`, whose number is not known until the search is over
 _EMPTY = -1
 _int64: Any = np.int64  # a rule is handed whole numbers of one width, so that all its landings have one type
 _AS_A_HELPER = {"_nrt": False, "forceinline": True, "error_model": "numpy"}
 
 
-# Numba knows only the fields of a `NamedTuple`. These two let a kernel call a rule's methods too.
+# Numba knows only the fields of a `NamedTuple`. These let a kernel call a rule's methods too.
 @overload_method(types.BaseNamedTuple, "is_over", strict=False, jit_options=_AS_A_HELPER)  # type: ignore[untyped-decorator]
 def _is_over(self: Any, memory: Any) -> Any:
     return self.instance_class.is_over
+
+
+@overload_method(types.BaseNamedTuple, "keys_held", strict=False, jit_options=_AS_A_HELPER)  # type: ignore[untyped-decorator]
+def _keys_held(self: Any, memory: Any) -> Any:
+    return self.instance_class.keys_held
 
 
 @overload_method(types.BaseNamedTuple, "revise", strict=False, jit_options=_AS_A_HELPER)  # type: ignore[untyped-decorator]
@@ -38,6 +43,8 @@ class Memoryless(NamedTuple):
     restart: int
     starts: Ints
     start_chances: Floats
+    roots: Ints  # where the search begins: the starts, and then any other places
+    most_outcomes: int  # that one state can have
 
 
 class Found(NamedTuple):
@@ -63,29 +70,31 @@ class Found(NamedTuple):
 
 @borrowing_kernel
 def explore(base: Memoryless, rule: CompiledRule, memory: Ints, found: Found, out: OutcomeArrays) -> int:
-    """Fill `found` and `out`, and return the number of states, or `NO_ROOM`. The starts come first.
+    """Fill `found` and `out`, and return the number of states, or what there is no room for. The roots come first.
 
     `memory` holds the initial memory, and is then the copy that the rule works on.
     """
-    if len(base.starts) > len(found.place):
+    if len(base.roots) > len(found.place):
         return NO_ROOM
     _memory_number(found, memory, 0)
-    for start in range(len(base.starts)):
-        _state_number(found, base.starts[start], 0, start)
-    states, memories, written = len(base.starts), 1, 0
+    for root in range(len(base.roots)):
+        _state_number(found, base.roots[root], 0, root)
+    states, memories, written = len(base.roots), 1, 0
 
     state = 0
     while state < states:  # the states that have no outcomes yet are the search's queue
         here, before = _int64(found.place[state]), _int64(found.memory[state])
         _copy(found.memories[before], memory)
-        is_over = rule.is_over(memory)
+        is_over, keys = rule.is_over(memory), _int64(rule.keys_held(memory))
+        if written + base.most_outcomes > len(out.target):
+            return NO_ROOM_FOR_OUTCOMES
         for action in range(base.actions):
             out.first[state * base.actions + action] = written
             if is_over:
                 continue
             pair = here * base.actions + action
             for index in range(base.outcomes.first[pair], base.outcomes.first[pair + 1]):
-                landing = rule.revise(memory, Move(here, action), _landing(base.outcomes, index))
+                landing = rule.revise(memory, Move(here, action, keys), _landing(base.outcomes, index))
                 chance, after = base.outcomes.chance[index], before
                 if not _equal(memory, found.memories[before]):
                     if landing.place != base.end:

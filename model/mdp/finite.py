@@ -27,17 +27,20 @@ class Tag(IntFlag):
     WIND = 256
 
     PUSH = 4096  # moves a box
+    COIN = 16384  # takes one
+    KEY = 32768
 
     # How the episode ends. Exactly one is set on an outcome that ends it, and none on any other.
     GOAL = 512
     HOLE = 1024
     EXIT = 2048
+    HORIZON = 8192  # the last step, if that ends the episode in no other way
 
 
 SLIP_TAGS = {"forward": Tag(0), "left": Tag.VEER_LEFT, "right": Tag.VEER_RIGHT, "back": Tag.BACK, "stay": Tag.STAY}
-ENDING_TAGS = {"goal": Tag.GOAL, "hole": Tag.HOLE, "exit": Tag.EXIT}
+ENDING_TAGS = {"goal": Tag.GOAL, "hole": Tag.HOLE, "exit": Tag.EXIT, "horizon": Tag.HORIZON}
 SLIPPED = Tag.VEER_LEFT | Tag.VEER_RIGHT | Tag.BACK | Tag.STAY
-ENDS = Tag.GOAL | Tag.HOLE | Tag.EXIT
+ENDS = Tag.GOAL | Tag.HOLE | Tag.EXIT | Tag.HORIZON
 
 
 class Outcome(NamedTuple):
@@ -96,6 +99,7 @@ class MDP:
     exists: Bools  # false for placeholders, such as walls, which no outcome reaches and which have no value
     gamma: float
     max_steps: int
+    horizon: int | None = None  # its states then count the steps that are left, so a solver needs no clock
 
     @property
     def size(self) -> int:
@@ -108,6 +112,11 @@ class MDP:
     @property
     def restart(self) -> int:
         return self.size + 1
+
+    @property
+    def endings(self) -> dict[str, Tag]:
+        """The ways to end that its reports list. Only a world with a horizon is told of that one."""
+        return {name: tag for name, tag in ENDING_TAGS.items() if tag is not Tag.HORIZON or self.horizon}
 
     @property
     def arrays(self) -> OutcomeArrays:

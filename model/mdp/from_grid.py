@@ -1,5 +1,7 @@
 """A gridworld's MDP: its settings laid out as arrays for `grid_rules`."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ..basics.arrays import Floats, Ints
@@ -9,9 +11,11 @@ from ..world.kinds import TERMINAL, UNOCCUPIED, WALKABLE, among
 from ..world.parameters import SLIPS
 from .finite import MDP, SLIP_TAGS, OutcomeArrays
 
+if TYPE_CHECKING:
+    from .grid_rules import Actions, CellSettings, Ground
+
 # The moves, and standing still last.
 _STEPS = [*DIRECTIONS.values(), (0, 0)]
-_SLIPPED = np.array([[_STEPS.index(veered(move, slip)) for slip in SLIPS] for move in DIRECTIONS.values()])
 _SLIP_TAGS = np.array([SLIP_TAGS[slip] for slip in SLIPS])
 
 
@@ -27,7 +31,7 @@ def cell_rewards(world: World) -> Floats:
         by_kind[kind] = world.rewards.of_kind(kind)
     rewards = by_kind.take(world.grid.ravel())
     entries = world.cells.columns
-    rewards[_entry_states(world)[entries.has["reward"]]] = entries.reward[entries.has["reward"]]
+    rewards[entry_states(world)[entries.has["reward"]]] = entries.reward[entries.has["reward"]]
     return rewards
 
 
@@ -38,21 +42,34 @@ def start_chances(world: World) -> Floats:
     if not starts.any():
         return weights
     entries = world.cells.columns
-    weights[_entry_states(world)[entries.has["start_weight"]]] = entries.start_weight[entries.has["start_weight"]]
+    weights[entry_states(world)[entries.has["start_weight"]]] = entries.start_weight[entries.has["start_weight"]]
     weights /= weights.max()  # or the sum could overflow
     weights /= weights.sum()
     return weights
 
 
-def grid_mdp(world: World) -> MDP:
-    from .grid_rules import Actions, CellSettings, Ground, write_outcomes
+def ground_of(world: World) -> "Ground":
+    from .grid_rules import Ground
 
-    actions, entries, size = grid_actions(world), world.cells.columns, world.grid.size
+    return Ground(world.effects, cell_rewards(world), float(world.rewards.bump), world.reward_on == "leave")
+
+
+def actions_of(world: World) -> "Actions":
+    from .grid_rules import Actions
+
+    slipped = [[_STEPS.index(veered(DIRECTIONS[move], slip)) for slip in SLIPS] for move in world.directions]
+    return Actions(np.array(_STEPS), np.array(slipped), _SLIP_TAGS, has_exit=EXIT in grid_actions(world))
+
+
+def settings_of(world: World) -> "CellSettings":
+    from .grid_rules import CellSettings
+
+    entries = world.cells.columns
     # Row 0 of each table of settings is for the cells that have no entry.
-    entry_of = np.zeros(size, np.int32)
-    entry_of[_entry_states(world)] = np.arange(1, len(entries.at) + 1)
+    entry_of = np.zeros(world.grid.size, np.int32)
+    entry_of[entry_states(world)] = np.arange(1, len(entries.at) + 1)
     world_slip = np.array(world.slip.chances)
-    settings = CellSettings(
+    return CellSettings(
         entry_of,
         slips=np.vstack([world_slip, np.where(entries.has["slip"][:, None], entries.slip, world_slip)]),
         winds=np.vstack([(0, 0), entries.wind]),
@@ -61,16 +78,17 @@ def grid_mdp(world: World) -> MDP:
         exits=np.append(np.nan, np.where(entries.has["exit"], entries.exit, np.nan)),
     )
 
+
+def grid_mdp(world: World) -> MDP:
+    """With nothing remembered: doors are open, and there are no coins, keys, boxes or horizon."""
+    from .grid_rules import write_outcomes
+
+    actions, settings, size = grid_actions(world), settings_of(world), world.grid.size
     # A move has an outcome for each slip that can happen, and an exit has one.
     slip_counts = np.count_nonzero(settings.slips, axis=1)
-    slips_in_all_cells = int(slip_counts[0] * (size - len(entries.at)) + slip_counts[1:].sum())
+    slips_in_all_cells = int(slip_counts[0] * (size - len(world.cells)) + slip_counts[1:].sum())
     out = OutcomeArrays.with_room(size * len(actions), world.moves * slips_in_all_cells + size)
-    write_outcomes(
-        Ground(world.effects, cell_rewards(world), float(world.rewards.bump), world.reward_on == "leave"),
-        Actions(np.array(_STEPS), _SLIPPED[: world.moves], _SLIP_TAGS, has_exit=EXIT in actions),
-        settings,
-        out,
-    )
+    write_outcomes(ground_of(world), actions_of(world), settings, out)
     return MDP(
         actions=actions,
         **out.trimmed(size * len(actions))._asdict(),
@@ -81,7 +99,8 @@ def grid_mdp(world: World) -> MDP:
     )
 
 
-def _entry_states(world: World) -> Ints:
+def entry_states(world: World) -> Ints:
+    """The state of each row of `world.cells.columns`."""
     return _states_at(world, world.cells.columns.at)
 
 

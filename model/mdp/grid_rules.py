@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.arrays import Floats, Ints, Letters
-from ..basics.jit import kernel
+from ..basics.jit import borrowing_helper, kernel
 from ..world.kinds import Effect
 from .finite import OutcomeArrays, Tag
 
@@ -71,17 +71,31 @@ def arrival_tags(effect: int, pay_on_leaving: bool) -> int:
     return ending_tag(effect)
 
 
+@borrowing_helper
+def land(ground: Ground, row: int, column: int, down: int, across: int) -> tuple[int, float, int]:
+    """The target, the reward and the tags of a move from a cell by (down, across), after slip and wind."""
+    rows, columns = ground.effects.shape
+    stop_row, stop_column, bumped = walk(ground.effects, row, column, down, across)
+    stop, effect = stop_row * columns + stop_column, ground.effects[stop_row, stop_column]
+    if effect == SENDS_BACK:
+        restart = rows * columns + 1
+        return restart, ground.cell_reward[stop], FELL
+    paying_cell = row * columns + column if ground.pay_on_leaving else stop
+    reward = ground.cell_reward[paying_cell] + (ground.bump_reward if bumped else 0.0)
+    return stop, reward, (BUMPED if bumped else 0) | arrival_tags(effect, ground.pay_on_leaving)
+
+
 @kernel
 def write_outcomes(ground: Ground, actions: Actions, settings: CellSettings, out: OutcomeArrays) -> None:
     # Unpacked once: reading an array from a tuple inside the loop would count a reference to it each time.
-    effects, cell_reward, bump_reward, pay_on_leaving = ground
+    effects, cell_reward, _, pay_on_leaving = ground
     steps, slipped, slip_tags, has_exit = actions
     entry_of, slips, winds, teleports, teleport_rewards, exits = settings
     first, target, chance, reward, tags = out
 
     rows, columns = effects.shape
     moves, standing_still = len(slipped), len(steps) - 1
-    end, restart = rows * columns, rows * columns + 1
+    end, ways_to_go = rows * columns, max(moves, 4)  # with two moves, the agent can still veer up or down
     # Several moves can slip into the same step, so where each step lands is worked out once for a cell.
     step_target, step_tags = np.empty(len(steps), np.int64), np.empty(len(steps), np.int64)
     step_reward = np.empty(len(steps), np.float64)
@@ -105,20 +119,12 @@ def write_outcomes(ground: Ground, actions: Actions, settings: CellSettings, out
             else:
                 wind_down, wind_across = winds[entry, 0], winds[entry, 1]
                 blown = BLOWN if wind_down != 0 or wind_across != 0 else 0
-                possible_steps = moves + 1 if slips[entry, STAY] > 0 else moves
+                possible_steps = ways_to_go + 1 if slips[entry, STAY] > 0 else ways_to_go
                 for index in range(possible_steps):
-                    step = index if index < moves else standing_still
+                    step = index if index < ways_to_go else standing_still
                     down, across = steps[step, 0] + wind_down, steps[step, 1] + wind_across
-                    stop_row, stop_column, bumped = walk(effects, row, column, down, across)
-                    stop, stop_effect = stop_row * columns + stop_column, effects[stop_row, stop_column]
-                    if stop_effect == SENDS_BACK:
-                        step_target[step], step_reward[step] = restart, cell_reward[stop]
-                        step_tags[step] = blown | FELL
-                    else:
-                        paying_cell = state if pay_on_leaving else stop
-                        step_target[step] = stop
-                        step_reward[step] = cell_reward[paying_cell] + (bump_reward if bumped else 0.0)
-                        step_tags[step] = blown | (BUMPED if bumped else 0) | arrival_tags(stop_effect, pay_on_leaving)
+                    step_target[step], step_reward[step], landing_tags = land(ground, row, column, down, across)
+                    step_tags[step] = blown | landing_tags
                 for move in range(moves):
                     first[pair] = count
                     pair += 1

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..basics.notation import PLAIN, Notation
 from ..basics.numbers import quoted, short
 from ..world import DIRECTIONS, GLYPHS, Position, World
+from ..world.cells import COLOURS
 from ..world.geometry import veered
 from .finite import SLIP_TAGS, Outcome, Tag
 from .problem import Problem
@@ -16,9 +17,12 @@ _EVENTS = {
     Tag.BUMP: "bumped",
     Tag.PUSH: "pushed a box",
     Tag.WATER: "splashed into water",
+    Tag.COIN: "took a coin",
+    Tag.KEY: "took a key",
     Tag.CLIFF: "fell off the cliff and went back to a start",
     Tag.GOAL: "reached the goal",
     Tag.HOLE: "fell into a hole",
+    Tag.HORIZON: "ran out of time",
 }
 
 
@@ -35,6 +39,7 @@ def slip_of(tags: Tag) -> str:
 
 def movement(problem: Problem, state: int, action: int, outcome: Outcome) -> Movement:
     from .grid_rules import walk
+    from .rules.doors import effects_with
 
     world, origin = problem.world, problem.states.cell(state)
     assert isinstance(world, World)
@@ -44,8 +49,10 @@ def movement(problem: Problem, state: int, action: int, outcome: Outcome) -> Mov
     (down, across), wind = veered(intended, slip_of(outcome.tags)), world.cells.at(origin).wind or (0, 0)
     actual = (down + wind[0], across + wind[1])
     if outcome.tags & Tag.CLIFF:
+        keys = sum(1 << COLOURS.index(colour) for colour in problem.states.held(state).keys)
+        effects = effects_with(world, keys) if world.has_items else world.effects
         # Not compiled, so that the caller never waits for the compiler.
-        return Movement(origin, intended, actual, walk.py_func(world.effects, *origin, *actual)[:2])  # type: ignore[attr-defined]
+        return Movement(origin, intended, actual, walk.py_func(effects, *origin, *actual)[:2])  # type: ignore[attr-defined]
     return Movement(origin, intended, actual, problem.states.cell(outcome.target))
 
 

@@ -1,6 +1,6 @@
 """A world together with its MDP."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..basics.errors import InputError
 from ..basics.notation import Notation
@@ -10,8 +10,6 @@ from ..world import AnyWorld, TableWorld
 from .finite import MDP
 from .from_grid import grid_mdp
 from .from_table import table_mdp
-from .memory_rules import rules_of
-from .product import product
 from .shaping import shaped
 from .states import GridStates, States, TableStates
 
@@ -48,8 +46,14 @@ def build(world: AnyWorld, progress: Progress = unwatched) -> Problem:
         raise InputError(f"{quoted(world)} is not a world; get one from `load` or `make`")
     progress(0.0)
     if isinstance(world, TableWorld):
-        return Problem(world, table_mdp(world), TableStates(world))
-    mdp, cells = shaped(world, grid_mdp(world)), GridStates(world)
-    if rules := rules_of(world):
-        return Problem(world, *product(mdp, cells, rules, progress))
-    return Problem(world, mdp, cells)
+        return _with_memory(Problem(world, table_mdp(world), TableStates(world)), progress)
+    problem = _with_memory(Problem(world, grid_mdp(world), GridStates(world)), progress)
+    return replace(problem, mdp=shaped(world, problem.mdp, problem.states.places()))
+
+
+def _with_memory(plain: Problem, progress: Progress) -> Problem:
+    if not (plain.world.remembers and plain.mdp.exists.any()):
+        return plain
+    from .product import product
+
+    return Problem(plain.world, *product(plain.mdp, plain.states, progress))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from copy import copy
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,13 @@ from ..world.kinds import HAZARDS, among
 from ..world.policies import StateKey
 from .finite import ENDS, MDP
 from .from_grid import cell_rewards
+
+
+class Held(NamedTuple):
+    """What the agent has taken."""
+
+    keys: tuple[str, ...] = ()  # their colours
+    coins: tuple[Position, ...] = ()  # where they lay
 
 
 class States(ABC):
@@ -65,6 +72,14 @@ class States(ABC):
         key = self.key(state)
         assert not isinstance(key, str)
         return key
+
+    def held(self, state: int | None) -> Held:
+        """In a state, or at the start."""
+        return Held()
+
+    def steps_left(self, state: int | None) -> int | None:
+        """In a state, or at the start; `None` if there is no horizon."""
+        return None
 
     def boxes(self, state: int | None) -> tuple[Position, ...]:
         """Where the boxes stand in a state, or at the start."""

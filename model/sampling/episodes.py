@@ -1,7 +1,7 @@
 """Seeded episodes: many at once, or one step by step."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
@@ -34,6 +34,7 @@ class Batch:
     met: Ints  # the tags of all its outcomes together
     last_states: Ints  # after an exit, the state that was left
     visits: Ints  # how often each state was occupied, over all episodes
+    endings: Mapping[str, Tag]  # the MDP's
 
     @property
     def mean_return(self) -> float:
@@ -52,7 +53,7 @@ class Batch:
     @property
     def outcomes(self) -> dict[str, int]:
         """How many episodes ended in each way."""
-        ended = {name: self.count(tag) for name, tag in ENDING_TAGS.items()}
+        ended = {name: self.count(tag) for name, tag in self.endings.items()}
         return ended | {TRUNCATED: len(self.met) - self.count(ENDS)}
 
     @property
@@ -76,7 +77,7 @@ class Episode:
     states: Ints
     actions: Ints
     outcomes: Ints  # indices into the MDP's arrays
-    ending: str | None  # "goal", "hole", "exit" or `TRUNCATED`; `None` if it can go on
+    ending: str | None  # "goal", "hole", "exit", "horizon" or `TRUNCATED`; `None` if it can go on
 
     def __len__(self) -> int:
         return len(self.actions)
@@ -115,7 +116,7 @@ def sample_batch(mdp: MDP, table: Floats, episodes: int, seed: int, progress: Pr
     check_episodes(episodes, MAX_EPISODES)
     check_can_start(mdp, seed)
     plan = Plan(table.ravel(), seed, 0, episodes, NO_STATE, forced_actions=np.empty(0, np.int64))
-    return _play(dynamics_of(mdp), plan, _empty_trace(0), progress)
+    return Batch(**_play(dynamics_of(mdp), plan, _empty_trace(0), progress)._asdict(), endings=mdp.endings)
 
 
 def sample_episode(
@@ -140,13 +141,13 @@ def sample_episode(
     plan = Plan(table.ravel(), seed, number, 1, NO_STATE if start is None else start, forced_actions)
 
     trace = _empty_trace(min(limit, _USUAL_LENGTH) + 1)
-    batch = _play(dynamics, plan, trace, unwatched)
-    length = int(batch.lengths[0])
+    tally = _play(dynamics, plan, trace, unwatched)
+    length = int(tally.lengths[0])
     check_can_keep(length)
     if length >= len(trace.states):  # the same draws give the same episode, now with room for all of it
         trace = _empty_trace(length + 1)
         _play(dynamics, plan, trace, unwatched)
-    ending = _ending(batch, mdp.max_steps)
+    ending = _ending(tally, mdp.max_steps)
     return Episode(mdp, trace.states[: length + 1], trace.actions[:length], trace.outcomes[:length], ending)
 
 
@@ -173,7 +174,7 @@ def _empty_trace(room: int) -> Trace:
     return Trace(*np.empty((3, room), np.int64))
 
 
-def _play(dynamics: Dynamics, plan: Plan, trace: Trace, progress: Progress) -> Batch:
+def _play(dynamics: Dynamics, plan: Plan, trace: Trace, progress: Progress) -> Tally:
     """In chunks, between which the work can be cancelled."""
     tally = Tally(
         totals=np.zeros(plan.episodes),
@@ -187,12 +188,12 @@ def _play(dynamics: Dynamics, plan: Plan, trace: Trace, progress: Progress) -> B
     while bookmark.episode < plan.episodes:
         progress(bookmark.episode / plan.episodes)
         bookmark = play(dynamics, plan, tally, trace, bookmark, _STEPS_A_CHUNK)
-    return Batch(**tally._asdict())
+    return tally
 
 
-def _ending(one_episode: Batch, max_steps: int) -> str | None:
+def _ending(one_episode: Tally, max_steps: int) -> str | None:
     for name, tag in ENDING_TAGS.items():
-        if one_episode.count(tag):
+        if one_episode.met[0] & tag.value:
             return name
     return TRUNCATED if one_episode.lengths[0] == max_steps else None
 

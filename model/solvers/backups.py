@@ -38,17 +38,28 @@ def back_up(
     model: SparseModel, values: Floats, scales: Floats, ties: TieRule = _FOR_EXACT_VALUES, order: Indices | None = None
 ) -> Backup:
     """One Bellman backup of finite values. The scale of each is handed on to its predecessors, in `order` if given."""
-    q = np.full(model.pair_count, np.nan)
-    best, within_margin = np.zeros(model.pair_count, np.bool_), np.zeros(model.pair_count, np.bool_)
     if order is None:
         order = np.flatnonzero(model.acting).astype(np.uint32)
-    most_actions = int(np.diff(model.first_pair).max())
-    work = _Work(q, best, within_margin, scales.copy(), np.empty(most_actions))
+    work = _Work.for_model(model, scales.copy(), in_place=False)
     # A tiny value may be what is left of a large sum some steps away. Each repeat hands scales on one step further.
     may_have_cancelled = model.is_small and ((scales > 0) & (scales < 1e-12 * scales.max())).any()
     for _ in range(20 if may_have_cancelled else 1):
         residual, largest_scale = _back_up(model.dynamics, order, values, ties, work)
-    return Backup(q, best, within_margin, residual, largest_scale)
+    return Backup(work.q, work.best, work.within_margin, residual, largest_scale)
+
+
+class Induced(NamedTuple):
+    values: Floats
+    scales: Floats
+    backup: Backup
+
+
+def backward_induction(model: SparseModel, ties: TieRule = _FOR_EXACT_VALUES) -> Induced:
+    """Where every outcome leads to a later state, one backup of each state, from the last, gives its exact value."""
+    last_first = np.flatnonzero(model.acting)[::-1].astype(np.uint32)
+    values, work = np.zeros(model.size), _Work.for_model(model, np.zeros(model.size), in_place=True)
+    _, largest_scale = _back_up(model.dynamics, last_first, values, ties, work)
+    return Induced(values, work.value_scales, Backup(work.q, work.best, work.within_margin, 0.0, largest_scale))
 
 
 class _Work(NamedTuple):
@@ -59,12 +70,21 @@ class _Work(NamedTuple):
     within_margin: Bools
     value_scales: Floats  # by state
     q_scales: Floats  # by action, for the state in hand
+    in_place: bool  # whether it writes the values too
+
+    @classmethod
+    def for_model(cls, model: SparseModel, value_scales: Floats, in_place: bool) -> "_Work":
+        best, within_margin = np.zeros((2, model.pair_count), np.bool_)
+        most_actions = int(np.diff(model.first_pair).max())
+        return cls(
+            np.full(model.pair_count, np.nan), best, within_margin, value_scales, np.empty(most_actions), in_place
+        )
 
 
 @kernel
 def _back_up(dynamics: Dynamics, order: Indices, values: Floats, ties: TieRule, work: _Work) -> tuple[float, float]:
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
-    q, best, within_margin, value_scales, q_scales = work
+    q, best, within_margin, value_scales, q_scales, in_place = work
     noise, margin = ties
     restart = len(values) - 1
     residual = largest_scale = 0.0
@@ -93,4 +113,6 @@ def _back_up(dynamics: Dynamics, order: Indices, values: Floats, ties: TieRule, 
                 value_scales[state] = max(value_scales[state], scale)
         residual = max(residual, abs(highest - values[state]))
         largest_scale = max(largest_scale, highest_scale)
+        if in_place:
+            values[state] = highest
     return residual, largest_scale

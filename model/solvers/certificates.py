@@ -10,7 +10,7 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.errors import AccuracyError
 from ..mdp import MDP
-from .backups import ROUNDING, Backup, TieRule, back_up
+from .backups import ROUNDING, Backup, TieRule, back_up, backward_induction
 from .chain import ChainValue, net_gain
 from .fast_sweeps import Swept, sweep_precision
 from .result import TIE, Loop
@@ -53,6 +53,22 @@ def certify_sweeps(mdp: MDP, model: SparseModel, swept: Swept) -> Certified | No
     backups_a_step = 2 if model.acting[model.restart] else 1
     error = backups_a_step * (backup.residual + ROUNDING * backup.largest_scale) / model.one_minus_gamma
     return Certified(swept.values, backup, error) if error <= allowed_error * 0.75 else None
+
+
+def certify_induction(mdp: MDP, model: SparseModel, chain: SparseModel | None = None) -> Certified | None:
+    """The optimal values, or those of a policy's `chain`, if no episode can come back to a state.
+
+    The only error is the rounding of each step. `None` if episodes can loop, or are so long that it adds up.
+    """
+    steps = (chain or model).longest_episode
+    if steps is None:
+        return None
+    margin = tolerance(mdp, np.zeros(0)) / (4 * max(steps, 1))  # as in `certify_sweeps`
+    values, scales, backup = backward_induction(chain or model, TieRule(margin=margin))
+    error = steps * ROUNDING * backup.largest_scale
+    if error > tolerance(mdp, values) * 0.75:
+        return None
+    return Certified(values, back_up(model, values, scales) if chain else backup, error)
 
 
 def certify_chain(mdp: MDP, model: SparseModel, value: ChainValue, errors: Floats) -> Certified:

@@ -1,5 +1,7 @@
 """Optimal values and the values of a given policy, each vouched for or refused.
 
+Where no episode can come back to a state, as under a horizon, backward induction does it in one pass.
+
 For γ < 1, sweeps come first. Values whose Bellman residual is ρ are within ρ / (1 − γ) of the truth, and if
 that is accurate enough they are the answer. Otherwise, and always at γ = 1, sweeps only suggest a policy, and
 policy iteration finishes the job by elimination. docs/solving.md has the argument for its accuracy.
@@ -13,7 +15,7 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..basics.progress import Progress, part
 from ..mdp import MDP
 from .backups import ROUNDING
-from .certificates import Certified, back_up_swept, certify_chain, certify_sweeps
+from .certificates import Certified, back_up_swept, certify_chain, certify_induction, certify_sweeps
 from .chain import chain_value, net_gain
 from .fast_sweeps import sweep_budget, sweep_to_convergence
 from .optimal_policy import by_policy_iteration
@@ -27,6 +29,9 @@ _NEAR_UNDERFLOW = 1e-200
 
 def optimal(mdp: MDP, progress: Progress) -> Result:
     model = SparseModel.of(mdp)
+    if induced := certify_induction(mdp, model):
+        policy = shortest_routes(model, _pairs_worth_taking(model, induced), progress)
+        return _result(mdp, induced, actions_of(mdp, policy))
     if not model.is_discounted:
         answer, policy = by_policy_iteration(mdp, model, None, progress)
         return _result(mdp, answer, actions_of(mdp, policy))
@@ -43,6 +48,8 @@ def evaluate(mdp: MDP, table: Floats, progress: Progress) -> Result:
     model = SparseModel.of(mdp)
     chain = model.chain_of_stochastic(np.append(table.ravel(), 1.0))  # `restart` always takes its one pair
     likeliest_action = np.where(mdp.acting, table.argmax(axis=1), -1)
+    if induced := certify_induction(mdp, model, chain):
+        return _result(mdp, induced, likeliest_action, table)
     sweeps_can_converge = model.one_minus_gamma * sweep_budget(chain) > 12  # in place, to about eleven digits
     if sweeps_can_converge:
         swept = sweep_to_convergence(chain, part(progress, 0, 0.5))

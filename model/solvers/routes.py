@@ -8,6 +8,7 @@ import numpy as np
 from ..basics.arrays import Bools, Ints
 from ..basics.jit import kernel
 from ..basics.progress import Progress
+from .backups import backward_induction
 from .fast_sweeps import sweep
 from .graph import UNREACHED, Predecessors, can_end, sure_to_end, unreached
 from .sparse_model import NO_PAIR, Dynamics, SparseModel
@@ -75,7 +76,9 @@ def _fewest_expected_steps(
     steps = 1 + _STEPS_FOR_GETTING_STUCK * walk.chance_of_entering(model.acting & ~moving)
     walk = replace(walk, reward=-steps, gamma=1.0)
     precision, budget = (1e-12, 4000) if walk.is_small else (1e-4, 1200)
-    values = sweep(walk, precision, progress, budget).values
+    values = (
+        backward_induction(walk).values if walk.longest_episode else sweep(walk, precision, progress, budget).values
+    )
     advantage, _ = walk.advantages(values, np.zeros(walk.size))
     greedy = walk.first_among(advantage >= walk.highest(advantage)[walk.state_of_pair] - _SAME_LENGTH)
     # Sweeps that stop short can leave a pocket whose greedy pairs go round for ever.

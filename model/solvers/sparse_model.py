@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.jit import kernel
 from ..basics.numbers import exact_text
-from ..mdp import MDP, Tag
+from ..mdp import MDP
 
 # Unsigned, which spares compiled code a test for negative indices.
 Indices = NDArray[np.uint32]
@@ -61,8 +61,7 @@ class SparseModel:
     def of(cls, mdp: MDP) -> "SparseModel":
         """The MDP's pairs keep their numbers. One more, the last, leads from `restart` to the starts."""
         target, chance = mdp.target, mdp.chance
-        can_restart = np.bitwise_or.reduce(mdp.tags, initial=0) & Tag.CLIFF.value
-        if can_restart:
+        if target.max(initial=0) == mdp.restart:
             target = np.concatenate([target, mdp.starts], dtype=np.int32)
             chance = np.concatenate([chance, mdp.start[mdp.starts]])
         pair_count = len(mdp.first) - 1
@@ -131,6 +130,12 @@ class SparseModel:
     @property
     def terminal(self) -> Bools:
         return ~self.acting
+
+    @cached_property
+    def longest_episode(self) -> int | None:
+        """In steps, if every outcome leads to a later state, as under a horizon. Otherwise `None`."""
+        steps = _longest_episode(self.graph, np.zeros(self.size, np.int32))
+        return None if steps < 0 else steps
 
     @cached_property
     def state_of_pair(self) -> Ints:
@@ -251,6 +256,19 @@ def _expected(first_outcome: Indices, target: Indices, chance: Floats, values: F
         for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
             total += chance[outcome] * values[target[outcome]]
         mean[pair] = total
+
+
+@kernel
+def _longest_episode(graph: Graph, steps_to_go: Ints) -> int:
+    first_pair, first_outcome, target = graph
+    longest = 0
+    for state in range(len(steps_to_go) - 1, -1, -1):
+        for outcome in range(first_outcome[first_pair[state]], first_outcome[first_pair[state + 1]]):
+            if target[outcome] <= state:
+                return -1
+            steps_to_go[state] = max(steps_to_go[state], steps_to_go[target[outcome]] + 1)
+        longest = max(longest, steps_to_go[state])
+    return longest
 
 
 @kernel

@@ -7,7 +7,6 @@ from ..analysis.endings import Endings
 from ..analysis.study import Study
 from ..basics.notation import Notation
 from ..basics.numbers import percent
-from ..mdp.finite import ENDING_TAGS
 from ..picture.crowd.moment import CrowdMoment, CrowdStep
 from ..picture.scene import FILLS, Marks, Overlay, Playhead, Scene, shading_for
 from ..sampling import Episode
@@ -19,7 +18,7 @@ from .settings import CrowdSettings
 from .view import View
 
 _HEADERS = ("", "agents", "sampled", "exact")
-_ENDED = {"goal": "in a goal", "hole": "in a hole", "exit": "exited"}
+_ENDED = {"horizon": "out of time", "goal": "in a goal", "hole": "in a hole", "exit": "exited"}
 
 
 def crowd_for(study: Study, settings: CrowdSettings) -> Crowd:
@@ -66,7 +65,9 @@ def tally_in_words(census: Census, exact: bool = False) -> str:
         words = words | {"goal": "succeeded"}
     unfinished = "cut off at the step limit" if census.t == problem.mdp.max_steps else "under way"
     amounts = {unfinished: census.chance_under_way if exact else census.under_way}
-    amounts |= {words[how]: endings.chance_of(how) if exact else endings.episodes_with(how) for how in ENDING_TAGS}
+    amounts |= {
+        words[how]: endings.chance_of(how) if exact else endings.episodes_with(how) for how in problem.mdp.endings
+    }
     parts = (f"{percent(amount) if exact else f'{amount:,}'} {what}" for what, amount in amounts.items() if amount)
     return f"t = {census.t:,}: {' · '.join(parts)}"
 

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
+from numbers import Integral
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
@@ -28,6 +29,7 @@ class BaseWorld(ShownInNotebooks, ABC):
     name: str = ""
     notes: str = ""
     gamma: float = 0.9
+    horizon: int | None = None  # the episode ends after so many steps, and the agent knows how many are left
     max_steps: int = 1000
     policy: PolicyChoice = field(default_factory=PolicyChoice)  # the one that the window shows
     policies: tuple[OwnPolicy, ...] = ()
@@ -39,6 +41,8 @@ class BaseWorld(ShownInNotebooks, ABC):
             raise InputError(f"gamma is {shown}; it must be from 0 to 1")
         if not 1 <= self.max_steps <= MAX_STEPS:
             raise InputError(f"max_steps is {self.max_steps}; it must be from 1 to {MAX_STEPS:,}")
+        if self.horizon is not None:
+            self._check_horizon(self.horizon)
         if len(self.policies) > MAX_POLICIES:
             raise InputError(f"policies: there are more than the limit of {MAX_POLICIES:,}")
         names: set[str] = set()
@@ -48,6 +52,12 @@ class BaseWorld(ShownInNotebooks, ABC):
             names.add(own.name)
         if self.policy.kind is None and self.policy.name not in names:
             raise InputError(f"policy: there is none named {quoted(self.policy.name)}")
+
+    @staticmethod
+    def _check_horizon(horizon: int) -> None:
+        is_whole = isinstance(horizon, Integral) and not isinstance(horizon, bool)
+        if not (is_whole and 1 <= horizon <= MAX_STEPS):
+            raise InputError(f"horizon is {horizon}; it must be a whole number from 1 to {MAX_STEPS:,}, or left out")
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed, such as `world.replace(gamma=0.99)`."""
@@ -106,6 +116,11 @@ class BaseWorld(ShownInNotebooks, ABC):
 
     def label(self, at: StateKey) -> str:
         return str(at)
+
+    @property
+    def remembers(self) -> bool:
+        """Whether a state is more than a place: it also holds the steps left, what has been taken, or the boxes."""
+        return self.horizon is not None
 
     # A world with no map has no directions, arrows, slip or reward timing.
 

@@ -9,10 +9,14 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, Letters
 from ..basics.errors import InputError
+from ..basics.numbers import quoted
 from .geometry import Position
-from .kinds import KINDS, UNOCCUPIED, WALKABLE, Effect, Kind, among
-from .limits import MAX_SIDE, check_entries, check_reward
+from .kinds import GROUND, KINDS, UNOCCUPIED, WALKABLE, Effect, Kind, among
+from .limits import MAX_COINS, MAX_SIDE, check_entries, check_reward
 from .parameters import Slip
+
+ITEMS = ("coin", "key", "door")  # the settings that put something on a cell, which has room for one
+COLOURS = ("red", "blue", "green", "yellow")  # of keys and doors
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,9 @@ class Cell:
     teleport: Teleport | None = None
     exit: float | None = None
     start_weight: float | None = None
+    coin: float | None = None  # paid the first time that the agent stops here
+    key: str | None = None  # a colour
+    door: str | None = None  # a wall until a key of this colour is held
 
     def __post_init__(self) -> None:
         if self.reward is not None:
@@ -43,6 +50,18 @@ class Cell:
             check_reward("exit", self.exit)
         if self.start_weight is not None and not 0 < self.start_weight < math.inf:
             raise InputError(f"start_weight is {self.start_weight:g}; it must be a number above 0")
+        if self.coin is not None:
+            check_reward("coin", self.coin)
+        for name, colour in (("key", self.key), ("door", self.door)):
+            if colour is not None and colour not in COLOURS:
+                raise InputError(f"{name} is {quoted(colour)}; it must be one of the colours {', '.join(COLOURS)}")
+        if len(items := [name for name in ITEMS if getattr(self, name) is not None]) > 1:
+            raise InputError(f"a cell holds one coin, key or door, and this has a {' and a '.join(items)}")
+
+    @property
+    def item(self) -> str | None:
+        """Which of `ITEMS` is on the cell."""
+        return next((name for name in ITEMS if getattr(self, name) is not None), None)
 
     def fitted_to(self, kind: Kind) -> "Cell":
         """This cell without the settings that `kind` does not take."""
@@ -61,6 +80,10 @@ def _settings_taken(kind: Kind) -> tuple[str, ...]:
         taken += ["slip", "wind", "teleport", "exit"]
     if kind is Kind.START:
         taken += ["start_weight"]
+    if kind in GROUND:
+        taken += ["coin", "key"]
+    if kind is Kind.FLOOR:
+        taken += ["door"]
     return tuple(taken)
 
 
@@ -80,6 +103,12 @@ class CellColumns:
     teleport_reward: Floats
     exit: Floats
     start_weight: Floats
+    coin: Floats
+    colour: Ints  # of a key or door: its index in `COLOURS`
+
+    @property
+    def has_item(self) -> Bools:
+        return self.has["coin"] | self.has["key"] | self.has["door"]
 
 
 class Cells(Mapping[Position, Cell]):
@@ -141,6 +170,8 @@ class Cells(Mapping[Position, Cell]):
             teleport_reward=np.array([teleport.reward for teleport in teleports], np.float64),
             exit=np.array([cell.exit or 0 for cell in cells], np.float64),
             start_weight=np.array([cell.start_weight or 0 for cell in cells], np.float64),
+            coin=np.array([cell.coin or 0 for cell in cells], np.float64),
+            colour=np.array([COLOURS.index(cell.key or cell.door or COLOURS[0]) for cell in cells], np.int64),
         )
 
     def check(self, grid: Letters) -> None:
@@ -157,6 +188,15 @@ class Cells(Mapping[Position, Cell]):
                     self._refuse((kinds == kind) & columns.has[name], f"a {kind.noun} cell takes no {name}")
         self._refuse(_outside(columns.teleport_to, grid), f"the teleport's target is {off_grid}")
         self._refuse(self.stranded(grid), "the teleport's target is a wall or a cliff")
+        self._refuse(self.aimed_at_items(grid.shape[1]), "the teleport's target has a coin, a key or a door")
+        if (coins := int(np.count_nonzero(columns.has["coin"]))) > MAX_COINS:
+            raise InputError(f"cells: there are {coins:,} coins, past the limit of {MAX_COINS:,}")
+
+    def aimed_at_items(self, width: int) -> Bools:
+        """Which entries teleport onto a coin, a key or a door, on a grid of so many columns."""
+        columns, cell_number = self.columns, np.array([width, 1])
+        items = columns.at[columns.has_item] @ cell_number
+        return columns.has["teleport"] & np.isin(columns.teleport_to @ cell_number, items)
 
     def stranded(self, grid: Letters) -> Bools:
         """Which entries teleport to a cell that cannot be occupied."""

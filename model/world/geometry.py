@@ -17,6 +17,8 @@ DIRECTIONS: dict[str, Position] = {
     "down-left": (1, -1),
     "up-left": (-1, -1),
 }
+# The directions that a world offers, by its `moves`.
+MOVES = {2: ("right", "left"), 4: tuple(DIRECTIONS)[:4], 8: tuple(DIRECTIONS)}
 EXIT = "exit"
 FROZEN_LAKE_ORDER = ("left", "down", "right", "up")  # Gymnasium's
 GLYPHS = dict(zip([*DIRECTIONS, EXIT], "↑→↓←↗↘↙↖x", strict=True))

@@ -14,7 +14,7 @@ from ..basics.numbers import counted, quoted
 from .base import BaseWorld
 from .cells import Cells
 from .chances import exact
-from .geometry import DIRECTIONS, GLYPHS, Position
+from .geometry import GLYPHS, MOVES, Position
 from .kinds import CLIFFS, GROUND, REWARD_NAMES, REWARDS, WALKABLE, Kind, effects_of
 from .labels import Labels
 from .letters import checked_grid, grid_from_rows, rows_from_grid
@@ -48,7 +48,7 @@ class World(BaseWorld):
     slip: Slip = NO_SLIP
     rewards: Rewards = field(default_factory=Rewards)
     reward_on: Literal["enter", "leave"] = "enter"
-    moves: Literal[4, 8] = 4
+    moves: Literal[2, 4, 8] = 4
     cells: Cells = field(default_factory=Cells)
     labels: Labels = Labels.ROW_COLUMN
     shaping: Shaping = field(default_factory=Shaping)
@@ -60,8 +60,8 @@ class World(BaseWorld):
         object.__setattr__(self, "grid", checked_grid(self.grid))
         if self.reward_on not in _TIMINGS:
             raise InputError(f'reward_on is {quoted(self.reward_on)}; it must be "enter" or "leave"')
-        if self.moves not in (4, 8):
-            raise InputError(f"moves is {self.moves}; it must be 4 or 8")
+        if self.moves not in MOVES:
+            raise InputError(f"moves is {self.moves}; it must be 2, 4 or 8")
         for name, wanted in _TYPES.items():
             if not isinstance(getattr(self, name), wanted):
                 raise InputError(f"{name} must be a {wanted.__name__}; `change` takes the plain values of a world file")
@@ -102,8 +102,17 @@ class World(BaseWorld):
         return self.shape, self.boxes
 
     @property
+    def has_items(self) -> bool:
+        """Whether there is a coin, a key or a door."""
+        return bool(self.cells.columns.has_item.any())
+
+    @property
+    def remembers(self) -> bool:
+        return super().remembers or bool(self.boxes) or self.has_items
+
+    @property
     def directions(self) -> tuple[str, ...]:
-        return tuple(DIRECTIONS)[: self.moves]
+        return MOVES[self.moves]
 
     @property
     def glyphs(self) -> Mapping[str, str]:
@@ -200,10 +209,10 @@ class World(BaseWorld):
         parameters = super().sweepable()
         for name, amount in self.rewards.items():
             parameters.append(Parameter(f"rewards.{name}", Quantity.REWARD, amount, partial(self._with_reward, name)))
-        is_puzzle = bool(self.boxes)  # with no chance to move at all, no box is ever pushed
+        # With no chance to move one way, some box may never be pushed, or some coin never taken.
         for name, typed in self.slip.typed.items():
             chance, world_with = float(exact(typed)), partial(self._with_slip, name)
-            parameters.append(Parameter(f"slip.{name}", Quantity.CHANCE, chance, world_with, is_puzzle))
+            parameters.append(Parameter(f"slip.{name}", Quantity.CHANCE, chance, world_with, self.remembers))
         if self.shaping.kind != "none":
             parameters.append(Parameter("shaping.bonus", Quantity.REWARD, self.shaping.bonus, self._with_bonus))
         return parameters
@@ -238,6 +247,8 @@ class World(BaseWorld):
                     raise InputError(f"{key}[{index}]: {list(at)} is off the grid")
                 if self.kind(at) not in STANDS_ON[key]:
                     raise InputError(f"{key}[{index}]: {list(at)} is a {self.kind(at).noun} cell")
+                if key == "boxes" and (item := self.cells.at(at).item):
+                    raise InputError(f"{key}[{index}]: {list(at)} has a {item}")
                 if at in places[:index]:
                     raise InputError(f"{key}[{index}]: {list(at)} is listed twice")
 

@@ -1,89 +1,64 @@
-"""The explorer of product states, under the box rule and under two rules that only this file has."""
-
-from typing import NamedTuple
+"""Coins, keys, doors, boxes and the clock, in worlds small enough to work by hand."""
 
 import numpy as np
 import pytest
-from gridworld_lab.model import change, load, make, rollout, solve
-from gridworld_lab.model.basics.progress import unwatched
+from gridworld_lab.model import InputError, change, load, make, rollout, sample, solve
 from gridworld_lab.model.files.tables import trajectories_csv, values_csv
-from gridworld_lab.model.mdp import Problem, Tag, build
-from gridworld_lab.model.mdp.from_grid import grid_mdp
-from gridworld_lab.model.mdp.memory_rules import BoxRule, Landing
-from gridworld_lab.model.mdp.product import product
-from gridworld_lab.model.mdp.states import GridStates
-from gridworld_lab.model.policies.solution import solve_problem
+from gridworld_lab.model.mdp import Tag, build
 
 
-class Tip(NamedTuple):
-    """Pays the first time that the agent stops on a place."""
-
-    initial: np.ndarray
-    place: int
-    amount: float
-
-    def allows_start(self, places):
-        return places != self.place
-
-    def describe(self, memory, name_of):
-        return "tipped" if memory[0] else "not tipped"
-
-    def is_over(self, memory):
-        return False
-
-    def revise(self, memory, move, landing):
-        if landing.place != self.place or memory[0]:
-            return landing
-        memory[0] = 1
-        return Landing(landing.place, landing.reward + self.amount, landing.tags)
+def names_of(problem):
+    return [problem.states.name(state) for state in range(problem.mdp.size)]
 
 
-class Countdown(NamedTuple):
-    initial: np.ndarray
-
-    def allows_start(self, places):
-        return np.ones(len(places), bool)
-
-    def describe(self, memory, name_of):
-        return f"{memory[0]} left"
-
-    def is_over(self, memory):
-        return memory[0] == 0
-
-    def revise(self, memory, move, landing):
-        memory[0] -= 1
-        return landing
+def outcomes_of(problem, state, action):
+    outcomes = problem.mdp.outcomes(names_of(problem).index(state), problem.mdp.actions.index(action))
+    return [(problem.states.name(each.target), each.chance, each.reward, each.tags) for each in outcomes]
 
 
-def tip(place, amount):
-    return Tip(np.zeros(1, np.int32), place, float(amount))
+def test_a_coin_is_paid_once():
+    world = make([".S.G"], gamma=0.5, rewards={"goal": 8}, cells=[{"at": [0, 0], "coin": 4}])
+    # Left for the coin, and then three moves to the goal: 4 + 8 / 2³.
+    assert solve(world).start_value == pytest.approx(5)
+    without, with_it = [f"(0, {c}) [nothing taken]" for c in (1, 2, 3)], [f"(0, {c}) [coin (0, 0)]" for c in range(4)]
+    assert set(names_of(build(world))) == {*without, *with_it}
 
 
-def countdown(steps):
-    return Countdown(np.array([steps], np.int32))
+def test_more_coins_than_one_number_has_bits_are_each_paid_once():
+    coins = [{"at": [0, column], "coin": column} for column in range(1, 71)]
+    assert solve(make(["S" + "." * 70], gamma=1, cells=coins)).start_value == pytest.approx(70 * 71 / 2)
 
 
-def under(plain, *rules):
-    return Problem(plain.world, *product(plain.mdp, plain.states, list(rules), unwatched))
-
-
-def test_a_tip_is_paid_once():
-    problem = under(build(make([".S.G"], gamma=0.5, rewards={"goal": 8})), tip(0, 4))
-    # Left for the tip, and then three moves to the goal: 4 + 8 / 2³.
-    assert solve_problem(problem).start_value == pytest.approx(5)
-    names = {problem.states.name(state) for state in range(problem.mdp.size)}
-    assert names == {f"(0, {c}) [not tipped]" for c in (1, 2, 3)} | {f"(0, {c}) [tipped]" for c in range(4)}
-
-
-def test_a_fall_keeps_the_memory_and_draws_a_start():
-    world = make(["C.SS"], cells=[{"at": [0, 3], "start_weight": 3}])
-    problem = under(build(world), tip(1, 1))
-    on_the_tip = [problem.states.name(state) for state in range(problem.mdp.size)].index("(0, 1) [tipped]")
-    falls = problem.mdp.outcomes(on_the_tip, problem.mdp.actions.index("left"))
-    assert [(problem.states.name(fall.target), fall.chance, fall.reward, fall.tags) for fall in falls] == [
-        ("(0, 2) [tipped]", 0.25, -100, Tag.CLIFF),
-        ("(0, 3) [tipped]", 0.75, -100, Tag.CLIFF),
+def test_a_fall_keeps_the_coin_and_draws_a_start():
+    problem = build(make(["C.SS"], cells=[{"at": [0, 3], "start_weight": 3}, {"at": [0, 1], "coin": 1}]))
+    assert outcomes_of(problem, "(0, 1) [coin (0, 1)]", "left") == [
+        ("(0, 2) [coin (0, 1)]", 0.25, -100, Tag.CLIFF),
+        ("(0, 3) [coin (0, 1)]", 0.75, -100, Tag.CLIFF),
     ]
+
+
+def test_a_door_opens_only_to_its_own_key():
+    def steps_to_the_goal(key):
+        cells = [{"at": [0, 0], "key": key}, {"at": [0, 2], "door": "blue"}]
+        return -solve(make([".S.G"], gamma=1, rewards={"step": -1, "goal": -1}, cells=cells)).start_value
+
+    assert (steps_to_the_goal("blue"), steps_to_the_goal("red")) == (4, np.inf)
+
+
+def test_wind_stops_the_agent_before_a_locked_door_and_carries_it_through_an_open_one():
+    cells = [{"at": [0, 0], "key": "red"}, {"at": [0, 1], "wind": [0, 3]}, {"at": [0, 3], "door": "red"}]
+    problem = build(make([".S....", "......"], rewards={"bump": -5}, cells=cells))
+    assert outcomes_of(problem, "(0, 1) [nothing taken]", "right") == [
+        ("(0, 2) [nothing taken]", 1, -5, Tag.WIND | Tag.BUMP)
+    ]
+    assert outcomes_of(problem, "(0, 1) [red key]", "right") == [("(0, 5) [red key]", 1, 0, Tag.WIND)]
+
+
+@pytest.mark.parametrize(("key", "value"), [("green", 10), ("red", 0)])
+def test_a_box_goes_only_through_an_open_door(key, value):
+    cells = [{"at": [0, 0], "key": key}, {"at": [0, 3], "door": "green"}]
+    world = make([".S..."], boxes=[[0, 2]], targets=[[0, 4]], gamma=1, rewards={"goal": 10}, cells=cells)
+    assert solve(world).start_value == value
 
 
 WITH_EVERYTHING = {
@@ -96,22 +71,57 @@ WITH_EVERYTHING = {
 }
 
 
-@pytest.mark.parametrize("world", [make(**WITH_EVERYTHING), load("recycling-robot")], ids=["grid", "table"])
+ITEMS = [{"at": [0, 1], "coin": 3}, {"at": [1, 2], "key": "red"}, {"at": [1, 3], "door": "red"}]
+WORLDS = {
+    "grid": make(**WITH_EVERYTHING),
+    "items": make(**WITH_EVERYTHING | {"cells": WITH_EVERYTHING["cells"] + ITEMS}),
+    "boxes": load("one-box"),
+    "table": load("recycling-robot"),
+}
+
+
+@pytest.mark.parametrize("name", WORLDS)
 @pytest.mark.parametrize("steps", [1, 4])
-def test_a_countdown_gives_the_values_of_so_many_sweeps(world, steps):
-    counted_down = solve_problem(under(build(world), countdown(steps)))
-    assert counted_down.start_value == pytest.approx(solve(world, sweeps=steps).start_value)
+@pytest.mark.parametrize("policy", ["optimal", "uniform"])
+def test_a_horizon_gives_the_values_of_so_many_sweeps(name, steps, policy):
+    with_a_horizon, swept = (
+        solve(change(WORLDS[name], horizon=steps), policy),
+        solve(WORLDS[name], policy, sweeps=steps),
+    )
+    np.testing.assert_allclose(with_a_horizon.values, swept.values, atol=1e-12)
+    np.testing.assert_allclose(with_a_horizon.q, swept.q, atol=1e-12)
+
+
+def test_the_horizon_is_an_ending_unless_the_last_step_has_another():
+    def outcomes(horizon):
+        return sample(make(["S..G"], horizon=horizon, max_steps=horizon), episodes=5).outcomes
+
+    assert outcomes(2) == {"goal": 0, "hole": 0, "exit": 0, "horizon": 5, "truncated": 0}
+    assert outcomes(3) == {"goal": 5, "hole": 0, "exit": 0, "horizon": 0, "truncated": 0}
 
 
 @pytest.mark.parametrize(("steps", "value"), [(2, 10), (3, 13)])
-def test_three_rules_each_keep_their_own_memory(steps, value):
-    """Pushing the box home takes one move, or three by way of the tip."""
-    world = make([".S.."], boxes=[[0, 2]], targets=[[0, 3]], gamma=1, rewards={"goal": 10})
-    plain = Problem(world, grid_mdp(world), GridStates(world))
-    problem = under(plain, countdown(steps), BoxRule.of(world), tip(0, 3))
-    assert solve_problem(problem).start_value == pytest.approx(value)
-    assert problem.states.name(0) == f"(0, 1) [{steps} left; box (0, 2); not tipped]"
-    assert problem.states.boxes(None) == ((0, 2),)
+def test_each_rule_keeps_its_own_memory(steps, value):
+    """Pushing the box home takes one move, or three by way of the coin."""
+    puzzle = {"boxes": [[0, 2]], "targets": [[0, 3]], "cells": [{"at": [0, 0], "coin": 3}]}
+    solution = solve(make([".S.."], gamma=1, rewards={"goal": 10}, horizon=steps, **puzzle))
+    assert solution.start_value == pytest.approx(value)
+    assert solution.problem.states.name(0) == f"(0, 1) [box (0, 2); nothing taken; {steps} steps left]"
+
+
+def test_too_many_states_are_refused_with_their_count():
+    coins = [{"at": [row, column], "coin": 1} for row in range(1, 6) for column in range(4)]
+    with pytest.raises(InputError, match=r"104,857,600 states \(100 places × 1,048,576 sets of its 20 items\)"):
+        solve(make(["S" + "." * 9] + ["." * 10] * 9, cells=coins))
+
+
+def test_two_moves_are_right_and_left_and_can_still_veer():
+    world = make(["S.", "G."], moves=2, slip={"forward": 0.75, "right": 0.25})
+    assert solve(world).actions == ("right", "left")
+    assert outcomes_of(build(world), "(0, 0)", "right") == [
+        ("(0, 1)", 0.75, 0, Tag(0)),
+        ("(1, 0)", 0.25, 1, Tag.VEER_RIGHT | Tag.GOAL),
+    ]
 
 
 def test_a_box_that_cannot_move_is_a_bump_from_where_the_agent_stands():

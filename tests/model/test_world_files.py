@@ -15,7 +15,7 @@ from gridworld_lab.model.files.schema import json_schema
 from ..support.worlds import world
 
 DATA = Path(__file__).parents[1] / "data"
-WORLD_FIXTURES = [DATA / f"version-1-{kind}.json" for kind in ("boxes", "draft", "grid", "positions", "table")]
+WORLD_FIXTURES = [DATA / f"version-1-{kind}.json" for kind in ("boxes", "draft", "grid", "items", "positions", "table")]
 
 
 def file(**keys):
@@ -50,7 +50,7 @@ REFUSALS = [
     (file(slip={"forward": "1e999999999"}), "slip.forward"),
     (file(rewards={"goal": 2e12}), "rewards.goal is 2e+12, past the limit"),
     (file(rewards={"goal": 10**400}), "rewards.goal"),
-    (file(moves=6), "moves: should be 4 or 8, not 6"),
+    (file(moves=6), "moves: should be 2, 4 or 8, not 6"),
     (file(max_steps=0), "max_steps is 0"),
     (file(policy="mine"), 'there is none named "mine"'),
     (cell(at=[2, 0], reward=1), "cells, at [2, 0]: the position is off the 2 × 2 grid"),
