@@ -241,7 +241,7 @@ class Document(QObject):
 
     def _can_be_saved(self, world: AnyWorld) -> bool:
         """Tells the user if it cannot. Painting changes none of the parts that can be large."""
-        growing = ("name", "notes", "cells", "policies", "transitions")
+        growing = ("name", "notes", "cells", "policies", "transitions", "parameters")
         if world.same_states(self.world) and all(
             getattr(world, part, None) is getattr(self.world, part, None) for part in growing
         ):

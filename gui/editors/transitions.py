@@ -9,6 +9,7 @@ from ...model.basics.errors import InputError
 from ...model.basics.numbers import parse_number, short
 from ...model.world import TableWorld, table_edits
 from ...model.world.chances import as_typed, exact
+from ...model.world.table_terms import term_in
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, column, label, row, set_role
 from ..widgets.tables import EditableRows, Table
@@ -68,7 +69,7 @@ class Transitions(QWidget):
                 return [""] * len(_COLUMNS)
             entry = entries[line]
             numbers = (entry.p, entry.reward, start.get(entry.source, ""))
-            shown = (number if isinstance(number, str) else short(number, 6) for number in numbers)
+            shown = map(_text_of, numbers)
             return [entry.source, entry.action, entry.to, *shown]
 
         self.table.rows.flag_rows({line for lack in lacks for line in lack.rows}, self._lab.styling.theme.warning)
@@ -123,3 +124,9 @@ class Transitions(QWidget):
                 self._lab.document.edit(name, change(world))
                 return True
         return False
+
+
+def _text_of(number: float | str) -> str:
+    if term := term_in(number):
+        return term.typeset
+    return number if isinstance(number, str) else short(number, 6)

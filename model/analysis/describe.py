@@ -12,6 +12,7 @@ from ..world import AnyWorld, Cell, Kind, PolicyChoice, PolicyKind, Position, Sl
 from ..world.chances import Chance, as_typed, exact
 from ..world.edits import mask_of
 from ..world.kinds import CLIFFS, GROUND, KINDS, TERMINAL, UNOCCUPIED, WALKABLE, among, nouns
+from ..world.table_terms import symbol, term_in, value_of
 
 _SHAPING = {
     "closer": "Each move that lowers the distance to the nearest goal pays {bonus} more.",
@@ -50,22 +51,29 @@ def policy_in_words(solution: Solution, notation: Notation = PLAIN) -> list[str]
 
 def _table_rules(world: TableWorld, in_full: bool) -> list[str]:
     starts = ", ".join(f"{quoted(state)} (weight {_text(weight)})" for state, weight in world.start.items())
+    parameters = [f"{symbol(name)} = {_text(value)}" for name, value in world.parameters.items()]
     lead = "" if in_full else "Exactly: "
     return [
         "Each arrow shows its chance and its reward.",
+        *([f"The parameters are {', '.join(parameters)}."] if parameters else []),
         *(
             f"{lead}{quoted(entry.action)} in {quoted(entry.source)} leads to {quoted(entry.to)} "
-            f"with chance {_text(entry.p)}, and pays {_text(entry.reward)}."
+            f"with chance {_as_written(entry.p)}, and pays {_as_written(entry.reward)}."
             for entry in world.transitions
-            if in_full or _is_rounded_on_its_arrow(entry)
+            if in_full or _is_rounded_on_its_arrow(entry, world)
         ),
         f"An episode starts in {starts or 'any state that has an action'}.",
     ]
 
 
-def _is_rounded_on_its_arrow(entry: Transition) -> bool:
-    chance = float(exact(entry.p))
-    return float(f"{chance:.2g}") != chance or float(f"{entry.reward:.3g}") != entry.reward
+def _is_rounded_on_its_arrow(entry: Transition, world: TableWorld) -> bool:
+    chance = value_of(term, world.parameters) if (term := term_in(entry.p)) else float(exact(entry.p))
+    reward = value_of(term, world.parameters) if (term := term_in(entry.reward)) else float(entry.reward)
+    return float(f"{chance:.2g}") != chance or float(f"{reward:.3g}") != reward
+
+
+def _as_written(number: float | str) -> str:
+    return term.typeset if (term := term_in(number)) else _text(number)
 
 
 def _chance_text(chance: float) -> str:

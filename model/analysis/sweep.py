@@ -21,6 +21,7 @@ from ..mdp.movement import SLIP_WORDS
 from ..solvers import Result, solve_mdp
 from ..world import AnyWorld
 from ..world.sweepable import Parameter, Quantity
+from ..world.table_terms import GROUP, symbol
 from .fates import Fates, fates
 
 _INTERVALS = 40
@@ -66,9 +67,17 @@ def parameter_of(world: AnyWorld, name: str) -> Parameter[AnyWorld]:
 
 def title_of(parameter: str) -> str:
     group, _, name = parameter.partition(".")
+    if parameter.startswith(GROUP):
+        return "parameter γ" if symbol(name) == "γ" else symbol(name)
     return {"gamma": "γ", "rewards": f"{name} reward", "slip": f"{SLIP_WORDS.get(name)} chance"}.get(
         group, "shaping bonus"
     )
+
+
+def title_in_a_sentence(parameter: str) -> str:
+    """As in "the step reward", but "γ"."""
+    is_a_symbol = parameter == "gamma" or parameter.startswith(GROUP)
+    return title_of(parameter) if is_a_symbol else f"the {title_of(parameter)}"
 
 
 def value_of(world: AnyWorld, parameter: str) -> float:
@@ -80,7 +89,7 @@ def varied(world: AnyWorld, parameter: str, value: float) -> AnyWorld:
 
 
 def sweep(world: AnyWorld, parameter: str, begin: float, end: float, *, progress: Progress = unwatched) -> Sweep:
-    """Where the optimal policy changes between two values of a parameter such as "gamma" or "rewards.step"."""
+    """Where the optimal policy changes between two values of a parameter such as "gamma" or "parameters.alpha"."""
     swept = parameter_of(world, parameter)
     low, high = sorted((float(begin), float(end)))
     for value in (low, high):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ..analysis.sweep import title_of
+from ..analysis.sweep import title_in_a_sentence, title_of
 from ..basics.numbers import counted, quoted
 from ..basics.progress import Progress
 from ..lesson.captions import with_blanks
@@ -73,7 +73,7 @@ def _varying(name: str) -> str:
     """The words before a world's name."""
     if name == TURN:
         return "Turning"
-    return "Varying γ in" if name == "gamma" else f"Varying the {title_of(name)} of"
+    return f"Varying {title_in_a_sentence(name)} {'in' if name == 'gamma' else 'of'}"
 
 
 def about_questions(tasks_by_student: dict[str, list[Task]], progress: Progress) -> Iterator[str]:

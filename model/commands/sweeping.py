@@ -12,7 +12,10 @@ from .options import Command, declare_world, number, opened
 def _declare_sweep(parser: ArgumentParser) -> None:
     declare_world(parser)
     parser.add_argument(
-        "--parameter", required=True, metavar="NAME", help="gamma, rewards.step, slip.forward and so on"
+        "--parameter",
+        required=True,
+        metavar="NAME",
+        help="gamma, rewards.step, slip.forward, parameters.alpha and so on",
     )
     parser.add_argument("--from", required=True, dest="begin", type=number, metavar="A", help="one end of the range")
     parser.add_argument("--to", required=True, dest="end", type=number, metavar="B", help="the other end")

@@ -99,6 +99,8 @@ def _refuse_keys_of_the_other_kind(
 ) -> None:
     if "transitions" not in content and "draft" in content:
         raise InputError('"draft" needs "transitions"; a map is never unfinished')
+    if "transitions" not in content and "parameters" in content:
+        raise InputError('"parameters" needs "transitions"; a map has "slip" and "rewards"')
     if "transitions" not in content and "positions" in content:
         raise InputError('"positions" needs "transitions"; the cells of a map have their places')
     for key in content if "transitions" in content else ():
@@ -121,7 +123,10 @@ def _grid(keys: dict[str, Any]) -> World:
 
 
 def _table(keys: dict[str, Any]) -> TableWorld:
-    entries = _each("transitions", keys.pop("transitions"), lambda entry: Transition(entry.pop("from"), **entry))
+    entries = (
+        Transition(row["from"], row["action"], row["to"], row.get("p", 1), row.get("reward", 0))
+        for row in keys.pop("transitions")
+    )
     return TableWorld(transitions=tuple(entries), **keys)
 
 

@@ -51,9 +51,10 @@ def check_can_be_saved(world: AnyWorld) -> None:
 def most_bytes(world: AnyWorld) -> int:
     letters, size = len(world.name) + len(world.notes) + len(world.schema), 2000
     if isinstance(world, TableWorld):
-        letters += sum(len(entry.source) + len(entry.action) + len(entry.to) for entry in world.transitions)
+        letters += sum(map(len, world.parameters))
+        size += world.rows.text_bytes + 32 * len(world.parameters)
         letters += sum(map(len, world.start)) + sum(map(len, world.positions))
-        size += 180 * len(world.transitions) + 30 * len(world.start) + 60 * len(world.positions)
+        size += 108 * len(world.transitions) + 30 * len(world.start) + 60 * len(world.positions)
         longest_key = 6 * max(map(len, world.states), default=0)
         longest_action = 6 * max(map(len, world.actions), default=0)
     else:
@@ -106,7 +107,8 @@ def _table(world: TableWorld) -> tuple[dict[str, Any], dict[str, Any]]:
         _plain({"from": t.source, "action": t.action, "to": t.to, "p": t.p, "reward": t.reward})
         for t in world.transitions
     ]
-    settings = {"transitions": transitions, "start": _plain(world.start), "gamma": _plain(world.gamma)}
+    settings = {"parameters": _plain(world.parameters)} if world.parameters else {}
+    settings |= {"transitions": transitions, "start": _plain(world.start), "gamma": _plain(world.gamma)}
     entries: dict[str, Any] = {"draft": True} if world.draft else {}
     if world.positions:
         entries["positions"] = {state: list(map(_plain, position)) for state, position in world.positions.items()}

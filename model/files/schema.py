@@ -101,7 +101,8 @@ class PolicyKeys(TypedDict):
 
 
 TransitionKeys = TypedDict(
-    "TransitionKeys", {"from": str, "action": str, "to": str, "p": NotRequired[_Chance], "reward": NotRequired[_Reward]}
+    "TransitionKeys",
+    {"from": str, "action": str, "to": str, "p": NotRequired[_Chance], "reward": NotRequired[_Reward | str]},
 )
 closed(TransitionKeys)
 
@@ -137,6 +138,7 @@ class GridFile(_CommonKeys):
 @closed
 class TableFile(_CommonKeys):
     transitions: Annotated[list[TransitionKeys], _Entries]
+    parameters: NotRequired[dict[str, _Reward]]
     start: NotRequired[dict[str, _Weight]]
     draft: NotRequired[StrictBool]
     positions: NotRequired[dict[str, _Position]]

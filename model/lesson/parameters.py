@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..analysis.sweep import varied
+from ..analysis.sweep import title_of, varied
 from ..basics.numbers import short
 from ..world import AnyWorld
+from ..world.table_terms import GROUP
 
 Parameters = Mapping[str, Any]  # by their keys in a world file, such as "gamma" or "rewards.step"
 
@@ -43,6 +44,8 @@ def carried_over(live: AnyWorld, before: AnyWorld, after: AnyWorld) -> AnyWorld:
 
 def short_title_of(name: str) -> str:
     """Also of those that are set whole, which `sweep.title_of` does not know. A slip's chance is just its key."""
+    if name.startswith(GROUP):
+        return title_of(name)
     group, _, member = name.partition(".")
     titles = {"gamma": "γ", "rewards": f"{member} reward", "reward_on": "reward timing", "max_steps": "step limit"}
     return titles.get(group, member or group)

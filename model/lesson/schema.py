@@ -74,7 +74,12 @@ def _parameters(grid_file: dict[str, Any]) -> dict[str, Any]:
     with_all = World.from_map(["S"], shaping=Shaping("closer"))
     numbers = {each.name: {"type": "number"} for each in with_all.sweepable()}
     as_in_a_world = {name: grid_file["properties"][name] for name in ("gamma", *WHOLE)}
-    return {"type": "object", "additionalProperties": False, "properties": numbers | as_in_a_world}
+    return {
+        "type": "object",
+        "additionalProperties": False,
+        "properties": numbers | as_in_a_world,
+        "patternProperties": {r"^parameters\.": {"type": "number"}},
+    }
 
 
 def _named(shape: str) -> dict[str, str]:

@@ -18,23 +18,23 @@ def table_mdp(world: TableWorld) -> MDP:
             f"transitions: {len(states):,} states × {len(actions):,} action names is past the limit of "
             f"{MAX_PAIRS:,}; let states share action names"
         )
-    source = np.array([states[entry.source] for entry in world.transitions])
-    pair = source * len(actions) + [actions[entry.action] for entry in world.transitions]
-    chance = np.array(world.chances)
+    rows, (chance, reward, _) = world.rows, world.numbers
     # The outcomes that can happen, grouped by state-action pair.
-    order = np.argsort(pair, kind="stable")
-    order = order[chance[order] > 0]
-    target = np.array([states[entry.to] for entry in world.transitions], np.int32)[order]
+    order = rows.by_pair[chance[rows.by_pair] > 0]
+    pair, target = (rows.source_states * len(actions) + rows.choices.codes)[order], rows.target_states[order]
+    first = np.zeros(len(states) * len(actions) + 1, np.int32)
+    np.cumsum(np.bincount(pair, minlength=len(first) - 1), out=first[1:])
 
-    acting = np.bincount(source, minlength=len(states)) > 0
-    weights = np.array([world.start.get(name, 0.0) for name in states]) if world.start else acting.astype(np.float64)
+    acting = np.arange(len(states)) < len(rows.sources.entries)
+    weights = np.zeros(len(states)) if world.start else acting.astype(np.float64)
+    weights[[states[name] for name in world.start]] = list(world.start.values())
     weights = weights / weights.max()
     return MDP(
         actions=tuple(actions),
-        first=np.searchsorted(pair[order], np.arange(len(states) * len(actions) + 1)).astype(np.int32),
-        target=target,
+        first=first,
+        target=target.astype(np.int32, copy=False),
         chance=chance[order],
-        reward=np.array([entry.reward for entry in world.transitions], np.float64)[order],
+        reward=reward[order],
         tags=np.where(acting[target], 0, Tag.EXIT.value).astype(np.uint16),
         start=weights / weights.sum(),
         exists=np.ones(len(states), np.bool_),

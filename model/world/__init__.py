@@ -7,7 +7,8 @@ from .kinds import Kind
 from .labels import Labels
 from .parameters import Rewards, Shaping, Slip
 from .policies import OwnPolicy, PolicyChoice, PolicyKind
-from .table import TableWorld, Transition
+from .table import TableWorld
+from .table_rows import Transition
 
 AnyWorld = World | TableWorld
 

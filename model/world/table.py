@@ -3,35 +3,20 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from ..basics.arrays import Ints
 from ..basics.errors import InputError, located
 from ..basics.numbers import counted, quoted, short
 from .base import BaseWorld
-from .chances import Chance, as_typed, exact, scaled_to_one, sums_to_one
-from .limits import check_entries, check_reward
+from .chances import as_typed
+from .limits import check_entries
 from .policies import PolicyChoice, StateKey
-
-
-@dataclass(frozen=True, slots=True)
-class Transition:
-    source: str
-    action: str
-    to: str
-    p: Chance = 1
-    reward: float = 0
-
-    def __post_init__(self) -> None:
-        check_reward("reward", self.reward)
-
-    @property
-    def blanks(self) -> list[str]:
-        """The names that have yet to be typed."""
-        names = {"a state to go from": self.source, "an action": self.action, "a state to go to": self.to}
-        return [what for what, name in names.items() if not name.strip()]
+from .sweepable import Parameter, Quantity
+from .table_rows import Numbers, Transition, Transitions
+from .table_terms import GROUP, check_parameters, symbol
 
 
 class Lack(NamedTuple):
@@ -48,6 +33,8 @@ class TableWorld(BaseWorld):
     place_noun = "state"
 
     transitions: tuple[Transition, ...]
+    # The numbers that chances and rewards name.
+    parameters: Mapping[str, float] = field(default_factory=dict)
     # Weights. With none, an episode starts in any state that offers an action, all equally likely.
     start: Mapping[str, float] = field(default_factory=dict)
     # A table that is still being typed may lack names, and have chances that do not sum to 1. It can be saved, but
@@ -61,28 +48,55 @@ class TableWorld(BaseWorld):
         if not self.transitions:
             raise InputError("transitions is empty; it needs at least one entry")
         check_entries("transitions", len(self.transitions))
+        if not isinstance(self.transitions, Transitions):
+            object.__setattr__(self, "transitions", Transitions(self.transitions))
+        check_parameters(self.parameters)
         if self.draft:
-            object.__setattr__(self, "draft", bool(self.lacks))
+            object.__setattr__(self, "draft", bool(self.numbers.unbalanced or self.rows.unnamed))
         else:
             self._check_finished()
+        states = self.states
         for state, weight in self.start.items():
-            if state not in self.states:
+            if state not in states:
                 raise InputError(f"start: no transition mentions the state {quoted(state)}")
             if not 0 < weight < inf:
                 raise InputError(f"start: the weight of {quoted(state)} is {weight:g}; it must be above 0")
         for state, position in self.positions.items():
-            if state not in self.states:
+            if state not in states:
                 raise InputError(f"positions: no transition mentions the state {quoted(state)}")
             if not all(0 <= share <= 1 for share in position):
                 raise InputError(f"positions: x and y of {quoted(state)} must each be from 0 to 1")
         for own in self.policies:
             if own.arrows:
                 raise InputError(f"policy {quoted(own.name)}: arrows need a map")
-            if strangers := [state for state in own.chances if state not in self.states]:
+            if strangers := [state for state in own.chances if state not in states]:
                 raise InputError(f"policy {quoted(own.name)}: there is no state {quoted(strangers[0])}")
 
+    @property
+    def rows(self) -> Transitions:
+        """`transitions`, with what has been worked out from them."""
+        return cast(Transitions, self.transitions)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """Each row's chance and reward, for use."""
+        return self.rows.numbers(self.parameters)
+
+    def sweepable(self) -> list[Parameter[Self]]:
+        return super().sweepable() + [
+            Parameter(GROUP + name, self.quantity_of(name), value, partial(self._with_parameter, name))
+            for name, value in self.parameters.items()
+        ]
+
+    def quantity_of(self, parameter: str) -> Quantity:
+        return Quantity.CHANCE if symbol(parameter) in self.rows.chances.symbols else Quantity.REWARD
+
+    def _with_parameter(self, name: str, value: float) -> Self:
+        with located(lambda: f"with {name} = {value:g}"):
+            return self.replace(parameters={**self.parameters, name: value})
+
     def in_miniature(self) -> Self:
-        least = (Transition("a", "go", "b"),)
+        least = (*self.rows.with_every_term, Transition("", "", "")) if self.draft else self.rows.with_every_term
         return self.replace(transitions=least, start={}, positions={}, policies=(), policy=PolicyChoice())
 
     def refuse_draft(self) -> None:
@@ -90,29 +104,31 @@ class TableWorld(BaseWorld):
             raise InputError(f"This table is a draft: {self.lacks[0].sentence}.")
 
     def _check_finished(self) -> None:
-        for index, entry in enumerate(self.transitions):
-            if entry.blanks:
-                raise InputError(f"transitions[{index}]: states and actions need names")
-        self.chances  # noqa: B018 - working them out checks them
+        if self.rows.unnamed:
+            raise InputError(f"transitions[{self.rows.unnamed[0]}]: states and actions need names")
+        if self.numbers.unbalanced:
+            entry, _, total = next(self._unbalanced())
+            place = f"transitions from {quoted(entry.source)} by {quoted(entry.action)}"
+            raise InputError(f"{place}: the chances sum to {float(total):.6g}, not 1")
 
     @cached_property
     def lacks(self) -> list[Lack]:
-        lacks, rows_of = [], dict[tuple[str, str], list[int]]()
-        for index, entry in enumerate(self.transitions):
-            with located(f"transitions[{index}].p"):
-                exact(entry.p)
-            if blanks := entry.blanks:
-                lacks.append(Lack([index], f"row {index + 1} needs {' and '.join(blanks)}"))
+        blanks = {row: " and ".join(self.transitions[row].blanks) for row in self.rows.unnamed}
+        lacks = [Lack([row], f"row {row + 1} needs {names}") for row, names in blanks.items()]
+        for entry, rows, total in self._unbalanced():
             if entry.source.strip() and entry.action.strip():
-                rows_of.setdefault((entry.source, entry.action), []).append(index)
-        for (state, action), rows in rows_of.items():
-            total = sum((exact(self.transitions[row].p) for row in rows), Fraction())
-            if not sums_to_one(total):
                 gap = f"so {_text(1 - total)} is missing" if total < 1 else f"which is {_text(total - 1)} too much"
-                lacks.append(
-                    Lack(rows, f"the chances of {quoted(action)} in {quoted(state)} sum to {_text(total)}, {gap}")
-                )
+                pair = f"{quoted(entry.action)} in {quoted(entry.source)}"
+                lacks.append(Lack(rows, f"the chances of {pair} sum to {_text(total)}, {gap}"))
         return lacks
+
+    def _unbalanced(self) -> Iterator[tuple[Transition, list[int], Fraction]]:
+        """Each pair whose chances do not sum to 1: its first entry, its rows, and their sum."""
+        column = self.rows.chances
+        numbers = column.numbers(self.parameters)
+        for rows in sorted(self.rows.rows_of(pair).tolist() for pair in self.numbers.unbalanced):
+            total = sum((column.exact(code, numbers) for code in column.codes[rows].tolist()), Fraction())
+            yield self.transitions[rows[0]], rows, total
 
     @property
     def size_text(self) -> str:
@@ -148,33 +164,19 @@ class TableWorld(BaseWorld):
         return {state: entries.get(state) for state in self.states}
 
     def outlines(self) -> Iterator[object]:
-        yield frozenset((entry.source, entry.action, entry.to) for entry in self.transitions)
+        yield self.rows.outline
 
     def contains(self, at: StateKey) -> bool:
         return at in self.states
 
-    @cached_property
+    @property
     def states(self) -> dict[str, int]:
         """Each state's index: those with actions in the order listed, then the terminal ones."""
-        names = [entry.source for entry in self.transitions] + [entry.to for entry in self.transitions]
-        return {name: index for index, name in enumerate(dict.fromkeys(filter(str.strip, names)))}
+        return self.rows.states
 
-    @cached_property
+    @property
     def actions(self) -> dict[str, int]:
-        return {name: index for index, name in enumerate(dict.fromkeys(t.action for t in self.transitions))}
-
-    @cached_property
-    def chances(self) -> tuple[float, ...]:
-        """The chance of each transition for use: those of one state and action sum to exactly 1."""
-        groups: dict[tuple[str, str], dict[str, Chance]] = {}
-        for index, entry in enumerate(self.transitions):
-            groups.setdefault((entry.source, entry.action), {})[f"p[{index}]"] = entry.p
-        scaled = {
-            key: chance
-            for (state, action), group in groups.items()
-            for key, chance in scaled_to_one(f"transitions from {quoted(state)} by {quoted(action)}", group).items()
-        }
-        return tuple(float(scaled[f"p[{index}]"]) for index in range(len(self.transitions)))
+        return self.rows.actions
 
 
 def _text(chance: Fraction) -> str:

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 from ..basics.errors import InputError
 from .chances import Chance, as_typed, exact
 from .policies import OwnPolicy
-from .table import TableWorld, Transition
+from .table import TableWorld
+from .table_rows import Transition
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")

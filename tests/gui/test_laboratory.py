@@ -153,7 +153,7 @@ def test_every_panel_works_on_a_two_state_mdp(teacher):
     QTest.keyClick(table, Qt.Key.Key_1)
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     teacher.settle()
-    assert [row[3] for row in rows_of(table)[:2]] == ["1", "0.7"] and "0.7 too much" in teacher.banner
+    assert [row[3] for row in rows_of(table)[:2]] == ["1", "1 − α"] and "0.7 too much" in teacher.banner
     teacher.click("Remove row")  # Enter has moved on to the second
     assert teacher.values.tolist() == pytest.approx([10, 9])
     teacher.press("Ctrl+Z", "Ctrl+Z")

@@ -10,7 +10,7 @@ from itertools import count, groupby, pairwise, product
 
 import numpy as np
 
-from ...analysis.sweep import breakpoints_between, value_of
+from ...analysis.sweep import breakpoints_between, parameter_of, value_of
 from ...basics.errors import LabError
 from ...basics.progress import Progress
 from ...mdp import Problem, build
@@ -18,6 +18,7 @@ from ...world import DIRECTIONS, Kind, Position
 from ...world.edits import mask_of
 from ...world.geometry import positions
 from ...world.kinds import GROUND
+from ...world.sweepable import Quantity
 from ..forms import Choices
 from .aims import Aim, OptimalAgents
 from .designs import PAINTS, Design, paintable
@@ -99,8 +100,9 @@ class Search:
             world = Design(self._as_they_are, {}).applied_to(self.problem.world)
             edges[1:1] = [each.at for each in breakpoints_between(world, name, low, high, self._report)]
         stretches = sorted(pairwise(edges), key=lambda ends: ends[0] - ends[1])[: self._most_trials // 3]
-        # Within a stretch the policy is the same. With slip its chances are not, and may be enough only near an end.
-        parts = [(0.25, 0.75), (1e-3, 1e-2), (0.99, 0.999)] if name.startswith("slip.") else [(0.25, 0.75)]
+        # Within a stretch the policy is the same. With a chance its fates are not, and may do only near an end.
+        is_a_chance = parameter_of(self.problem.world, name).quantity is Quantity.CHANCE
+        parts = [(0.25, 0.75), (1e-3, 1e-2), (0.99, 0.999)] if is_a_chance else [(0.25, 0.75)]
         values = (_roundest(a + begin * (b - a), a + end * (b - a)) for begin, end in parts for a, b in stretches)
         return next(filter(works, values), None)
 

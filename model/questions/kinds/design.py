@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Self
 import numpy as np
 from pydantic import Field
 
-from ...analysis.sweep import title_of, value_of, varied
+from ...analysis.sweep import title_in_a_sentence, title_of, value_of, varied
 from ...basics.errors import InputError, LabError, located
 from ...basics.notation import PLAIN, Notation
 from ...basics.numbers import counted, percent, quoted, short
@@ -246,7 +246,7 @@ def has_event(problem: Problem, event: Event) -> bool:
 
 
 def _choice_in_words(name: str, low: float, high: float) -> str:
-    return f"{'' if name == 'gamma' else 'the '}{title_of(name)} {range_in_words((low, high))}"
+    return f"{title_in_a_sentence(name)} {range_in_words((low, high))}"
 
 
 def _rest_of_slip(world: AnyWorld, name: str) -> str:
