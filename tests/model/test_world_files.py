@@ -15,7 +15,9 @@ from gridworld_lab.model.files.schema import json_schema
 from ..support.worlds import world
 
 DATA = Path(__file__).parents[1] / "data"
-WORLD_FIXTURES = [DATA / f"version-1-{kind}.json" for kind in ("boxes", "draft", "grid", "items", "positions", "table")]
+WORLD_FIXTURES = [
+    DATA / f"version-1-{kind}.json" for kind in ("boxes", "draft", "grid", "items", "parameters", "positions", "table")
+]
 
 
 def file(**keys):
