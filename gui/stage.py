@@ -53,7 +53,7 @@ class Stage(QObject):
         self._shadings = ShadingCache()
         self._watcher: Watcher | None = None
         self._display: Display | None = None
-        self._near: int | None = None  # the state in focus when the display was made
+        self._near: int | None = None  # the state that was followed when the display was made
         document.replaced.connect(self._start_over)
         document.changed.connect(self._follow_world)
         document.lesson_changed.connect(self._follow_lesson)
@@ -80,7 +80,7 @@ class Stage(QObject):
                 self._shadings,
                 is_a_slide=self._document.lesson is not None,
             )
-            self._near = self._display.state_in_focus(self._showing)
+            self._near = self._display.followed_state(self._showing)
         return self._display
 
     @property
@@ -143,7 +143,7 @@ class Stage(QObject):
         """Show what the current tab asks for."""
         showing = Showing() if self._document.withholds else showing
         before, self._showing = self._showing, showing.fitted_to(self._document.world)
-        if not self._showing.differs_only_in_what_moves(before) or self._boxes_have_moved():
+        if not self._showing.differs_only_in_what_moves(before) or self._layer_has_changed():
             self._redraw()
         if self._showing.playhead is not before.playhead or self._showing.crowd is not before.crowd:
             self.moved.emit()
@@ -187,15 +187,19 @@ class Stage(QObject):
             return None
         return watcher if watcher.version.study.world.same_states(self._document.world) else None
 
-    def _boxes_have_moved(self) -> bool:
-        study = self._solver.study
-        return bool(self._display and study and not study.problem.states.alike(self._near, self.near))
+    def _layer_has_changed(self) -> bool:
+        """The agent has taken something, used up a step or pushed a box; or has begun or ceased to be followed."""
+        problem = self._display and self._display.scene.problem
+        if not (self._display and problem and problem.world.remembers):
+            return False
+        followed = self._display.followed_state(self._showing)
+        return (followed is None) != (self._near is None) or not problem.states.alike(self._near, followed)
 
     @Slot(object)
     def _follow_view(self, before: View) -> None:
         now = self._view.value
         drawn = attrgetter("tab", "overlays", "hidden", "revealed", "notation", "crowd.shows", "panels.remarks")
-        if drawn(now) != drawn(before):
+        if drawn(now) != drawn(before) or (now.layers, now.layer_index) != (before.layers, before.layer_index):
             self._redraw()
         if (now.pinned, now.selection) != (before.pinned, before.selection):
             self.focused.emit()

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Signal, Slot
 
 from ..model.view.view import View
+from ..model.world.layer import BEGINNING
 from .document import Document
 from .live_solver import LiveSolver
 
@@ -71,7 +72,8 @@ class ViewState(QObject):
     @Slot()
     def _start_over(self) -> None:
         self._awaited = None
-        self.set(self.value.selecting(None).with_answers_hidden(self.value.hidden))
+        view = self.value.selecting(None).with_layers([BEGINNING], BEGINNING)
+        self.set(view.with_answers_hidden(view.hidden))
 
     @Slot()
     def _follow_world(self) -> None:

@@ -19,7 +19,7 @@ from ...model.view.episode import (
     playhead_for,
     returns_in,
     standing_at,
-    start_state,
+    with_a_possible_start,
 )
 from ...model.view.settings import RolloutSettings
 from ..clock import Clock
@@ -53,7 +53,7 @@ class Player(QObject):
         self._clock.ticked.connect(self._tick)
         solver.solved.connect(self._follow_world)
         solver.changed.connect(self._drop_if_unsolved)
-        settings.watch(self.reload, "seed", "episode", "start", "driven")
+        settings.watch(self.reload, "seed", "episode", "start", "layer", "driven")
         settings.watch(self._follow_step, "step", "choosing", "rewound", "returns")
 
     @property
@@ -77,10 +77,9 @@ class Player(QObject):
         """Stand still where the view says."""
         self._halt()
         self._just_driven = False
-        study, start = self._solver.current, self._settings.value.start
         self.reload()
-        if study and start_state(study.problem, start) is None:
-            self._settings.change(start=None)
+        if study := self._solver.current:
+            self._settings.set(with_a_possible_start(self._settings.value, study.problem))
 
     def drive(self, action: int) -> None:
         head, driven = self.head, self._settings.value.driven
@@ -235,8 +234,8 @@ class Player(QObject):
             self._show(replace(head, problem=study.problem), is_new=True)  # only names have changed
             return
         self.reload()
-        start = None if start_state(study.problem, settings.start) is None else settings.start
-        self._settings.set(replace(at_the_start(settings), start=start, driven=None if settings.driven is None else ()))
+        settings = at_the_start(with_a_possible_start(settings, study.problem))
+        self._settings.set(replace(settings, driven=None if settings.driven is None else ()))
 
     @Slot()
     def _drop_if_unsolved(self) -> None:

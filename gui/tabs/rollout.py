@@ -19,6 +19,7 @@ from ...model.view.episode_text import (
 from ...model.view.settings import RolloutSettings
 from ...model.view.showing import Showing
 from ...model.view.view import TabName, View
+from ...model.world.layer import BEGINNING, has_layers
 from ...model.world.policies import StateKey
 from ..lab import Lab
 from ..widgets.basics import Button, Line, Slider, column, label, row, set_role
@@ -97,13 +98,12 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         self.player.restart()
 
     def new_episode(self) -> None:
-        settings = self.settings.value
-        self._begin((settings.seed + 1) % MAX_SEED, 0, settings.start)
+        self._begin(seed=(self.settings.value.seed + 1) % MAX_SEED, episode=0)
         self.player.playing = not self.is_driven
 
     def replay(self, seed: int, episode: int) -> None:
         """Play an episode of the Episodes tab's sample."""
-        self._rewind(seed=seed, episode=episode, start=None, driven=None)
+        self._rewind(seed=seed, episode=episode, start=None, layer=BEGINNING, driven=None)
         self.player.reload()
         self.player.playing = True
 
@@ -127,7 +127,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         self.seed = NumberField(
             "Seed",
             "The same seed gives the same episode",
-            lambda seed: self._begin(int(seed), 0, settings.value.start),
+            lambda seed: self._begin(seed=int(seed), episode=0),
             value=settings.value.seed,
             bounds=(0, MAX_SEED),
             whole=True,
@@ -170,10 +170,10 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
         spare = ((self.origin, self.drive), (speed, seed), (self.ahead,), (self.seed, transport.speed), (self.beats,))
         Shedding(self.rows[0], *spare)
 
-    def _begin(self, seed: int, episode: int, start: StateKey | None) -> None:
+    def _begin(self, **changes: Any) -> None:
         """Stand at the beginning of that episode. A driver keeps the wheel."""
         self.player.playing = False
-        self._rewind(seed=seed, episode=episode, start=start, driven=() if self.is_driven else None)
+        self._rewind(**changes, driven=() if self.is_driven else None)
 
     def _rewind(self, **changes: Any) -> None:
         self.settings.set(replace(at_the_start(self.settings.value), **changes))
@@ -181,6 +181,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
     def _choose_start(self) -> None:
         self._is_picking = self.origin.isChecked()
         if self._is_picking:
+            self._begin()  # so that the layer on show is the chosen one
             self.pick_wanted.emit(self._start_at)
             self.lab.notify("Click where the episode should start.")
         else:
@@ -189,11 +190,12 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
 
     def _start_at(self, key: StateKey | None) -> None:
         self._is_picking = False
-        study, settings = self.lab.solver.study, self.settings.value
-        if key is not None and study and start_state(study.problem, key) is None:
-            self.lab.notify("An episode cannot start there.")
+        study, layer = self.lab.solver.study, self.lab.view.value.layer
+        if key is not None and study and start_state(study.problem, key, layer) is None:
+            with_that = f" with {layer.in_words(study.world)}" if has_layers(study.world) else ""
+            self.lab.notify(f"An episode cannot start there{with_that}.")
             key = None
-        self._begin(settings.seed, settings.episode, key)
+        self._begin(start=key, layer=BEGINNING if key is None else layer)
         self.origin.setChecked(key is not None)
 
     def _switch_driving(self) -> None:
@@ -204,7 +206,7 @@ class RolloutTab(Tab[RolloutSettings, Floats]):
     @Slot()
     def _start_over(self) -> None:
         self._is_picking = False
-        self._rewind(episode=0, start=None, driven=None)
+        self._rewind(episode=0, start=None, layer=BEGINNING, driven=None)
 
     @Slot()
     def _follow_study(self) -> None:

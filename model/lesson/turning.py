@@ -47,7 +47,8 @@ class Rearranging:
         """As the file has it, since a step has only some of its keys."""
         place, action = self._place, self._action
         branches = _each(_each(lambda part: action(part) if isinstance(part, str) else part))
-        rollout = _within(start=place, driven=_each(action))
+        layer = _within(coins=_each(place))
+        rollout = _within(start=place, layer=layer, driven=_each(action))
         inspector = _within(choice=_within(at=place, action=action), opened=branches, folded=branches)
         learner = _within(preferences=_each(_within(at=place, action=action)))
         earlier, studied = _each(_within(world=self._design)), _within(learner=learner, beside=_each(learner))
@@ -56,6 +57,7 @@ class Rearranging:
             learn=learn,
             pinned=place,
             selection=self._box,
+            layers=_each(layer),
             revealed=_each(place),
             rollout=rollout,
             inspector=inspector,

@@ -1,19 +1,23 @@
 """The states of a world that remembers: each is a place with a memory."""
 
 from collections.abc import Hashable
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ..basics.arrays import Bools, Ints
 from ..world import AnyWorld, Position
+from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
 from .finite import MDP
 from .rules.boxes import BoxRule
 from .rules.clock import ClockRule
 from .rules.items import ItemRule
 from .rules.rule import Rule
-from .states import Held, States
+from .states import NO_LAYER, Held, States
+
+_KEPT_LAYOUTS = 8  # enough for the layers that stand side by side
 
 
 class ProductStates(States):
@@ -22,8 +26,10 @@ class ProductStates(States):
     def __init__(self, places: States, rules: list[Rule], place: Ints, memory: Ints, memories: Ints) -> None:
         self.world = places.world
         self._places, self._rules = places, rules
-        self._place, self._memory, self._memories = place, memory, memories
+        self._place, self._memory, self._memories = place, memory, memories[: memory.max() + 1]
         self._descriptions: dict[int, str] = {}  # by memory, since many states share one
+        self._layouts: dict[int, Ints] = {}  # the latest, by memory
+        self._nears: dict[Layer, int | None] = {}
 
     def name(self, state: int) -> str:
         """Such as "(1, 2) [box (1, 3)]"."""
@@ -56,13 +62,40 @@ class ProductStates(States):
         return self._place
 
     def layout(self, near: int | None = None) -> Ints:
-        states = np.flatnonzero(self._memory == self._memory_of(near))
-        layout = np.full(self._places.layout().shape, -1)
-        layout.flat[self._place[states]] = states
+        if near == NO_LAYER:
+            return np.full(self._places.layout().shape, -1)
+        memory = self._memory_of(near)
+        if (layout := self._layouts.get(memory)) is None:
+            states = np.flatnonzero(self._memory == memory)
+            layout = np.full(self._places.layout().shape, -1)
+            layout.flat[self._place[states]] = states
+            layout.setflags(write=False)
+            self._layouts = dict([*self._layouts.items(), (memory, layout)][-_KEPT_LAYOUTS:])
         return layout
 
     def alike(self, one: int | None, other: int | None) -> bool:
-        return self._memory_of(one) == self._memory_of(other)
+        return one == other if NO_LAYER in (one, other) else self._memory_of(one) == self._memory_of(other)
+
+    def near(self, layer: Layer) -> int | None:
+        """A layer does not say where the boxes are. They are where they start, or else as few moves away as can be."""
+        if layer not in self._nears:
+            self._nears[layer] = self._first_state_in(layer)
+        return self._nears[layer]
+
+    def nearest_layer(self, layer: Layer, at: StateKey | None = None) -> Layer | None:
+        memories = np.arange(len(self._memories)) if at is None else self._memory[self._place == self.place(at)]
+        if not len(memories):
+            return None
+        if (taken := self._taken_in(layer)) is not None:
+            unlike = _bits_set(self._columns(ItemRule)[memories] ^ taken)
+            memories = memories[unlike == unlike.min()]
+        if (horizon := self.steps_left(None)) is not None:
+            steps = self._columns(ClockRule)[memories, 0]
+            wanted = horizon if layer.steps_left is None else layer.steps_left
+            # With no steps left there is nothing to see, so that comes last.
+            distance = np.where((steps == 0) & (wanted > 0), horizon + 1, np.abs(steps - wanted))
+            memories = memories[distance == distance.min()]
+        return self.layer(int(np.argmax(self._memory == memories.min())))
 
     def dangers(self) -> Bools:
         return self._places.dangers()[self._place]
@@ -72,8 +105,7 @@ class ProductStates(States):
 
     def remembered(self, kind_of_rule: type[Rule], state: int | None) -> list[int]:
         """What one rule remembers in a state, or at the start; nothing, if the world has no such rule."""
-        parts = self._parts(self._memory_of(state))
-        return next((part.tolist() for rule, part in parts if isinstance(rule, kind_of_rule)), [])
+        return list(self._columns(kind_of_rule)[self._memory_of(state)].tolist())
 
     def held(self, state: int | None) -> Held:
         for rule, part in self._parts(self._memory_of(state)):
@@ -97,12 +129,48 @@ class ProductStates(States):
         return type(self)(self._places.renamed(world), self._rules, self._place, self._memory, self._memories)
 
     def _memory_of(self, state: int | None) -> int:
-        return 0 if state is None else int(self._memory[state])
+        return 0 if state is None or state == NO_LAYER else int(self._memory[state])
+
+    def _first_state_in(self, layer: Layer) -> int | None:
+        taken, horizon = self._taken_in(layer), self.steps_left(None)
+        if layer == BEGINNING:
+            return None
+        if taken is None or (horizon is None and layer.steps_left is not None):
+            return NO_LAYER
+        fits = (self._columns(ItemRule) == taken).all(axis=1)
+        if horizon is not None:
+            fits &= self._columns(ClockRule)[:, 0] == (horizon if layer.steps_left is None else layer.steps_left)
+        memories = np.flatnonzero(fits)
+        if not len(memories):
+            return NO_LAYER
+        boxes = self._columns(BoxRule)
+        unmoved = (boxes[memories] == boxes[0]).all(axis=1)
+        return int(np.argmax(self._memory == memories[unmoved.argmax()]))
+
+    def _taken_in(self, layer: Layer) -> Ints | None:
+        """The items' part of the layer's memories. `None` if it has something that the world has not."""
+        for rule in self._rules:
+            if isinstance(rule, ItemRule):
+                return rule.memory_with(layer.keys, map(self.place, layer.coins))
+        return None if layer.holds_something else np.empty(0, np.int32)
+
+    def _columns(self, kind_of_rule: type[Rule]) -> Ints:
+        """One rule's part of every memory."""
+        return self._memories[:, self._spans.get(kind_of_rule, slice(0))]
+
+    @cached_property
+    def _spans(self) -> dict[type[Rule], slice]:
+        """Where in a memory each rule's part is."""
+        spans, begin = {}, 0
+        for rule in self._rules:
+            spans[type(rule)] = slice(begin, begin + len(rule.initial))
+            begin += len(rule.initial)
+        return spans
 
     def _parts(self, memory: int) -> list[tuple[Rule, Ints]]:
         """Each rule, with its own part of a memory."""
-        parts, rest = [], self._memories[memory]
-        for rule in self._rules:
-            parts.append((rule, rest[: len(rule.initial)]))
-            rest = rest[len(rule.initial) :]
-        return parts
+        return [(rule, self._columns(type(rule))[memory]) for rule in self._rules]
+
+
+def _bits_set(rows: Ints) -> Ints:
+    return np.asarray(np.bitwise_count(rows).sum(axis=1))

@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 from ..basics.arrays import Bools, Floats, Ints
 from ..world import DIRECTIONS, AnyWorld, Kind, Position, TableWorld, World
 from ..world.kinds import HAZARDS, among
+from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
 from .finite import ENDS, MDP
 from .from_grid import cell_rewards
+
+NO_LAYER = -1  # as a `near`, it stands for a layer that cannot occur, and so has no states
 
 
 class Held(NamedTuple):
@@ -80,6 +83,19 @@ class States(ABC):
     def steps_left(self, state: int | None) -> int | None:
         """In a state, or at the start; `None` if there is no horizon."""
         return None
+
+    def layer(self, state: int | None) -> Layer:
+        """That of a state, or of the start."""
+        steps_left = self.steps_left(state)
+        return Layer(*self.held(state), None if steps_left == self.steps_left(None) else steps_left)
+
+    def near(self, layer: Layer) -> int | None:
+        """What `layout` and `find` take as `near` to give this layer's states. `NO_LAYER` if it cannot occur."""
+        return None if layer == BEGINNING else NO_LAYER
+
+    def nearest_layer(self, layer: Layer, at: StateKey | None = None) -> Layer | None:
+        """The one most like it that can occur, perhaps with the agent at a place. What is held counts before time."""
+        return BEGINNING
 
     def boxes(self, state: int | None) -> tuple[Position, ...]:
         """Where the boxes stand in a state, or at the start."""

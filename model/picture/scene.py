@@ -14,8 +14,10 @@ from ..basics.arrays import Bools, Floats, Ints, Letters
 from ..basics.notation import PLAIN, Notation, Symbol
 from ..basics.numbers import decimals_apart, shared_decimals
 from ..mdp import Problem
+from ..mdp.states import NO_LAYER
 from ..sampling import Episode
 from ..world import AnyWorld, PolicyKind, Position, World, as_grid
+from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
 from .asked import Asked
 from .colours import Scale, Theme
@@ -181,6 +183,7 @@ class Scene:
     shading: Shading | None = None
     marks: Marks = field(default_factory=Marks)
     near: int | None = None  # see `States.layout`
+    layer: Layer = BEGINNING  # that of `near`. It says what has been taken even where there are no figures.
     faded: bool = False  # the figures are being worked out again
     revealed: frozenset[StateKey] | None = None  # with a set, the figures of other states are hidden
     boxes: tuple[Position, ...] | None = None  # where a puzzle's boxes stand, if there are no figures to say
@@ -208,6 +211,18 @@ class Scene:
             Marks.of(study, overlays, lit) if revealed is None else Marks(),
             revealed=revealed,
         )
+
+    def on_layer(self, layer: Layer) -> "Scene":
+        return replace(self, layer=layer, near=self.problem.states.near(layer) if self.problem else None)
+
+    def on_layer_of(self, state: int) -> "Scene":
+        """With the boxes as they stand in that state, too."""
+        return replace(self, layer=self.problem.states.layer(state), near=state) if self.problem else self
+
+    @property
+    def can_occur(self) -> bool:
+        """Whether the agent is ever on this layer."""
+        return self.near != NO_LAYER
 
     @property
     def shows_chances(self) -> bool:

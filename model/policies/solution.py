@@ -16,6 +16,7 @@ from ..mdp import Problem
 from ..solvers import Result, solve_mdp
 from ..world import AnyWorld, PolicyChoice, PolicyKind
 from ..world.display import ShownInNotebooks
+from ..world.layer import BEGINNING, Layer
 from . import tables as policies
 from .given import given_table
 
@@ -32,6 +33,7 @@ class Solution(ShownInNotebooks):
     result: Result  # the same figures by state
     policy_name: str = PolicyKind.OPTIMAL
     sweeps: int | None = None
+    layer: Layer = BEGINNING  # which the arrays are for, in a world that has several
 
     @property
     def world(self) -> AnyWorld:
@@ -98,9 +100,10 @@ class Solution(ShownInNotebooks):
     def __repr__(self) -> str:
         return f"<Solution for the {policy_phrase(self.policy_name)}, start value {self.start_value}>"
 
-    def laid_out(self, by_state: NDArray[Any], missing: object, near: int | None = None) -> NDArray[Any]:
+    def laid_out(self, by_state: NDArray[Any], missing: object) -> NDArray[Any]:
         """An array whose first axis is over states, with that axis shaped like the world."""
-        layout = self.problem.states.layout(near)
+        states = self.problem.states
+        layout = states.layout(states.near(self.layer))
         shown = by_state.take(layout, axis=0)
         shown[layout < 0] = missing
         return np.asarray(shown)

@@ -12,6 +12,7 @@ from ..picture.colours import PAPER, Theme
 from ..picture.crowd.moment import CrowdMoment
 from ..picture.scene import FILLS, Marks, Overlay, Scene, Shading, shading_for
 from ..world import AnyWorld, PolicyKind
+from ..world.layer import has_layers
 from .crowd import overlays_under_crowd, under_crowd
 from .hiding import Hiding, has_values_off, unless_hidden
 from .showing import Showing
@@ -164,11 +165,20 @@ class Display:
         head, study = showing.playhead, self._study
         return head.state if head and study and head.problem.mdp is study.problem.mdp else None
 
+    def followed_state(self, showing: Showing) -> int | None:
+        """The state whose layer is on show in place of the chosen one: the agent's, or the one being backed up."""
+        waits = showing.playhead and not showing.playhead.has_begun and has_layers(self.world)
+        return None if waits else self.state_in_focus(showing)
+
     @cached_property
     def _own_scene(self) -> Scene:
+        scene, state = self._scene_of_every_layer, self.followed_state(self._showing)
+        return scene.on_layer(self.view.layer) if state is None else scene.on_layer_of(state)
+
+    @cached_property
+    def _scene_of_every_layer(self) -> Scene:
         preview, study, overlays = self._showing.preview, self._study, self.overlays
-        near = self.state_in_focus(self._showing)
-        scene = Scene(self.world, self.theme, overlays, near=near, faded=self.overdue, notation=self.view.notation)
+        scene = Scene(self.world, self.theme, overlays, faded=self.overdue, notation=self.view.notation)
         if preview and not (preview.is_followed and overlays & (Overlay.VISITS | Overlay.LOSS)):
             world = self.world if preview.is_followed or preview.lies_over else preview.figures.problem.world
             scene = replace(scene, world=world, figures=preview.figures, marks=preview.marks)
@@ -187,7 +197,7 @@ class Display:
             return None
         marks = Marks.of(study, self.overlays, self._lit_in(study))
         scene = Scene(study.world, self.theme, self.overlays, study.figures, marks=marks, notation=self.view.notation)
-        return self._shaded(scene, None, study.loss, ShadingCache())
+        return self._shaded(scene, None, study.loss, ShadingCache()).on_layer(self.view.layer.fitted_to(study.world))
 
     def _lit_in(self, study: Study) -> Bools | None:
         lit = self._showing.lit

@@ -10,6 +10,7 @@ from ..basics.numbers import factor, short, subscript
 from ..mdp import Problem
 from ..picture.scene import Playhead
 from ..sampling import Episode, sample_episode
+from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
 from .settings import RolloutSettings
 
@@ -17,17 +18,24 @@ MOST_PLAYED_STEPS = 100_000
 ONE_BY_ONE = 3  # returns that are worked out slowly, before the rest follow in a run
 
 
-def start_state(problem: Problem, key: StateKey | None) -> int | None:
+def start_state(problem: Problem, key: StateKey | None, layer: Layer) -> int | None:
     """The state there, if an episode can start in it."""
-    state = None if key is None else problem.states.find(key)
+    states = problem.states
+    state = None if key is None else states.find(key, states.near(layer.fitted_to(problem.world)))
     return state if state is not None and problem.mdp.acting[state] else None
+
+
+def with_a_possible_start(settings: RolloutSettings, problem: Problem) -> RolloutSettings:
+    if start_state(problem, settings.start, settings.layer) is None:
+        return replace(settings, start=None, layer=BEGINNING)
+    return replace(settings, layer=settings.layer.fitted_to(problem.world))
 
 
 def episode_for(study: Study, settings: RolloutSettings, most_steps: int | None = None) -> Episode:
     mdp, actions = study.problem.mdp, None
     if settings.driven is not None:
         actions = [mdp.actions.index(name) for name in takewhile(mdp.actions.__contains__, settings.driven)]
-    start = start_state(study.problem, settings.start)
+    start = start_state(study.problem, settings.start, settings.layer)
     return sample_episode(mdp, study.figures.table, settings.seed, settings.episode, start, actions, most_steps)
 
 

@@ -13,6 +13,7 @@ from ..learning.tuning import MOST_CURVES
 from ..sampling.episodes import MAX_SEED
 from ..solvers.stepping import Method
 from ..world import AnyWorld
+from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
 from .as_json import AS_LEARNER, AS_WORLD_FILE, by_name
 
@@ -52,6 +53,7 @@ class RolloutSettings(Saved):
     rewound: Count = 0  # how many steps beyond `step` have been seen already
     returns: Count = 0  # how many of the returns G_t have been worked out, from the last one backwards
     see_ahead: bool = False  # the table and the timeline have the whole episode from the start
+    layer: Layer = BEGINNING  # what the agent holds at `start`, and how many steps it has left
 
 
 @dataclass(frozen=True)

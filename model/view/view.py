@@ -1,13 +1,17 @@
 """Every choice of what to show, as one immutable value."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Annotated
+
+from pydantic import Field
 
 from ..basics.notation import PLAIN, Notation
 from ..picture.scene import FILLS, Overlay
 from ..world import AnyWorld, PolicyChoice
 from ..world.geometry import Box
+from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
 from .as_json import AS_OVERLAY_NAMES, AS_POLICY_NAME
 from .settings import (
@@ -23,6 +27,8 @@ from .settings import (
     Saved,
     VarySettings,
 )
+
+MOST_LAYERS = 4  # that stand side by side
 
 
 class TabName(StrEnum):
@@ -57,12 +63,31 @@ class View(Saved):
     learn: LearnSettings = field(default_factory=LearnSettings)
     check: CheckSettings = field(default_factory=CheckSettings)
     key: bool = False  # a question's right answer stands in its blanks
+    layers: Annotated[tuple[Layer, ...], Field(min_length=1, max_length=MOST_LAYERS)] = (BEGINNING,)  # side by side
+    current_layer: Annotated[int, Field(ge=0, lt=MOST_LAYERS)] = 0  # which of them the inspector explains
 
     @property
     def experiments(self) -> tuple[object, ...]:
         """What decides the results that take long work."""
         learn = self.learn
         return (self.episodes.sampled, self.vary.swept, learn.curves, learn.shows_trained, learn.earlier, learn.studied)
+
+    @property
+    def layer(self) -> Layer:
+        return self.layers[self.layer_index]
+
+    @property
+    def layer_index(self) -> int:
+        return min(self.current_layer, len(self.layers) - 1)
+
+    def with_layer(self, layer: Layer) -> "View":
+        """In place of the current one."""
+        index = self.layer_index
+        return replace(self, layers=(*self.layers[:index], layer, *self.layers[index + 1 :]))
+
+    def with_layers(self, layers: Iterable[Layer], current: Layer) -> "View":
+        layers = tuple(layers)
+        return replace(self, layers=layers, current_layer=layers.index(current) if current in layers else 0)
 
     def hides(self, key: StateKey) -> bool:
         return self.hidden and key not in self.revealed
@@ -94,8 +119,11 @@ class View(Saved):
         return replace(self, pinned=pinned, selection=selection)
 
     def fitted_to(self, world: AnyWorld) -> "View":
-        """With the world's chosen policy, and with nothing selected that the world does not have."""
+        """With the world's chosen policy, and with nothing selected or held that the world does not have."""
         view = self if self.policy == world.policy else replace(self, policy=world.policy)
+        layers = tuple(layer.fitted_to(world) for layer in self.layers)
+        if layers != self.layers:  # those that have become the same need not stand side by side
+            view = view.with_layers(dict.fromkeys(layers), layers[self.layer_index])
         pointed_at: list[StateKey] = [] if self.pinned is None else [self.pinned]
         if box := self.selection:
             pointed_at += [(box.top, box.left), (box.bottom, box.right)]

@@ -96,8 +96,8 @@ def keys_of_lessons():
 
 def test_the_shipped_schema_is_current_and_the_fixture_uses_each_key():
     assert json.loads((RESOURCES / "lesson.schema.json").read_bytes()) == json_schema()
-    both = TEXT + HANDOUT.read_text("utf-8")
-    assert [key for key in keys_of_lessons() if f'"{key}":' not in both] == []
+    written = "".join(path.read_text("utf-8") for path in (HANDOUT, *DATA.glob("version-1-*lesson.json")))
+    assert [key for key in keys_of_lessons() if f'"{key}":' not in written] == []
 
 
 @pytest.mark.parametrize("path", [FIXTURE, HANDOUT, *lessons().values()], ids=lambda path: path.stem)

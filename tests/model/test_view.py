@@ -20,6 +20,7 @@ from gridworld_lab.model.view.showing import Showing
 from gridworld_lab.model.view.view import TabName, View
 from gridworld_lab.model.world import PolicyChoice
 from gridworld_lab.model.world.geometry import Box
+from gridworld_lab.model.world.layer import Layer
 
 SARSA = Settings(algorithm_named("sarsa"), alpha=0.5, episodes=30)
 NOTHING_AT_ITS_DEFAULT = View(
@@ -41,7 +42,7 @@ NOTHING_AT_ITS_DEFAULT = View(
         frozenset({("up",), ("up", 0, "left")}),
         frozenset({("down",)}),
     ),
-    settings.RolloutSettings(7, 3, (0, 1), ("up", "left"), 2, 8.0, True, True, 1, 3, True),
+    settings.RolloutSettings(7, 3, (0, 1), ("up", "left"), 2, 8.0, True, True, 1, 3, True, Layer(steps_left=2)),
     settings.CrowdSettings(40, 5, 3, 6, 8.0, 17, "agents"),
     settings.EpisodesSettings(50, 4, False, settings.Sampled(20, 3), "mean", "steps", True),
     settings.IterateSettings(Method.POLICY_ITERATION, True, True, True, 15.0, 4, 2, other_order_sweeps=4),
@@ -54,6 +55,8 @@ NOTHING_AT_ITS_DEFAULT = View(
     ),
     settings.CheckSettings("q", ("left", "down", "right", "up"), 3, 0.9, 0.01),
     True,
+    (Layer(), Layer(("red",), ((0, 1),), 3)),
+    1,
 )
 
 

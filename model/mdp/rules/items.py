@@ -1,7 +1,7 @@
 """Coins and keys."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +47,16 @@ class ItemRule(NamedTuple):
         """The places of those that have been taken."""
         words, bits = np.divmod(_FIRST_COIN + np.arange(len(self.coin_places)), _BITS)
         return list(self.coin_places[memory[words] >> bits & 1 == 1].tolist())
+
+    def memory_with(self, keys: Iterable[str], places: Iterable[int]) -> Ints | None:
+        """That of holding these keys and having taken the coins at these places. `None` if one has no coin."""
+        coins = [int(self.bit_of[place]) if place >= 0 else _NOTHING for place in places]
+        if any(bit < _FIRST_COIN for bit in coins):
+            return None
+        memory = self.initial.copy()
+        for bit in [*map(COLOURS.index, keys), *coins]:
+            memory[bit // _BITS] |= 1 << bit % _BITS
+        return memory
 
     def allows_start(self, places: Ints) -> Bools:
         return np.asarray(self.bit_of[places] == _NOTHING)
