@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from ...model.learning import Algorithm, Setting, all_settings
+from ...model.learning import Algorithm, Setting, all_algorithms, all_settings
 from ...model.learning.setting import DECAY, INITIAL, OF_EVERY_TRAINING, SEED, TIMESTEPS
 from ...model.view.learner_choice import by_purpose, for_another, matters, symbol_of
 from ...model.view.settings import LearnSettings
@@ -37,6 +37,8 @@ class LearnerFields(QWidget):
 
     def _field_for(self, setting: Setting) -> NumberField:
         take = partial(self._set, setting.name)
+        learners_own = (own for algorithm in all_algorithms() for own in algorithm.accepted_settings)
+        can_be_left_open = any(own.name == setting.name and own.default is None for own in learners_own)
         field = NumberField(
             f"Learning {setting.name}",
             setting.meaning[0].upper() + setting.meaning[1:],
@@ -44,9 +46,9 @@ class LearnerFields(QWidget):
             bounds=setting.bounds,
             whole=setting.whole,
             digits=setting.digits,
-            cleared=take if setting.default is None else None,
+            cleared=take if can_be_left_open else None,
         )
-        field.setPlaceholderText("auto" if setting.default is None else "")
+        field.setPlaceholderText("auto" if can_be_left_open else "")
         return field
 
     def _choose(self, algorithm: Algorithm) -> None:
@@ -61,7 +63,8 @@ class LearnerFields(QWidget):
         self.algorithm.setVisible(self._view.value.mode != "given")  # there all the methods stand side by side
         used = {name for name in self.fields if matters(name, self._view.value)}
         used -= {"episodes"} if learner.timesteps else set()
-        rare = [each.name for each in _RARE if each.name in used and learner.values[each.name] == each.default]
+        defaults = {setting.name: setting.default for setting in learner.algorithm.accepted_settings}
+        rare = [each.name for each in _RARE if each.name in used and learner.values[each.name] == defaults[each.name]]
         folded = rare[: max(len(used) - _MOST_FIELDS, TIMESTEPS.name in rare)]
         shown = used - set(folded)
         takes_turns = self.more.isChecked() and len(used) > _MOST_FIELDS + 1  # there is no room for all at once

@@ -16,7 +16,7 @@ from ..world.policies import PolicyChoice, PolicyKind
 from . import terminal
 from .options import Command, declare_policy, declare_world, number, policy_of, problem_of
 
-_VARY_BY_LEARNER = ("episodes", "epsilon", "n", "lambda")
+_VARY_BY_LEARNER = ("episodes", "epsilon", "decay", "n", "lambda")
 
 
 def _declare_learner(parser: ArgumentParser) -> None:

@@ -85,8 +85,9 @@ class Algorithm:
     insides: Callable[[Moment], Insides] = lambda moment: Insides()
     # The numbers that its equation needs and an `Update` has no name for. They become the update's `details`.
     details: Callable[[Moment], tuple[float, ...]] = lambda moment: ()
-    # Without an α, the step size is 1/N at an estimate's Nth update, and the kernel reads α as NaN.
+    # A learner may do without an α. Its kernel then reads α as NaN.
     default_alpha: Callable[[Task], float | None] = lambda task: USUAL_ALPHA
+    without_alpha: str = "α = 1/N"  # what it does then, in words
     # What it chooses in place of that α, or of a setting's `usual` value, if it is given no step size.
     other_defaults: Callable[[Task, When], Mapping[str, float]] = lambda task, duration: {}
     uses_features: bool = False  # those of `features.active_features`

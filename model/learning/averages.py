@@ -1,4 +1,4 @@
-"""The average of the returns that have followed first visits, as the Monte Carlo learners of chapter 5 keep it."""
+"""The average of the returns that have followed visits, as the Monte Carlo learners of chapter 5 keep it."""
 
 import math
 from typing import NamedTuple

@@ -1,8 +1,8 @@
 """What the learners of chapter 13 share: the step along ∇ ln π, settings that suit a world, and what is shown of θ.
 
-Where staying put is better than acting at random, the gradient leads the book's learners to hide in a corner, and they
-never find the goal. An entropy bonus does as most programs do: it also climbs the entropy of π, and leaves out γᵗ.
-REINFORCE takes one by itself only in such a world, and only if it is given no step size. At 0, each is the book's.
+The book's learners settle on the first thing that works, even on hiding in a corner, and γᵗ keeps them from learning
+much far from the start. An entropy bonus does as most programs do: it also climbs the entropy of π, and leaves out γᵗ.
+REINFORCE takes one by itself only if it is given no step size. At 0, each is the book's.
 """
 
 import math
@@ -17,7 +17,7 @@ from ..mdp import MDP
 from ..sampling import sample_batch
 from ..sampling.compiled import helper
 from .algorithm import Task, When
-from .defaults import prize_of
+from .defaults import fading_to, is_long, prize_of
 from .environment import Environment, Record
 from .equations import Terms
 from .features import feature_count
@@ -68,7 +68,7 @@ def improve(env: Environment, settings: Record, actor: Actor, pair: tuple[int, i
     policy, (state, action) = actor.policy, pair
     ascend_gradient(env.mdp, policy, state, action, settings.alpha * amount)
     if settings.entropy > 0:
-        _ascend_entropy(policy, state, settings.alpha * settings.entropy)
+        _ascend_entropy(policy, state, settings.alpha * settings.entropy * settings.decay**env.now.episode)
     if env.watched:
         actor.latest_chances[0] = policy.chances[action]  # as the gradient found it
         actor.latest_chances[1] = chance_of(env.mdp, policy, state, action)
@@ -90,11 +90,26 @@ def _ascend_entropy(policy: Softmax, state: int, amount: float) -> None:
 
 def step_size_for(task: Task, first_change: float) -> float:
     """An α at which an early episode moves θ by about `first_change`. With more, one episode settles the policy."""
-    returns, lengths = _episodes_at_random(task.mdp)
+    return to_one_figure(min(first_change / (_change_at_alpha_one(task.mdp) or 1.0), USUAL_ALPHA))
+
+
+def fading_bonus(task: Task, duration: When, first_change: float) -> dict[str, float]:
+    """For a long run with a prize to find. The bonus keeps every route open at first, and then lets π grow sure.
+
+    With it to hold π back, α can be as large as the prize allows, however seldom a random walk comes upon that.
+    """
+    mdp, prize = task.mdp, prize_of(task.mdp, share=1)
+    if not (is_long(duration) and mdp.gamma < 1 and prize > 0):
+        return {}
+    alpha = to_one_figure(min(first_change / max(_change_at_alpha_one(mdp), prize), 1))
+    return {"alpha": alpha, "entropy": prize_of(mdp, share=0.1), "decay": fading_to(math.exp(-5), duration)}
+
+
+def _change_at_alpha_one(mdp: MDP) -> float:
+    returns, lengths = _episodes_at_random(mdp)
     # An episode's updates add up like a random walk, in which step t has the size γᵗ G.
-    steps_that_count = np.minimum(lengths, 1 / max(1 - task.mdp.gamma**2, 1e-9))
-    change_at_alpha_one = float(np.sqrt(np.mean(returns**2 * steps_that_count))) or 1.0
-    return to_one_figure(min(first_change / change_at_alpha_one, USUAL_ALPHA))
+    steps_that_count = np.minimum(lengths, 1 / max(1 - mdp.gamma**2, 1e-9))
+    return float(np.sqrt(np.mean(returns**2 * steps_that_count)))
 
 
 def staying_put_is_a_trap(mdp: MDP) -> bool:
@@ -104,10 +119,6 @@ def staying_put_is_a_trap(mdp: MDP) -> bool:
     if mdp.gamma == 1 or len(for_staying) == 0:
         return False
     return bool(0 >= np.median(for_staying) / (1 - mdp.gamma) > _episodes_at_random(mdp)[0].mean())
-
-
-def entropy_for(task: Task, duration: When, share_of_prize: float) -> dict[str, float]:
-    return {"entropy": prize_of(task.mdp, share_of_prize)} if staying_put_is_a_trap(task.mdp) else {}
 
 
 def to_one_figure(number: float) -> float:
@@ -130,6 +141,7 @@ def improvement(terms: Terms, symbol: str, signal: float) -> tuple[str, str]:
     in_full = factor(terms.notation.value(signal))
     effect = f"π({terms.action} | {terms.state}) goes from {short(before)} to {short(after)}"
     if entropy > 0:
+        entropy *= terms.settings["decay"] ** terms.update.episode
         return (
             f"θ ← θ + α [{symbol} ∇ ln π(a | s) + entropy · ∇ H(π)]",
             f"θ ← θ + {short(alpha)} [{in_full} ∇ + {short(entropy)} ∇ H], so {effect}",

@@ -39,7 +39,9 @@ class Setting(NamedTuple):
 
 ALPHA = Setting("alpha", "α", "the step size; each learner has a default of its own", None, (0, 1))
 EPSILON = Setting("epsilon", "ε", "the chance of acting at random", 0.1, (0, 1))
-DECAY = Setting("decay", "decay", "what ε is multiplied by after each episode", 1.0, (0, 1), digits=5)
+DECAY = Setting(
+    "decay", "decay", "what ε, or an entropy bonus, is multiplied by after each episode", 1.0, (0, 1), digits=5
+)
 BETA = Setting("beta", "β", "the step size of the baseline or the critic: by default 0.1", None, (0, 1), usual=0.1)
 INITIAL = Setting(
     "initial",
@@ -59,8 +61,10 @@ TIMESTEPS = Setting(
 RUNS = Setting("runs", "runs", "how many to average over", 1, (1, 10_000), digits=4)
 SEED = Setting("seed", "seed", "the same seed gives the same result", 0, (0, MAX_SEED), digits=2)
 
-MANY_EPISODES = EPISODES._replace(default=LONG_RUN)  # it takes longer to find a good policy than to predict one
+MANY_EPISODES = EPISODES._replace(default=LONG_RUN)  # to find a good policy
 MORE_EPISODES = EPISODES._replace(default=5000)  # and longer still from noisy returns, or a model of one outcome
+MOST_EPISODES = EPISODES._replace(default=10_000)  # for small steps, which average much noise away
+CHOSEN_DECAY = DECAY._replace(default=None, usual=1.0)  # for a learner that may let its exploring fade by itself
 
 STEP_SIZES = (ALPHA, BETA)
 OF_EVERY_TRAINING = (INITIAL, EPISODES, TIMESTEPS, RUNS, SEED)

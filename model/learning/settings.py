@@ -60,11 +60,13 @@ class Settings:
     @property
     def step_size_in_words(self) -> str:
         """Once `for_task` has chosen it. Whatever else it may have chosen is named too, unless that is 0."""
-        words = "α = 1/N" if self.alpha is None else f"α = {self.alpha:g}"
+        words = self.algorithm.without_alpha if self.alpha is None else f"α = {self.alpha:g}"
         if initial := self.values["initial"]:
             words += f" from estimates of {short(initial)}"
         if entropy := self.values.get("entropy"):
-            words += f" with an entropy bonus of {entropy:g} and no γᵗ"
+            words += f" with {'an' if self.values['decay'] == 1 else 'a fading'} entropy bonus of {entropy:g} and no γᵗ"
+        elif any(each.name == "epsilon" and each.default is None for each in self.algorithm.settings):
+            words += f" with ε {'=' if self.values['decay'] == 1 else 'fading from'} {self.values['epsilon']:g}"
         return words
 
     @property
@@ -101,6 +103,8 @@ class Settings:
         chosen = {"alpha": algorithm.default_alpha(task) if self.alpha is None else self.alpha}
         if task.driven is None and all(values.get(setting.name) is None for setting in STEP_SIZES):
             chosen.update(algorithm.other_defaults(task, self.duration))
+        if any(algorithm.uses(name) and values[name] is not None for name in ("epsilon", "entropy")):
+            chosen.pop("decay", None)  # what was given stays as it was given
         return self.changed(**{setting.name: chosen.get(setting.name, setting.usual) for setting in left_open})
 
     def changed(self, **values: float | None) -> "Settings":

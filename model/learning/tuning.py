@@ -15,8 +15,8 @@ from ..basics.numbers import quoted
 from ..basics.progress import Progress
 from .algorithm import Algorithm, Task, When
 from .batches import Batch, batches_of, play_batch
-from .checkpoints import Schedule, points_between
-from .setting import INITIAL, OF_EVERY_TRAINING, STEP_SIZES, Setting
+from .checkpoints import CHECKED, Schedule, points_between
+from .setting import INITIAL, OF_EVERY_TRAINING, Setting
 from .settings import Settings
 from .training import MeanCurve
 
@@ -72,13 +72,21 @@ class Tuning:
     variances: Floats
     diverged_runs: Ints
     changes: tuple[When, ...]  # of the world, in every run
+    # Only by "greedy", and only if some run's policy can loop for ever, which swamps a mean: the median over the runs
+    # at each checkpoint, averaged over the checkpoints.
+    medians: Floats | None = None
+
+    @property
+    def scores(self) -> Floats:
+        """What the settings are judged by."""
+        return self.means if self.medians is None else self.medians
 
     @property
     def best(self) -> dict[str, float] | None:
-        """The varied settings with the best mean; `None` if no mean is finite."""
-        if not np.isfinite(self.means).any():
+        """The varied settings with the best score; `None` if none is finite."""
+        if not np.isfinite(self.scores).any():
             return None
-        losses = self.means if MEASURES[self.measure].lower_is_better else -self.means
+        losses = self.scores if MEASURES[self.measure].lower_is_better else -self.scores
         row, column = divmod(int(np.where(np.isfinite(losses), losses, np.inf).argmin()), losses.shape[1])
         family = {self.family.name: self.family.values[row]} if self.family else {}
         return {self.along.name: self.along.values[column], **family}
@@ -118,10 +126,9 @@ def run_trial(task: Task, settings: Settings, trial: Trial, progress: Progress) 
     if family and family.name == along.name:
         raise InputError(f"{along.name} cannot be varied twice")
     _check_measure(name, trial.last, settings)
-    # A step size that is varied counts as given, so that each result is that of `train` with the same settings.
+    # A setting that is varied counts as given, so that each result is that of `train` with the same settings.
     varied = {each.name: each.values[0] for each in (along, family) if each}
-    settings = settings.changed(**{size.name: varied[size.name] for size in STEP_SIZES if size.name in varied})
-    settings = settings.for_task(task)
+    settings = settings.changed(**varied).for_task(task)
     rows = [settings.changed(**{family.name: value}) for value in family.values] if family else [settings]
     cells = [row.changed(**{along.name: value}) for row in rows for value in along.values]
 
@@ -130,13 +137,15 @@ def run_trial(task: Task, settings: Settings, trial: Trial, progress: Progress) 
     schedule = Schedule(points, settings.runs) if name == "greedy" else Schedule()
     measure, scores, diverged = MEASURES[name], [MeanCurve() for _ in cells], np.zeros(len(cells), np.int64)
     counted = slice(-trial.last if trial.last and measure.by_episode else None, None)
+    checked: list[list[Floats]] = [[] for _ in cells]
 
-    def score(cell: int, numbers: range, its_progress: Progress) -> tuple[int, Floats, int]:
+    def score(cell: int, numbers: range, its_progress: Progress) -> tuple[int, Floats, int, Floats]:
         batch = play_batch(task, cells[cell], numbers, schedule, its_progress)
-        return cell, measure.curves(batch)[:, counted].mean(axis=1, keepdims=True), batch.diverged_runs
+        return cell, measure.curves(batch)[:, counted].mean(axis=1, keepdims=True), batch.diverged_runs, batch.checked
 
-    def take(scored: tuple[int, Floats, int]) -> None:
-        cell, by_run, diverged_runs = scored
+    def take(scored: tuple[int, Floats, int, Floats]) -> None:
+        cell, by_run, diverged_runs, its_checks = scored
+        checked[cell].append(its_checks)
         scores[cell].add(by_run)
         diverged[cell] += diverged_runs
 
@@ -145,7 +154,18 @@ def run_trial(task: Task, settings: Settings, trial: Trial, progress: Progress) 
     shape = (len(rows), len(along.values))
     means, variances = np.reshape([s.mean for s in scores], shape), np.reshape([s.variance for s in scores], shape)
     changes = tuple(change.when for change in task.changes)
-    return Tuning(settings, along, family, name, trial.last, means, variances, diverged.reshape(shape), changes)
+    figures = (means, variances, diverged.reshape(shape), changes, _medians_if_any_loop(checked, shape))
+    return Tuning(settings, along, family, name, trial.last, *figures)
+
+
+def _medians_if_any_loop(by_setting: Sequence[Sequence[Floats]], shape: tuple[int, int]) -> Floats | None:
+    """From each setting's batches of `Batch.checked`."""
+    checked = np.array([np.concatenate(batches) for batches in by_setting])  # settings × runs × checkpoints × fields
+    values, loops = checked[..., CHECKED.index("greedy_value")], checked[..., CHECKED.index("loops")]
+    if checked.shape[1] == 1 or not (loops == 1).any():
+        return None
+    with np.errstate(invalid="ignore"):  # halfway between −∞ and ∞
+        return np.reshape(np.median(values, axis=1).mean(axis=1), shape)
 
 
 def _checked(varied: Varied, algorithm: Algorithm, most: int) -> Varied:

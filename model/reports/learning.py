@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.statistics import margin_of
 from ..basics.numbers import counted, short, strict
 from ..learning import Checkpoints, Training
 from ..learning.checkpoints import points_between
@@ -119,7 +120,7 @@ def tune_report(problem: Problem, tuning: Tuning) -> Report:
 
     def text() -> str:
         rows = [[tuning.symbol(along.name), *curve_names(tuning)]]
-        by_value = zip(along.values, tuning.means.T, margins(tuning).T, tuning.diverged_runs.T, strict=True)
+        by_value = zip(along.values, tuning.scores.T, margins(tuning).T, tuning.diverged_runs.T, strict=True)
         rows += [[short(value, 7), *map(cell, *figures)] for value, *figures in by_value]
         title = f"{heading(problem.world, settings.algorithm.label)}\n{measure_in_words(tuning)}"
         return f"{title}\n\n{aligned(rows)}\n\n{tuning_in_words(tuning)}"
@@ -134,7 +135,8 @@ def tune_report(problem: Problem, tuning: Tuning) -> Report:
             "measure": tuning.measure,
             "last": tuning.last,
             "means": strict(tuning.means),
-            "margins": strict(margins(tuning)),
+            "margins": strict(margin_of(tuning.variances, settings.runs)),
+            "medians": None if tuning.medians is None else strict(tuning.medians),
             "diverged_runs": tuning.diverged_runs.tolist(),
             "best": tuning.best,
         }

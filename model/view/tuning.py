@@ -16,7 +16,9 @@ _MOST_DOTS = 25  # in all
 
 
 def margins(tuning: Tuning) -> Floats:
-    """Half the width of each mean's 95% confidence interval."""
+    """Half the width of each mean's 95% confidence interval. Medians have none."""
+    if tuning.medians is not None:
+        return np.full(tuning.medians.shape, np.nan)
     return margin_of(tuning.variances, tuning.settings.runs)
 
 
@@ -29,18 +31,22 @@ def curve_names(tuning: Tuning) -> list[str]:
 def tuning_plot(*tunings: Tuning) -> Plot:
     """Of one, or of several learners in the same trial. A curve has a gap where runs diverged."""
     latest = tunings[-1]
-    x, means = np.array(latest.along.values, np.float64), np.vstack([each.means for each in tunings])
+    x, means = np.array(latest.along.values, np.float64), np.vstack([each.scores for each in tunings])
     means, bands = np.where(np.isfinite(means), means, np.nan), np.vstack([margins(each) for each in tunings])
     learners = [each.settings.changed(**{latest.along.name: latest.along.values[0]}) for each in tunings]
     names = curve_names(latest) if latest.family else [name_among(each, learners, by_length=True) for each in learners]
     looks = range(len(names)) if latest.family else _looks_of(learners)
     dots = means.size <= _MOST_DOTS or len(x) == 1
+    by_median = [each.medians is not None for each in tunings]
+    if any(by_median) and not all(by_median):
+        names = [f"{name} (median)" if is_median else name for name, is_median in zip(names, by_median, strict=True)]
     series = [
         Series(name, x, y, look % COLOURS, band, dots=dots, dashed=look >= COLOURS)
         for name, y, band, look in zip(names, means, bands, looks, strict=True)
     ]
     grows_by_factors = len(x) > 3 and x[0] > 0 and bool((x[1:] / x[:-1]).min() >= 1.5)
     x_label, y_label = latest.symbol(latest.along.name), MEASURES[latest.measure].label
+    y_label = f"median {y_label}" if all(by_median) else y_label
     return Plot(x_label, y_label, series, log_x=grows_by_factors, y_range=_close_up(latest, means))
 
 
@@ -88,8 +94,8 @@ def measure_in_words(tuning: Tuning) -> str:
     averaged = "in" if tuning.measure == "cumulative" else "averaged over"
     said = f"{label[0].upper()}{label[1:]} {averaged} {span}, in {counted(tuning.settings.runs, 'run')}"
     if tuning.changes:
-        return f"{said} whose world changes after {' and '.join(map(str, tuning.changes))}"
-    return said
+        said += f" whose world changes after {' and '.join(map(str, tuning.changes))}"
+    return said if tuning.medians is None else f"{said}: their median, since some can loop for ever"
 
 
 def tuning_in_words(tuning: Tuning) -> str:

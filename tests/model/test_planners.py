@@ -7,6 +7,7 @@ import pytest
 from gridworld_lab.model import InputError, change, learn, load, make, solve
 from gridworld_lab.model.analysis.learning_tasks import equation, task_for
 from gridworld_lab.model.analysis.study import study
+from gridworld_lab.model.basics.numbers import short
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.learning import Learner, Settings, algorithm_named, train
 from gridworld_lab.model.learning.algorithm import Change, When
@@ -117,6 +118,23 @@ def test_under_slip_the_queue_is_in_order_and_has_every_pair_that_leads_to_a_cha
         assert len(heap) == np.count_nonzero(waiting) and (heap[1:] <= heap[np.arange(len(heap))[:-1] // 2]).all()
 
 
+def test_with_no_step_size_a_sweep_is_an_expected_update_over_the_outcomes_counted():
+    coin = table(("a", "toss", "heads", 4, 0.5), ("a", "toss", "tails", -2, 0.5))
+    for learner, in_symbols, in_numbers in watch(coin, "prioritized-sweeping", 12):
+        times = {row.numbers[2]: row.numbers[0] for row in learner.insides().listings[1].rows}
+        mean = (4 * times.get(4, 0) - 2 * times.get(-2, 0)) / (learner.latest().episode + 1)
+        assert learner.latest().new == pytest.approx(mean)
+        assert "Σ p r" in in_symbols and f"Q(a, toss) ← {short(mean)} + 0.5 · 0" in in_numbers
+    assert len(times) == 2
+
+
+@pytest.mark.parametrize("name", ["book-grid", "recycling-robot"])
+def test_expected_sweeps_near_the_exact_values(name):
+    world = change(load(name), max_steps=50)
+    learned = learn(world, "prioritized-sweeping", epsilon=1, episodes=3000).learned
+    np.testing.assert_allclose(learned.values, solve(world).values.ravel(), rtol=0.03, atol=0.03)
+
+
 def test_linear_q_by_hand():
     """One step moves four weights by 0.125 · −8. Each cell moves by as many of them as it shares."""
     world = make(["S..", "...", "..H"], gamma=0.5, rewards={"step": -8})
@@ -160,12 +178,12 @@ def test_with_an_entropy_bonus_the_policy_nears_the_softmax_of_q():
     assert learned.table[0, 0] == pytest.approx(1 / (1 + math.exp(-1)), abs=0.03)
 
 
-def test_the_entropy_bonus_is_off_unless_staying_put_is_a_trap():
+def test_the_entropy_bonus_is_a_tenth_of_the_prize_in_a_long_discounted_run():
     bonuses = [
-        learn(load(name), "reinforce-baseline", episodes=1).settings.values["entropy"]
-        for name in ("pond", "dyna-maze", "cliff-walking", "frozen-lake-4x4", "recycling-robot")
+        learn(load(name), "reinforce-baseline", episodes=episodes).settings.values["entropy"]
+        for name, episodes in (("pond", 3000), ("dyna-maze", 3000), ("pond", 500), ("two-corners", 3000))
     ]
-    assert bonuses == [0.1, 0, 0, 0, 0]
+    assert bonuses == [1, 0.1, 0, 0]
 
 
 def test_starting_preferences_can_be_given():

@@ -25,7 +25,7 @@ from ..policy_gradient import (
     to_one_figure,
     weight_of_step,
 )
-from ..setting import ALPHA, BETA, MANY_EPISODES
+from ..setting import ALPHA, BETA, DECAY, MANY_EPISODES
 from ..updates import nudge, show_step
 
 
@@ -62,7 +62,7 @@ ACTOR_CRITIC = Algorithm(
     label="Actor–critic",
     section=(13, 5),
     target=Target.OPTIMAL_VALUES,
-    settings=(ALPHA, BETA, ENTROPY, MANY_EPISODES),
+    settings=(ALPHA, BETA, ENTROPY, DECAY, MANY_EPISODES),
     learn=actor_critic,
     equation=equation,
     details=chances_before_and_after,

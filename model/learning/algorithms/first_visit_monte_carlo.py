@@ -6,7 +6,7 @@ from ..algorithm import Algorithm, Target
 from ..averages import Visits, average_equation, average_in, no_visits, visit_insides
 from ..environment import Environment, Record, next_episode, running, step_and_keep, work_out_returns
 from ..policies import follow_policy
-from ..setting import ALPHA
+from ..setting import ALPHA, MOST_EPISODES
 from ..updates import show_kept_step
 
 
@@ -32,7 +32,7 @@ FIRST_VISIT_MONTE_CARLO = Algorithm(
     label="First-visit Monte Carlo",
     section=(5, 1),
     target=Target.POLICY_VALUES,
-    settings=(ALPHA,),
+    settings=(ALPHA, MOST_EPISODES),
     learn=first_visit_monte_carlo,
     equation=lambda terms: average_equation(terms, f"{terms.v}(s)", terms.v_entry),
     memory=lambda task, settings: no_visits(task.mdp.size),

@@ -20,7 +20,7 @@ from ..equations import Terms
 from ..features import GROUPINGS, feature_count
 from ..insides import Amounts, Insides, Listing, Moment, Row
 from ..policies import decayed_epsilon, epsilon_greedy, max_q
-from ..setting import ALPHA, DECAY, EPISODES, EPSILON
+from ..setting import ALPHA, DECAY, EPSILON, MOST_EPISODES
 from ..updates import begin_update, show_change, show_step, write
 
 
@@ -122,7 +122,7 @@ LINEAR_Q = Algorithm(
     label="Q-learning, linear",
     section=(10, 1),
     target=Target.OPTIMAL_Q,
-    settings=(ALPHA, EPISODES._replace(default=10_000), EPSILON, DECAY),
+    settings=(ALPHA, MOST_EPISODES, EPSILON, DECAY),
     learn=learn,
     equation=equation,
     memory=starting_weights,

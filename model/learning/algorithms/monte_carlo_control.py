@@ -2,11 +2,12 @@
 
 from ...basics.arrays import Floats
 from ...sampling.compiled import kernel
-from ..algorithm import Algorithm, Target
+from ..algorithm import Algorithm, Target, Task, When
 from ..averages import Visits, average_equation, average_in, no_visits, visit_insides
+from ..defaults import fading_to, is_long, is_random, prize_of
 from ..environment import Environment, Record, next_episode, running, step_and_keep, work_out_returns
 from ..policies import decayed_epsilon, epsilon_greedy, expected_q
-from ..setting import ALPHA, DECAY, EPISODES, EPSILON
+from ..setting import ALPHA, CHOSEN_DECAY, EPISODES, EPSILON
 from ..updates import show_kept_step
 
 
@@ -29,13 +30,22 @@ def monte_carlo_control(env: Environment, q: Floats, settings: Record, visits: V
                 show_kept_step(env, t)
 
 
+def forgetting(task: Task, duration: When) -> dict[str, float]:
+    """For a long run in a random world, where an average would never get over the first, aimless episodes.
+
+    A constant α forgets them. And ε fades, since the best route for an agent that explores is not the best route.
+    """
+    if not (is_long(duration) and is_random(task.mdp) and task.mdp.gamma < 1):
+        return {}
+    return {"alpha": 0.01, "initial": prize_of(task.mdp, 0.5), "epsilon": 1.0, "decay": fading_to(0.05, duration)}
+
+
 MONTE_CARLO_CONTROL = Algorithm(
     name="monte-carlo-control",
     label="Monte Carlo control",
     section=(5, 4),
     target=Target.OPTIMAL_Q,
-    # An average is slow to forget the returns of the first, aimless episodes. It takes many more to outweigh them.
-    settings=(ALPHA, EPISODES._replace(default=10_000), EPSILON._replace(default=0.4), DECAY),
+    settings=(ALPHA, EPISODES._replace(default=20_000), EPSILON._replace(default=None, usual=0.4), CHOSEN_DECAY),
     learn=monte_carlo_control,
     equation=lambda terms: average_equation(terms, "Q(s, a)", terms.q_entry),
     memory=lambda task, settings: no_visits(task.mdp.offered.shape),
@@ -43,4 +53,5 @@ MONTE_CARLO_CONTROL = Algorithm(
     details=lambda moment: (int(moment.memory.counts[moment.update.state, moment.update.action]),),
     insides=visit_insides,
     default_alpha=lambda task: None,
+    other_defaults=forgetting,
 )

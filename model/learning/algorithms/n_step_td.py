@@ -1,8 +1,11 @@
 """n-step TD, for estimating the values of a policy."""
 
+from functools import partial
+
 from ...basics.arrays import Floats
 from ...sampling.compiled import helper, kernel
 from ..algorithm import Algorithm, Target
+from ..defaults import slow_where_noisy
 from ..environment import Environment, Record, next_episode, running, step
 from ..equations import Terms
 from ..policies import follow_policy
@@ -18,7 +21,7 @@ from ..recent_steps import (
     store,
     stored,
 )
-from ..setting import ALPHA, N
+from ..setting import ALPHA, MOST_EPISODES, N
 from ..updates import nudge
 
 
@@ -55,10 +58,11 @@ N_STEP_TD = Algorithm(
     label="n-step TD",
     section=(7, 1),
     target=Target.POLICY_VALUES,
-    settings=(ALPHA, N),
+    settings=(ALPHA, MOST_EPISODES, N),
     learn=n_step_td,
     equation=equation,
     memory=lambda task, settings: room_for_steps(settings["n"]),
     details=lambda moment: tuple(steps_of_return(moment, moment.memory)["reward"].tolist()),
     insides=lambda moment: return_insides(moment, moment.memory),
+    other_defaults=partial(slow_where_noisy, alpha=0.005),
 )

@@ -1,26 +1,31 @@
 """Prioritized sweeping: plan first for the pairs whose Q would change most, working backwards from a surprise.
 
 As in the book's box, a real step changes only the model and the queue. Every update of Q is planned.
+
+The box is for a world without chance. In any other, and with no α given, `expected_sweeping` takes its place.
 """
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...basics.arrays import Floats, Ints
 from ...basics.numbers import short
-from ...mdp import MDP
 from ...sampling.compiled import helper, kernel
-from ..algorithm import Algorithm, Target
+from ..algorithm import Algorithm, Target, Task
+from ..counted_outcomes import drawn_by_count, listed_by_count, no_counts
+from ..defaults import is_random
 from ..environment import Environment, Record, Step, next_episode, running, step, stop_if_seen_enough
 from ..equations import Terms
 from ..insides import Amounts, Insides, Listing, Moment, Row
-from ..last_outcomes import UNTRIED, LastOutcomes, drawn, empty_model, listed, recall, remember, step_size_for
+from ..last_outcomes import UNTRIED, LastOutcomes, drawn, empty_model, listed, recall, remember
 from ..policies import decayed_epsilon, epsilon_greedy, max_q
 from ..priority_queue import PriorityQueue, empty_queue, insert, is_empty, take_first
-from ..setting import ALPHA, DECAY, EPSILON, PLANNING, Setting
+from ..setting import ALPHA, DECAY, EPISODES, EPSILON, PLANNING, USUAL_ALPHA, Setting
 from ..updates import nudge, show_step
 from . import q_learning
+from .expected_sweeping import CountingMemory, expected_equation, expected_sweeping
 
 THRESHOLD = Setting("threshold", "θ", "the priority above which a pair joins the queue", 0.0001, (0, 1e12), 6)
 _NO_MORE = -1
@@ -98,15 +103,24 @@ def rechain(memory: Memory, taken: Step, pair: int) -> None:
     following[pair], first[taken.next_state] = first[taken.next_state], pair
 
 
-def empty_memory(mdp: MDP) -> Memory:
-    pairs = mdp.offered.size
+def learn(env: Environment, q: Floats, settings: Record, memory: Memory | CountingMemory) -> None:
+    if isinstance(memory, CountingMemory):
+        expected_sweeping(env, q, settings, memory)
+    else:
+        prioritized_sweeping(env, q, settings, memory)
+
+
+def empty_memory(task: Task, settings: Mapping[str, Any]) -> Memory | CountingMemory:
+    mdp, pairs = task.mdp, task.mdp.offered.size
+    if settings["alpha"] is None:
+        return CountingMemory(no_counts(task), empty_queue(pairs), np.zeros(1))
     first_leading_to = np.full(mdp.end + 1, _NO_MORE, np.int32)  # an exit leads to `end`
     return Memory(empty_model(mdp), empty_queue(pairs), first_leading_to, np.zeros(pairs, np.int32), np.zeros(1))
 
 
 def equation(terms: Terms) -> tuple[str, str]:
     (priority,) = terms.update.details
-    in_symbols, in_numbers = q_learning.equation(terms)
+    in_symbols, in_numbers = expected_equation(terms) if terms.settings["alpha"] is None else q_learning.equation(terms)
     return f"First in the queue: {in_symbols}", f"At priority {short(priority)}: {in_numbers}"
 
 
@@ -116,10 +130,11 @@ def insides(moment: Moment) -> Insides:
     in_order = waiting[np.argsort(-queue.priorities[waiting], kind="stable")[:_MOST_ROWS]]
     rows = [Row(divmod(pair, len(mdp.actions)), [float(queue.priorities[pair])]) for pair in in_order.tolist()]
     title = f"Queue: {len(waiting):,} above θ = {short(moment.settings['threshold'])}"
+    counts = isinstance(moment.memory, CountingMemory)
     return Insides(
-        model=drawn(model, mdp),
+        model=(drawn_by_count if counts else drawn)(model, mdp),
         amounts=Amounts("priority in the queue", queue.priorities.reshape(mdp.offered.shape).copy(), is_answer=True),
-        listings=[Listing(title, ("s, a", "priority"), rows), listed(model, moment)],
+        listings=[Listing(title, ("s, a", "priority"), rows), (listed_by_count if counts else listed)(model, moment)],
     )
 
 
@@ -128,11 +143,21 @@ PRIORITIZED_SWEEPING = Algorithm(
     label="Prioritized sweeping",
     section=(8, 4),
     target=Target.OPTIMAL_Q,
-    settings=(ALPHA, EPSILON, DECAY, PLANNING, THRESHOLD),
-    learn=prioritized_sweeping,
+    settings=(
+        ALPHA,
+        EPSILON._replace(default=None, usual=0.1),
+        DECAY,
+        EPISODES._replace(default=1000),
+        PLANNING,
+        THRESHOLD,
+    ),
+    learn=learn,
     equation=equation,
     details=lambda moment: (float(moment.memory.latest_priority[0]),),
-    memory=lambda task, settings: empty_memory(task.mdp),
+    memory=empty_memory,
     insides=insides,
-    default_alpha=step_size_for,
+    default_alpha=lambda task: None if is_random(task.mdp) else USUAL_ALPHA,
+    without_alpha="α = 1 on expected updates",
+    # A model learns as much from a random action as from any, and one unlucky try must not be the last.
+    other_defaults=lambda task, duration: {"epsilon": 0.3} if is_random(task.mdp) else {},
 )

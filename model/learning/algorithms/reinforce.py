@@ -19,7 +19,7 @@ from ..policy_gradient import (
     Actor,
     actor_for,
     chances_before_and_after,
-    entropy_for,
+    fading_bonus,
     improve,
     improvement,
     policy_of,
@@ -27,7 +27,7 @@ from ..policy_gradient import (
     step_size_for,
     weight_of_step,
 )
-from ..setting import ALPHA, MORE_EPISODES
+from ..setting import ALPHA, CHOSEN_DECAY, EPISODES, MOST_EPISODES
 from ..updates import nudge, show_kept_step
 
 _RUNNING_MEAN_STEP_SIZE = 0.1
@@ -55,7 +55,7 @@ REINFORCE = Algorithm(
     label="REINFORCE",
     section=(13, 3),
     target=Target.OPTIMAL_VALUES,
-    settings=(ALPHA, ENTROPY, MORE_EPISODES),
+    settings=(ALPHA, ENTROPY, CHOSEN_DECAY, MOST_EPISODES),
     learn=reinforce,
     equation=equation,
     details=chances_before_and_after,
@@ -63,14 +63,15 @@ REINFORCE = Algorithm(
     policy=policy_of,
     insides=preferences,
     default_alpha=lambda task: step_size_for(task, first_change=0.3),
-    other_defaults=partial(entropy_for, share_of_prize=0.015),
+    other_defaults=partial(fading_bonus, first_change=0.2),
 )
 REINFORCE_LINEAR = replace(
     REINFORCE,
     name="reinforce-linear",
     label="REINFORCE, linear",
     uses_features=True,
-    other_defaults=partial(entropy_for, share_of_prize=0.02),
+    settings=(ALPHA, ENTROPY, CHOSEN_DECAY, EPISODES._replace(default=20_000)),
     # States share their features, so the updates add up faster.
     default_alpha=lambda task: step_size_for(task, first_change=0.04),
+    other_defaults=partial(fading_bonus, first_change=0.04),
 )

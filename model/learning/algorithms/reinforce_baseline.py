@@ -17,7 +17,7 @@ from ..policy_gradient import (
     Actor,
     actor_for,
     chances_before_and_after,
-    entropy_for,
+    fading_bonus,
     improve,
     improvement_by_error,
     policy_of,
@@ -25,7 +25,7 @@ from ..policy_gradient import (
     step_size_for,
     weight_of_step,
 )
-from ..setting import ALPHA, BETA, MORE_EPISODES
+from ..setting import ALPHA, BETA, CHOSEN_DECAY, MOST_EPISODES
 from ..updates import nudge, show_kept_step
 
 
@@ -53,7 +53,7 @@ REINFORCE_BASELINE = Algorithm(
     label="REINFORCE with baseline",
     section=(13, 4),
     target=Target.OPTIMAL_VALUES,
-    settings=(ALPHA, BETA, ENTROPY, MORE_EPISODES),
+    settings=(ALPHA, BETA, ENTROPY, CHOSEN_DECAY, MOST_EPISODES),
     learn=reinforce_baseline,
     equation=equation,
     details=chances_before_and_after,
@@ -61,5 +61,5 @@ REINFORCE_BASELINE = Algorithm(
     policy=policy_of,
     insides=lambda moment: preferences(moment, "Baseline"),
     default_alpha=lambda task: step_size_for(task, first_change=0.5),
-    other_defaults=partial(entropy_for, share_of_prize=0.01),
+    other_defaults=partial(fading_bonus, first_change=0.4),
 )

@@ -1,12 +1,15 @@
 """Tabular TD(0), for estimating the values of a policy."""
 
+from functools import partial
+
 from ...basics.arrays import Floats
 from ...sampling.compiled import kernel
 from ..algorithm import Algorithm, Target
+from ..defaults import slow_where_noisy
 from ..environment import Environment, Record, next_episode, running, step
 from ..equations import Terms
 from ..policies import follow_policy
-from ..setting import ALPHA
+from ..setting import ALPHA, MOST_EPISODES
 from ..updates import nudge, show_step
 
 
@@ -32,7 +35,8 @@ TD0 = Algorithm(
     label="TD(0)",
     section=(6, 1),
     target=Target.POLICY_VALUES,
-    settings=(ALPHA,),
+    settings=(ALPHA, MOST_EPISODES),
     learn=td0,
     equation=equation,
+    other_defaults=partial(slow_where_noisy, alpha=0.02),
 )

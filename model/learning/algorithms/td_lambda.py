@@ -1,12 +1,15 @@
 """TD(λ) with accumulating traces, for estimating the values of a policy. Each state is a feature of its own."""
 
+from functools import partial
+
 from ...basics.arrays import Floats
 from ...sampling.compiled import kernel
 from ..algorithm import Algorithm, Target
+from ..defaults import slow_where_noisy
 from ..environment import Environment, Record, next_episode, running, step
 from ..equations import Terms
 from ..policies import follow_policy
-from ..setting import ALPHA, LAMBDA
+from ..setting import ALPHA, LAMBDA, MOST_EPISODES
 from ..traces import (
     NO_ACTION,
     Traces,
@@ -51,10 +54,11 @@ TD_LAMBDA = Algorithm(
     label="TD(λ)",
     section=(12, 2),
     target=Target.POLICY_VALUES,
-    settings=(ALPHA, LAMBDA),
+    settings=(ALPHA, MOST_EPISODES, LAMBDA),
     learn=td_lambda,
     equation=equation,
     memory=lambda task, settings: room_for_traces(task.mdp.size),
     details=lambda moment: trace_details(moment.memory),
     insides=lambda moment: trace_insides(moment, moment.memory),
+    other_defaults=partial(slow_where_noisy, alpha=0.005),
 )

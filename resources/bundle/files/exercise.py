@@ -58,6 +58,7 @@ def main() -> None:
     lab.check(lab.load("pond"), lab.solve(lab.load("pond")).values * 0.77)  # a wrong answer has its cause looked for
     for algorithm in all_algorithms():
         lab.learn(lab.load("pond"), algorithm.name, episodes=3)
+    lab.learn(lab.load("pond"), "prioritized-sweeping", alpha=0.1, episodes=3)  # with an α it is another kernel
 
 
 if __name__ == "__main__":
