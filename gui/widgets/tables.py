@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtGui import QBrush, QColor, QKeyEvent, QPalette
+from PySide6.QtGui import QBrush, QColor, QKeyEvent, QMouseEvent, QPalette
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -245,8 +245,14 @@ class Table(QTableView):
         """As in a spreadsheet: after typing along a row, to the start of the next."""
         here = self.currentIndex()
         if self.enter_starts_next_row and here.row() + 1 < self.rows.rowCount():
-            self.setCurrentIndex(self.rows.index(here.row() + 1, 0 if self._has_tabbed else here.column()))
+            below = [self.rows.index(here.row() + 1, column) for column in range(self.rows.columnCount())]
+            first = next((index for index in below if index.flags() & Qt.ItemFlag.ItemIsEditable), below[0])
+            self.setCurrentIndex(first if self._has_tabbed else below[here.column()])
         self._has_tabbed = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._has_tabbed = False  # taking the focus looks like a Tab
+        super().mousePressEvent(event)
 
     def fix_width(self, section: int, widest: str) -> None:
         """As wide as this text, in whatever type the table comes to have."""

@@ -16,7 +16,7 @@ from ..world.policies import PolicyChoice, PolicyKind
 from . import terminal
 from .options import Command, declare_policy, declare_world, number, policy_of, problem_of
 
-_VARY_BY_LEARNER = ("episodes", "epsilon", "decay", "n", "lambda")
+_VARY_BY_LEARNER = ("epsilon", "decay", "n", "lambda")
 
 
 def _declare_learner(parser: ArgumentParser) -> None:
@@ -42,7 +42,9 @@ def _declare_learner(parser: ArgumentParser) -> None:
 
 def _help_for(setting: Setting) -> str:
     text = setting.meaning
-    if setting.default is not None:
+    if setting.name == "episodes":
+        text += "; each learner has a default of its own"
+    elif setting.default is not None:
         unless = ", unless the learner has its own" if setting.name in _VARY_BY_LEARNER else ""
         text += f" (default {setting.default:g}{unless})"
     users = [algorithm.name for algorithm in all_algorithms() if algorithm.uses(setting.name)]

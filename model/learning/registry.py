@@ -8,7 +8,7 @@ from ..basics.errors import InputError
 from ..basics.numbers import quoted
 from . import algorithms
 from .algorithm import Algorithm
-from .setting import Setting
+from .setting import COMMON, Setting
 
 DEFAULT_ALGORITHM = "q-learning"
 
@@ -33,7 +33,7 @@ def algorithm_named(name: str) -> Algorithm:
 
 def all_settings() -> tuple[Setting, ...]:
     """The common ones, then the learners' own. Learners that use one name share its option and its field."""
-    by_name: dict[str, Setting] = {}
+    by_name: dict[str, Setting] = {setting.name: setting for setting in COMMON}
     for algorithm in all_algorithms():
         for setting in algorithm.accepted_settings:
             by_name.setdefault(setting.name, setting)

@@ -18,6 +18,7 @@ from .plot import COLOURS
 from .settings import LearnSettings
 
 MOST_CURVES = 2 * COLOURS  # each colour is used solid, and then dashed
+_BRIEF = 30  # letters
 _LEAST_WATCHED_EPISODES = 3  # fewer make no curve
 
 
@@ -74,23 +75,25 @@ def training_in_words(curves: Curves, view: LearnSettings, notation: Notation) -
     settings, checked = training.settings, training.checkpoints
     if len(view.earlier) > len(training.changes) and view.earlier[-1].end == settings.duration:
         return "The world has changed. Train goes on from what was learned; Clear starts afresh."
-    opening = f"At {settings.step_size_in_words}"
+    chosen = settings.step_size_in_words
     if training.diverged_runs:
-        return f"{opening} it diverged in {counted(training.diverged_runs, 'run')}. Try a smaller α."
+        return f"At {chosen} it diverged in {counted(training.diverged_runs, 'run')}. Try a smaller α."
     if settings.algorithm.predicts or checked is None:
-        said = f"{opening} its estimates end {notation.value(float(training.mean_errors[-1]), 3)} from the truth (RMS)"
+        said = f"its estimates end {notation.value(float(training.mean_errors[-1]), 3)} from the truth (RMS)"
     elif "total" in view.charts and "greedy" not in view.charts:
         last = training.last_returns
-        said = f"{opening} the last {len(last):,} episodes earned {notation.value(float(last.mean()), 3)} each"
+        said = f"the last {len(last):,} episodes earned {notation.value(float(last.mean()), 3)} each"
     elif checked.looping_runs[-1]:
-        said = f"{opening} {_loops_in_words(checked, notation)}"
+        said = _loops_in_words(checked, notation)
     else:
         worth, best, estimate = (
             notation.value(float(curve[-1]), 3)
             for curve in (checked.mean_greedy_values, checked.true_values, checked.mean_start_estimates)
         )
         subject = "its policy is worth" if checked.runs == 1 else "its policies average"
-        said = f"{opening} {subject} {worth}; the optimum is {best}, and it estimates {estimate}"
+        said = f"{subject} {worth}; the optimum is {best}, and it estimates {estimate}"
+    # The line may be cut short, and then it is the settings that can be spared.
+    said = f"At {chosen} {said}" if len(chosen) <= _BRIEF else f"{said[0].upper()}{said[1:]}, at {chosen}"
     is_cut_off = training.mean_lengths.mean() > study.problem.mdp.max_steps / 2 and study.reach.hopeful.any()
     return f"{said}. Most episodes were cut off." if is_cut_off else f"{said}."
 

@@ -1,6 +1,9 @@
 """The Learn tab shows all that matters to what is being done, and nothing that does not."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from ..support.teacher import rows_of
 from .test_learn_tab import TWO_WAYS, learning, paint_wall
@@ -57,3 +60,19 @@ def test_clear_takes_back_the_episodes_that_going_on_added(teacher):
     assert teacher.find("Learning episodes").text() == "60"
     teacher.click("Clear")
     assert teacher.find("Learning episodes").text() == "30"
+
+
+def test_preferences_are_typed_down_a_column_and_along_a_row(teacher):
+    teacher.tab("Learn")
+    teacher.choose("Learner", "REINFORCE")
+    teacher.click("Type θ")
+    teacher.rest()
+    teacher.click_row(teacher.find("Starting preferences"), 0, 2)
+    for digit, then in zip(
+        "1234", (Qt.Key.Key_Return, Qt.Key.Key_Tab, Qt.Key.Key_Return, Qt.Key.Key_Return), strict=True
+    ):
+        QTest.keyClicks(QApplication.focusWidget(), digit)
+        QTest.keyClick(QApplication.focusWidget(), then)
+        teacher.rest()
+    typed = {((0, 0), "right", 1), ((0, 1), "right", 2), ((0, 1), "down", 3), ((0, 2), "up", 4)}
+    assert set(teacher.lab.view.value.learn.learner.preferences) == typed

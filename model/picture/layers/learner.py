@@ -154,9 +154,13 @@ class _OnGrid:
             for share, cells in self._by_size(self.work.shares[:, action]).items():
                 if way == _STAYS:
                     yield self.sheet.stamps(cells, looks.amount_disc(theme, _lane(way), 13, share))
-                else:
+                    continue
+                # At the edge of the world there are labels and the key, so an arrow keeps within its cell.
+                by_room = grouped((at, self.sheet.world.contains((at[0] + way[0], at[1] + way[1]))) for at in cells)
+                for has_room, alike in by_room.items():
+                    middle, length = (_lane(way), longest) if has_room else (_lane(way, ahead=37), 30)
                     yield from self._across_edges(
-                        cells, looks.amount_arrow(theme, _lane(way), heading(way) * longest, share)
+                        alike, looks.amount_arrow(theme, middle, heading(way) * length, share)
                     )
 
     def _amount_labels(self, amounts: Amounts) -> Iterator[Shape]:
