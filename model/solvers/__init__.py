@@ -11,6 +11,7 @@ The exact solver has the same ideas, arranged to be fast and to be right even at
     exact             the plan: sweep, and if that cannot be shown to be accurate, use policy iteration
     certificates      bounds on the error of values; it refuses values that are not accurate enough
     fast_sweeps       value iteration in place, in a good order
+    span_sweeps       value iteration that jumps to its limit, for models in which all states are near each other
     backups           Q from values, with the Bellman residual and the rule for ties
     optimal_policy    gives policy iteration a good start, and picks among the policies that tie at the end
     policy_iteration  improves gain, then bias
@@ -18,11 +19,13 @@ The exact solver has the same ideas, arranged to be fast and to be right even at
     routes            breaks ties by the shortest route to an ending
     chain             the exact value of one policy: its recurrent classes, gain and bias
     elimination       Gaussian elimination without subtraction; `ordering` keeps it sparse
+    iteration         a Krylov method, for the parts of a chain that elimination would fill in
     graph             reachability, strongly connected components and end components
     sparse_model      the MDP as a list of state-action pairs, which is what these all read
 
-Three loops make Bellman backups, each with arithmetic of its own: that of `horizon` sums p · (r + γv) as one does
-by hand, that of `fast_sweeps` solves for self-loops, and that of `backups` also tracks rounding error.
+Four loops make Bellman backups, each with arithmetic of its own: that of `horizon` sums p · (r + γv) as one does by
+hand, that of `fast_sweeps` solves for self-loops, that of `span_sweeps` measures the changes, and that of `backups`
+tracks rounding error.
 
 Most of these modules load numba, so they are imported on first use.
 """

@@ -32,6 +32,7 @@ class Backup(NamedTuple):
     within_margin: Bools  # the best that are also within the rule's margin of the highest Q
     residual: float  # the largest difference between a value and its state's highest Q
     largest_scale: float  # of a state's highest Q
+    is_settled: bool  # whether every such difference is within the noise of its own state's scale
 
 
 def back_up(
@@ -44,8 +45,8 @@ def back_up(
     # A tiny value may be what is left of a large sum some steps away. Each repeat hands scales on one step further.
     may_have_cancelled = model.is_small and ((scales > 0) & (scales < 1e-12 * scales.max())).any()
     for _ in range(20 if may_have_cancelled else 1):
-        residual, largest_scale = _back_up(model.dynamics, order, values, ties, work)
-    return Backup(work.q, work.best, work.within_margin, residual, largest_scale)
+        residual, largest_scale, is_settled = _back_up(model.dynamics, order, values, ties, work)
+    return Backup(work.q, work.best, work.within_margin, residual, largest_scale, is_settled)
 
 
 class Induced(NamedTuple):
@@ -58,8 +59,8 @@ def backward_induction(model: SparseModel, ties: TieRule = _FOR_EXACT_VALUES) ->
     """Where every outcome leads to a later state, one backup of each state, from the last, gives its exact value."""
     last_first = np.flatnonzero(model.acting)[::-1].astype(np.uint32)
     values, work = np.zeros(model.size), _Work.for_model(model, np.zeros(model.size), in_place=True)
-    _, largest_scale = _back_up(model.dynamics, last_first, values, ties, work)
-    return Induced(values, work.value_scales, Backup(work.q, work.best, work.within_margin, 0.0, largest_scale))
+    _, largest_scale, _ = _back_up(model.dynamics, last_first, values, ties, work)
+    return Induced(values, work.value_scales, Backup(work.q, work.best, work.within_margin, 0.0, largest_scale, True))
 
 
 class _Work(NamedTuple):
@@ -82,12 +83,14 @@ class _Work(NamedTuple):
 
 
 @kernel
-def _back_up(dynamics: Dynamics, order: Indices, values: Floats, ties: TieRule, work: _Work) -> tuple[float, float]:
+def _back_up(
+    dynamics: Dynamics, order: Indices, values: Floats, ties: TieRule, work: _Work
+) -> tuple[float, float, bool]:
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
     q, best, within_margin, value_scales, q_scales, in_place = work
     noise, margin = ties
     restart = len(values) - 1
-    residual = largest_scale = 0.0
+    residual, largest_scale, is_settled = 0.0, 0.0, True
     for index in range(len(order)):
         state = order[index]
         discount = 1.0 if state == restart else gamma
@@ -113,6 +116,7 @@ def _back_up(dynamics: Dynamics, order: Indices, values: Floats, ties: TieRule, 
                 value_scales[state] = max(value_scales[state], scale)
         residual = max(residual, abs(highest - values[state]))
         largest_scale = max(largest_scale, highest_scale)
+        is_settled &= abs(highest - values[state]) <= noise * highest_scale
         if in_place:
             values[state] = highest
-    return residual, largest_scale
+    return residual, largest_scale, is_settled

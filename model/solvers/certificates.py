@@ -3,17 +3,20 @@
 The promise: every finite value is within 1e-8 × max(1, largest |reward|, largest finite |value|) of the truth.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Floats
 from ..basics.errors import AccuracyError
+from ..basics.progress import Progress, part
 from ..mdp import MDP
 from .backups import ROUNDING, Backup, TieRule, back_up, backward_induction
 from .chain import ChainValue, net_gain
-from .fast_sweeps import Swept, sweep_precision
+from .fast_sweeps import Swept, sweep, sweep_budget, sweep_precision, sweep_to_convergence
 from .result import TIE, Loop
+from .span_sweeps import mixes_fast, sweep_and_jump
 from .sparse_model import SparseModel
 
 ACCURACY = 1e-8
@@ -42,17 +45,49 @@ def back_up_swept(model: SparseModel, swept: Swept, margin: float = 0.0) -> Back
     return back_up(model, swept.values, np.abs(swept.values), ties, swept.order)
 
 
-def certify_sweeps(mdp: MDP, model: SparseModel, swept: Swept) -> Certified | None:
-    """For γ < 1, the error is at most the Bellman residual / (1 − γ). `None` if that is too much."""
+def certified_by_sweeps(mdp: MDP, model: SparseModel, progress: Progress) -> tuple[Certified | None, Swept]:
+    """The values of a model or a chain, if sweeps can find them well enough; and what the sweeps came to."""
+    if mixes_fast(model):
+        values = sweep_and_jump(model, 2 * sweep_precision(model), part(progress, 0, 0.2))
+        if values is not None:
+            swept = Swept(values, np.flatnonzero(model.acting).astype(np.uint32), converged=True)
+            certified = _certify_sweeps(mdp, model, swept, part(progress, 0.2, 0.2))
+            if certified and certified.backup.is_settled:  # or else some values are too small for it
+                return certified, swept
+    swept = sweep_to_convergence(model, part(progress, 0.2, 0.9))
+    return _certify_sweeps(mdp, model, swept, part(progress, 0.9, 1)), swept
+
+
+def _certify_sweeps(mdp: MDP, model: SparseModel, swept: Swept, progress: Progress) -> Certified | None:
+    """The error is at most the Bellman residual for each step of an episode. `None` if that is too much."""
     if not swept.converged:
         return None
     allowed_error = tolerance(mdp, swept.values)
+    if model.is_discounted:
+        steps, backups_a_step = 1 / model.one_minus_gamma, 2 if model.acting[model.restart] else 1
+    else:
+        steps, backups_a_step = _longest_good_episode(model, swept.values, allowed_error, progress), 1
     # A policy that gives away `margin` every step loses a quarter of what is allowed. The values get the rest.
-    margin = allowed_error * model.one_minus_gamma / 4
-    backup = back_up_swept(model, swept, margin)
-    backups_a_step = 2 if model.acting[model.restart] else 1
-    error = backups_a_step * (backup.residual + ROUNDING * backup.largest_scale) / model.one_minus_gamma
+    backup = back_up_swept(model, swept, margin=allowed_error / steps / 4)
+    error = backups_a_step * steps * (backup.residual + ROUNDING * backup.largest_scale)
     return Certified(swept.values, backup, error) if error <= allowed_error * 0.75 else None
+
+
+def _longest_good_episode(model: SparseModel, values: Floats, allowed_error: float, progress: Progress) -> float:
+    """At γ = 1, a bound on the expected steps of any policy that never gives away `allowed_error` in one step.
+
+    Let h fall by 1 or more at each such step, and let ρ be the residual. Then a backup lowers `values` + ρh and raises
+    `values` − ρh, so the optimum lies between them. The other actions are too poor to spoil that while ρh is allowed.
+    """
+    advantage, _ = model.advantages(values, np.zeros(model.size))
+    good = model.restricted_to(np.flatnonzero(advantage > -allowed_error))
+    counting = good.with_rewards(np.ones(good.pair_count))
+    steps = sweep_and_jump(counting, 1e-5, progress) if mixes_fast(model) else None
+    if steps is None:
+        steps = sweep(counting, 1e-5, progress, sweep_budget(counting) // 4).values
+    least_fall = (steps[good.state_of_pair] - good.expected(steps)).min(initial=1.0)
+    is_a_bound = least_fall > 0.5 and steps.min() >= 0
+    return 1.01 * max(float(steps.max()), 1.0) / least_fall if is_a_bound else math.inf
 
 
 def certify_induction(mdp: MDP, model: SparseModel, chain: SparseModel | None = None) -> Certified | None:
@@ -63,7 +98,7 @@ def certify_induction(mdp: MDP, model: SparseModel, chain: SparseModel | None = 
     steps = (chain or model).longest_episode
     if steps is None:
         return None
-    margin = tolerance(mdp, np.zeros(0)) / (4 * max(steps, 1))  # as in `certify_sweeps`
+    margin = tolerance(mdp, np.zeros(0)) / (4 * max(steps, 1))  # as for sweeps
     values, scales, backup = backward_induction(chain or model, TieRule(margin=margin))
     error = steps * ROUNDING * backup.largest_scale
     if error > tolerance(mdp, values) * 0.75:

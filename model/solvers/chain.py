@@ -64,8 +64,8 @@ def net_gain(gain: Floats, scale: Floats) -> Floats:
     return np.where(np.abs(gain) > ZERO_GAIN * scale, gain, 0.0)
 
 
-def chain_value(chain: SparseModel, order: Ints, progress: Progress) -> ChainValue:
-    stopped = _StoppedChain(chain, order, progress)
+def chain_value(chain: SparseModel, progress: Progress) -> ChainValue:
+    stopped = _StoppedChain(chain, progress)
     factorisation = stopped.factorisation
     terms = _terms_of(stopped)
 
@@ -92,12 +92,12 @@ def chain_value(chain: SparseModel, order: Ints, progress: Progress) -> ChainVal
 class _StoppedChain:
     """A chain that stops at the reference state of each recurrent class."""
 
-    def __init__(self, chain: SparseModel, order: Ints, progress: Progress) -> None:
+    def __init__(self, chain: SparseModel, progress: Progress) -> None:
         self.chain = chain
         self.recurrent_class, self.references = _recurrent_classes(chain)
         self.recurrent = self.recurrent_class != _TRANSIENT
         self._is_reference = np.bincount(self.references, minlength=chain.size) > 0
-        self.factorisation = Factorisation(chain, order, self._is_reference, progress)
+        self.factorisation = Factorisation(chain, self._is_reference, progress)
 
     def at_references(self, amounts: Floats | float, elsewhere: Floats | float = 0.0) -> Floats:
         """By state: each class's amount at its reference state."""
@@ -107,7 +107,7 @@ class _StoppedChain:
 
     def sum_over_a_return(self, rewards: Floats) -> Floats:
         """For each class, the expected sum of `rewards` from its reference state until the chain is back there."""
-        on_the_way = self.factorisation.expected_sum(rewards * ~self._is_reference * self.recurrent)
+        on_the_way = self.factorisation.expected_sum(rewards * ~self._is_reference * self.recurrent, self.recurrent)
         return rewards[self.references] + self.chain.expected(on_the_way)[self.references]
 
 
@@ -136,7 +136,8 @@ def _terms_of(stopped: _StoppedChain) -> _Terms:
 
     def mean_sum_to_reference(rewards: Floats) -> Floats:
         """For each class, the average over time of the sum that is still to come before its reference state."""
-        return stopped.sum_over_a_return(duration * expected_sum(stopped.at_references(0, rewards))) / return_time
+        still_to_come = expected_sum(stopped.at_references(0, rewards), wanted=recurrent)
+        return stopped.sum_over_a_return(duration * still_to_come) / return_time
 
     # The bias averages to 0 over time in a recurrent class, which settles that of its reference state.
     reference_bias = -mean_sum_to_reference(excess)

@@ -2,9 +2,9 @@
 
 Where no episode can come back to a state, as under a horizon, backward induction does it in one pass.
 
-For γ < 1, sweeps come first. Values whose Bellman residual is ρ are within ρ / (1 − γ) of the truth, and if
-that is accurate enough they are the answer. Otherwise, and always at γ = 1, sweeps only suggest a policy, and
-policy iteration finishes the job by elimination. docs/solving.md has the argument for its accuracy.
+Otherwise sweeps come first. Values whose Bellman residual is ρ are within ρ / (1 − γ) of the truth, or at γ = 1, within
+ρ for each step of a good episode. If that is accurate enough they are the answer. If not, sweeps only suggest a policy,
+and policy iteration finishes the job by elimination. docs/solving.md has the argument for its accuracy.
 """
 
 import math
@@ -15,13 +15,14 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..basics.progress import Progress, part
 from ..mdp import MDP
 from .backups import ROUNDING
-from .certificates import Certified, back_up_swept, certify_chain, certify_induction, certify_sweeps
+from .certificates import Certified, back_up_swept, certified_by_sweeps, certify_chain, certify_induction
 from .chain import chain_value, net_gain
-from .fast_sweeps import sweep_budget, sweep_to_convergence
+from .fast_sweeps import sweep_budget
+from .graph import can_end, end_components
 from .optimal_policy import by_policy_iteration
-from .ordering import elimination_order
 from .result import Result
 from .routes import shortest_routes
+from .span_sweeps import mixes_fast
 from .sparse_model import SparseModel, actions_of, as_table
 
 _NEAR_UNDERFLOW = 1e-200
@@ -29,18 +30,14 @@ _NEAR_UNDERFLOW = 1e-200
 
 def optimal(mdp: MDP, progress: Progress) -> Result:
     model = SparseModel.of(mdp)
-    if induced := certify_induction(mdp, model):
-        policy = shortest_routes(model, _pairs_worth_taking(model, induced), progress)
-        return _result(mdp, induced, actions_of(mdp, policy))
-    if not model.is_discounted:
-        answer, policy = by_policy_iteration(mdp, model, None, progress)
-        return _result(mdp, answer, actions_of(mdp, policy))
-    sweeping, finishing = part(progress, 0, 0.6), part(progress, 0.6, 1)
-    swept = sweep_to_convergence(model, sweeping)
-    if certified := certify_sweeps(mdp, model, swept):
-        answer, policy = certified, shortest_routes(model, _pairs_worth_taking(model, certified), finishing)
+    answer, swept = certify_induction(mdp, model), None
+    if answer is None and (model.is_discounted or _sweeps_suit_no_discount(model)):
+        answer, swept = certified_by_sweeps(mdp, model, part(progress, 0, 0.6))
+        progress = part(progress, 0.6, 1)
+    if answer is None:
+        answer, policy = by_policy_iteration(mdp, model, swept, progress)
     else:
-        answer, policy = by_policy_iteration(mdp, model, swept, finishing)
+        policy = shortest_routes(model, _pairs_worth_taking(model, answer), progress)
     return _result(mdp, answer, actions_of(mdp, policy))
 
 
@@ -51,13 +48,21 @@ def evaluate(mdp: MDP, table: Floats, progress: Progress) -> Result:
     if induced := certify_induction(mdp, model, chain):
         return _result(mdp, induced, likeliest_action, table)
     sweeps_can_converge = model.one_minus_gamma * sweep_budget(chain) > 12  # in place, to about eleven digits
-    if sweeps_can_converge:
-        swept = sweep_to_convergence(chain, part(progress, 0, 0.5))
-        if certified := certify_sweeps(mdp, chain, swept):
+    if sweeps_can_converge or (mixes_fast(chain) and (chain.is_discounted or _sweeps_suit_no_discount(chain))):
+        certified, swept = certified_by_sweeps(mdp, chain, part(progress, 0, 0.5))
+        if certified:
             # The chain has one pair for each state, but Q is wanted for every action.
             return _result(mdp, certified._replace(backup=back_up_swept(model, swept)), likeliest_action, table)
-    value = chain_value(chain, elimination_order(chain), progress)
+    value = chain_value(chain, progress)
     return _result(mdp, certify_chain(mdp, model, value, ROUNDING * value.bias_scale), likeliest_action, table)
+
+
+def _sweeps_suit_no_discount(model: SparseModel) -> bool:
+    """Whether good episodes are likely to be short: every state can end, and no loop is free."""
+    most_steps_cost = 2 * np.count_nonzero(model.reward < 0) > np.count_nonzero(model.offered)
+    if not (mixes_fast(model) or (most_steps_cost and not model.is_small)):  # elimination is quick on a small grid
+        return False
+    return not end_components(model, model.reward >= 0)[1].any() and bool(can_end(model, model.offered).all())
 
 
 def _pairs_worth_taking(model: SparseModel, answer: Certified) -> Bools:

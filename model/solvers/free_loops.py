@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..basics.arrays import Bools, Ints
-from .graph import end_components
+from .graph import end_components, strong_components
 from .sparse_model import SparseModel
 
 
@@ -24,7 +24,11 @@ class Merged:
 def can_pay_for_ever(model: SparseModel) -> bool:
     """Whether some loop might pay. Then the time spent within a component counts, and it cannot be merged."""
     never_ends = model.chance_of_entering(model.terminal) == 0
-    return bool(((model.reward > 0) & never_ends).any())
+    pays_and_goes_on = (model.reward > 0) & never_ends
+    if not pays_and_goes_on.any():
+        return False
+    _, leaving = strong_components(model, model.offered & never_ends)  # as the taking of a coin does
+    return bool((pays_and_goes_on & ~leaving).any())
 
 
 def merge_free_loops(model: SparseModel) -> Merged:

@@ -25,6 +25,17 @@ class _Queue(NamedTuple):
     length: int
 
 
+class _DepthFirst(NamedTuple):
+    """Room for a depth-first search. The last four are by state."""
+
+    path: Indices  # the states from the root to the one in hand
+    waiting: Indices  # the states that have been found, and have no component yet
+    found_at: Indices  # counted from 1
+    earliest: Indices  # the least `found_at` of the waiting states that it is known to reach
+    pair: Indices  # how far the search has got through its pairs
+    outcome: Indices  # and their outcomes
+
+
 def _queue_of(seeds: Ints, room: int) -> _Queue:
     states = np.empty(room, np.uint32)
     states[: len(seeds)] = seeds
@@ -77,20 +88,14 @@ def reached_from(model: SparseModel, allowed: Bools, sources: Bools) -> Bools:
 
 
 def strong_components(model: SparseModel, allowed: Bools) -> tuple[Ints, Bools]:
-    """Each state's strongly connected component, and which allowed pairs can leave theirs."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
+    """Each state's strongly connected component, and which allowed pairs can leave theirs.
 
-    kept = np.flatnonzero(allowed)
-    part = model.restricted_to(kept)
-    row_bounds = part.first_outcome[part.first_pair].astype(np.int32)
-    edges = csr_array((np.ones(len(part.target)), part.target.astype(np.int32), row_bounds), (model.size, model.size))
-    edges.sum_duplicates()
-    _, component = connected_components(edges, connection="strong")
-    pair_of_outcome = np.repeat(kept, np.diff(part.first_outcome))
-    outcome_leaves = component[part.target] != component[model.state_of_pair[pair_of_outcome]]
-    leaving = np.zeros(len(allowed), np.bool_)
-    leaving[pair_of_outcome[outcome_leaves]] = True
+    A component's number is higher than those of the components that it can lead to.
+    """
+    component, leaving = unreached(model.size), np.zeros(len(allowed), np.bool_)
+    search = _DepthFirst(*np.zeros((6, model.size), np.uint32))
+    _number_components(model.graph, allowed, search, component)
+    _mark_leaving(model.graph, allowed, component, leaving)
     return component, leaving
 
 
@@ -212,3 +217,53 @@ def _avoid(graph: Graph, edges: _Reversed, seeds: _Queue, avoided: Bools, allowe
                 avoided[before] = True
                 queue[length] = before
                 length += 1
+
+
+@kernel
+def _number_components(graph: Graph, allowed: Bools, search: _DepthFirst, component: Ints) -> None:
+    """Tarjan's algorithm (1972), with a path of its own in place of recursion."""
+    first_pair, first_outcome, target = graph
+    path, waiting, found_at, earliest, next_pair, next_outcome = search
+    found = components = waiting_count = 0
+    for root in range(len(component)):
+        path[0], depth = root, 0 if found_at[root] else 1
+        while depth:
+            state = path[depth - 1]
+            if not found_at[state]:
+                found += 1
+                found_at[state] = earliest[state] = found
+                next_pair[state], next_outcome[state] = first_pair[state], first_outcome[first_pair[state]]
+                waiting[waiting_count] = state
+                waiting_count += 1
+
+            # Go on to the first successor that has not been found. On coming back, it is looked at again.
+            pair, outcome, goes_deeper = np.int64(next_pair[state]), np.int64(next_outcome[state]), False
+            while pair < first_pair[state + 1] and not goes_deeper:
+                if not allowed[pair] or outcome == first_outcome[pair + 1]:
+                    pair += 1
+                    outcome = np.int64(first_outcome[pair])
+                    continue
+                after = target[outcome]
+                if found_at[after]:
+                    if component[after] == UNREACHED:
+                        earliest[state] = min(earliest[state], earliest[after])
+                    outcome += 1
+                else:
+                    next_pair[state], next_outcome[state], path[depth], goes_deeper = pair, outcome, after, True
+            depth += 1 if goes_deeper else -1
+
+            if not goes_deeper and earliest[state] == found_at[state]:  # it was the first of its component
+                while component[state] == UNREACHED:
+                    waiting_count -= 1
+                    component[waiting[waiting_count]] = components
+                components += 1
+
+
+@kernel
+def _mark_leaving(graph: Graph, allowed: Bools, component: Ints, leaving: Bools) -> None:
+    first_pair, first_outcome, target = graph
+    for state in range(len(component)):
+        for pair in range(first_pair[state], first_pair[state + 1]):
+            if allowed[pair]:
+                for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+                    leaving[pair] |= component[target[outcome]] != component[state]

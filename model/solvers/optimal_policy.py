@@ -14,7 +14,6 @@ from .chain import ChainValue, chain_value
 from .fast_sweeps import Swept, sweep, sweep_budget, sweep_precision, sweep_to_convergence
 from .free_loops import can_pay_for_ever, merge_free_loops
 from .graph import can_end, end_components
-from .ordering import elimination_order
 from .policy_iteration import Aim, policy_iteration, rank
 from .routes import nearest_first, shortest_routes
 from .sparse_model import NO_PAIR, SparseModel, by_state
@@ -42,7 +41,7 @@ def by_policy_iteration(
 
 def _solve(model: SparseModel, swept: Swept, progress: Progress) -> _Solved:
     first_policy = nearest_first(model, _greedy_pairs(model, swept.values)).policy
-    policy, value, errors = policy_iteration(model, first_policy, elimination_order(model), progress, Aim.GAIN_AND_BIAS)
+    policy, value, errors = policy_iteration(model, first_policy, progress, Aim.GAIN_AND_BIAS)
     return _Solved(value, errors, model.pairs_taken(policy), np.where(value.recurrent, policy, NO_PAIR))
 
 
@@ -55,8 +54,7 @@ def _solve_merged(model: SparseModel, progress: Progress) -> _Solved:
     precision, budget = sweep_precision(model), sweep_budget(model)
     swept = sweep(hurried, precision, part(progress, 0, 0.3), budget, ceiling=-100 * largest_reward)
     first_policy = _first_policy_when_no_loop_pays(merged.model, swept.values)
-    order = elimination_order(merged.model)
-    optimum = policy_iteration(merged.model, first_policy, order, part(progress, 0.3, 1), Aim.NO_LOOP_PAYS)
+    optimum = policy_iteration(merged.model, first_policy, part(progress, 0.3, 1), Aim.NO_LOOP_PAYS)
 
     representative, value = merged.representative, optimum.value
     policy = by_state(merged.original_pair, optimum.policy, NO_PAIR)
@@ -110,7 +108,7 @@ def _break_ties(mdp: MDP, model: SparseModel, solved: _Solved, best: Bools, prog
 
 def _earns_as_much(mdp: MDP, chain: SparseModel, best: ChainValue, progress: Progress) -> bool:
     try:
-        value = chain_value(chain, elimination_order(chain), progress)
+        value = chain_value(chain, progress)
     except AccuracyError:
         return False
     loss = np.abs(best.bias.high - value.bias.high)[best.finite].max()

@@ -1,16 +1,18 @@
-"""An order to eliminate states in that keeps the equations sparse: nested dissection (George, 1973).
+"""An order to eliminate states in that keeps the equations sparse.
 
-A few states, a separator, cut the graph in two. Eliminating one half then never touches the other, so the halves
-go first and the separator last; and each half is cut in the same way. The states at one distance from a far
-corner, a level of a breadth-first search, make a good separator.
+The strongly connected components are solved one after another, each after those that it leads to, and within each the
+order is by nested dissection (George, 1973). A few states, a separator, cut the graph in two. Eliminating one half then
+never touches the other, so the halves go first and the separator last; and each half is cut in the same way. The states
+at one distance from a far corner, a level of a breadth-first search, make a good separator.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import Ints
+from ..basics.arrays import Floats, Ints
 from ..basics.jit import kernel
+from .graph import strong_components
 from .sparse_model import SparseModel
 
 _SMALL = 8  # parts of this size are not split
@@ -26,21 +28,34 @@ class _Dissection(NamedTuple):
     queue: Ints  # the states as searches find them
 
 
-def elimination_order(model: SparseModel) -> Ints:
-    """All states: the terminal ones, then the rest with each separator after the parts that it splits."""
+class Ordering(NamedTuple):
+    """A state's row is its place in the order, and a block is the rows of one component."""
+
+    states: Ints  # by row
+    block_bounds: Ints  # where each block begins, and where the last one ends
+    work: Floats  # by block: roughly, the multiplications that eliminating it takes
+
+
+def elimination_order(chain: SparseModel) -> Ordering:
     from scipy.sparse import csr_array
 
-    row_bounds = model.first_outcome[model.first_pair].astype(np.int32)
-    edges = csr_array((model.acting[model.target], model.target.astype(np.int32), row_bounds), (model.size, model.size))
-    edges.sum_duplicates()
+    component, _ = strong_components(chain, chain.offered)
+    row_bounds, is_edge = chain.first_outcome.astype(np.int32), np.ones(len(chain.target), np.bool_)
+    edges = csr_array((is_edge, chain.target.astype(np.int32), row_bounds), (chain.size, chain.size))
     undirected = csr_array(edges + edges.T)
-    hub = model.acting & (np.diff(undirected.indptr) > _HUB)
-    ordinary = model.acting & ~hub
-    order = np.flatnonzero(ordinary).astype(np.int32)
-    part = np.where(ordinary, 0, _PLACED).astype(np.int32)
-    level, queue, ends = (np.empty(model.size + 1, np.int32) for _ in range(3))
-    _dissect(_Dissection(undirected.indptr, undirected.indices, part, level, queue), order, ends)
-    return np.concatenate([np.flatnonzero(model.terminal), order, np.flatnonzero(hub)])
+    is_hub = np.diff(undirected.indptr) > _HUB
+    states = np.argsort(2 * component + is_hub, kind="stable").astype(np.int32)
+    sizes, hubs = np.bincount(component), np.bincount(component, is_hub).astype(np.int64)
+    bounds = np.append(0, sizes.cumsum())
+
+    # Each block is a run of ordinary states, to be split, and then a run of hubs.
+    level, queue, ends = (np.empty(chain.size + 1, np.int32) for _ in range(3))
+    ends[bounds[:-1]] = bounds[1:] - hubs
+    ends[(bounds[1:] - hubs)[hubs > 0]] = bounds[1:][hubs > 0]
+    part, widths = np.where(is_hub, _PLACED, component).astype(np.int32), np.zeros(chain.size)
+    _dissect(_Dissection(undirected.indptr, undirected.indices, part, level, queue), states, ends, widths)
+    # The states of a separator all come to lead to each other, and so may the hubs.
+    return Ordering(states, bounds, np.add.reduceat(widths**2, bounds[:-1]) + hubs.astype(np.float64) ** 3)
 
 
 @kernel
@@ -62,10 +77,13 @@ def _search(dissection: _Dissection, root: int, new: int, at: int) -> int:
 
 
 @kernel
-def _dissect(dissection: _Dissection, order: Ints, ends: Ints) -> None:
-    """Split `order` in place, left to right. `ends[i]` is where the unsplit run that begins at i ends."""
+def _dissect(dissection: _Dissection, order: Ints, ends: Ints, widths: Floats) -> None:
+    """Split `order` in place, left to right. `ends[i]` is where the unsplit run that begins at i ends.
+
+    Each row of a separator gets that separator's size in `widths`.
+    """
     _, _, part, level, queue = dissection
-    begin, label, ends[0] = 0, 0, len(order)
+    begin, label = 0, len(order)  # above the labels that the parts have so far
     while begin < len(order):
         end = ends[begin]
         old = part[order[begin]]
@@ -108,3 +126,4 @@ def _dissect(dissection: _Dissection, order: Ints, ends: Ints) -> None:
         ends[begin] = cut_begin
         ends[cut_begin] = end - width
         ends[end - width] = end
+        widths[end - width : end] = width

@@ -55,8 +55,8 @@ class _Round(NamedTuple):
     ranking: Ranking
 
 
-def policy_iteration(model: SparseModel, policy: Ints, order: Ints, progress: Progress, aim: Aim) -> Optimum:
-    """Improve `policy` until it meets the aim. Each evaluation eliminates the states in `order`."""
+def policy_iteration(model: SparseModel, policy: Ints, progress: Progress, aim: Aim) -> Optimum:
+    """Improve `policy` until it meets the aim."""
     history, rounds = _History(model), count()
     while True:
         history.note_policy(policy)
@@ -64,7 +64,7 @@ def policy_iteration(model: SparseModel, policy: Ints, order: Ints, progress: Pr
         this_round = part(progress, 1 - 0.8**done, 1 - 0.8 ** (done + 1))
 
         # Policy evaluation.
-        value = chain_value(model.chain_of(policy), order, this_round)
+        value = chain_value(model.chain_of(policy), this_round)
         history.note_value(value)
 
         # Policy improvement.
@@ -83,7 +83,7 @@ def policy_iteration(model: SparseModel, policy: Ints, order: Ints, progress: Pr
 
         stable = policy
         if aim is Aim.GAIN_AND_BIAS:
-            policy = _with_better_loops(model, _Round(stable, value, ranking), order, this_round)
+            policy = _with_better_loops(model, _Round(stable, value, ranking), this_round)
         if np.array_equal(policy, stable):
             return Optimum(policy, value, _errors(model, policy, value, shortfall))
 
@@ -165,7 +165,7 @@ def _is_near_enough(model: SparseModel, value: ChainValue, shortfall: Floats) ->
     return bool(shortfall.max() * most_steps <= 1e-11 * largest_value)
 
 
-def _with_better_loops(model: SparseModel, stable: _Round, order: Ints, progress: Progress) -> Ints:
+def _with_better_loops(model: SparseModel, stable: _Round, progress: Progress) -> Ints:
     """Veinott's step: the policy, changed to stay in each loop of tied pairs on which its bias averages below 0."""
     policy, value, ranking = stable
     losing = value.bias.high < -ZERO_GAIN * value.bias_scale
@@ -185,7 +185,7 @@ def _with_better_loops(model: SparseModel, stable: _Round, order: Ints, progress
     loops = loops.with_rewards(
         np.where(loops.state_of_pair == model.restart, 0.0, -value.bias.high[loops.state_of_pair])
     )
-    best = policy_iteration(loops, loops.best_pairs(loops.reward), order, progress, Aim.GAIN)
+    best = policy_iteration(loops, loops.best_pairs(loops.reward), progress, Aim.GAIN)
     is_better = best.value.recurrent & (best.value.gain.high > ZERO_GAIN * value.bias_scale)
     return np.where(is_better, kept[best.policy], policy)
 

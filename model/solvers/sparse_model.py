@@ -172,14 +172,20 @@ class SparseModel:
         """The states that have at least one of these pairs."""
         return np.bincount(self.state_of_pair[pairs], minlength=self.size) > 0
 
+    def outcomes_of(self, pairs: Ints) -> Indices:
+        """Those of each pair in turn."""
+        outcomes = np.empty((self.first_outcome[pairs + 1] - self.first_outcome[pairs]).sum(), np.uint32)
+        _list_outcomes(self.first_outcome, pairs.astype(np.int64, copy=False), outcomes)
+        return outcomes
+
     def restricted_to(self, kept: Ints, states: Ints | None = None) -> "SparseModel":
         """Only these pairs, numbered afresh. Each stays with its state, or goes to that in `states`, which ascend."""
         if states is None:
             states = self.state_of_pair[kept]
-        old_first = self.first_outcome[kept].astype(np.int64)
-        outcome_counts = self.first_outcome[kept + 1] - old_first
-        new_first = _run_bounds(outcome_counts)
-        outcomes = np.repeat(old_first - new_first[:-1], outcome_counts) + np.arange(new_first[-1])
+        new_first, outcomes = (
+            _run_bounds(self.first_outcome[kept + 1] - self.first_outcome[kept]),
+            self.outcomes_of(kept),
+        )
         first_pair = _run_bounds(np.bincount(states, minlength=self.size))
         target, chance = self.target[outcomes], self.chance[outcomes]
         return SparseModel(first_pair, new_first, target, chance, self.reward[kept], self.gamma)
@@ -236,6 +242,15 @@ def _run_bounds(lengths: Ints | Bools) -> Indices:
     bounds = np.zeros(len(lengths) + 1, np.uint32)
     np.cumsum(lengths, dtype=np.uint32, out=bounds[1:])
     return bounds
+
+
+@kernel
+def _list_outcomes(first_outcome: Indices, pairs: Ints, outcomes: Indices) -> None:
+    count = 0
+    for pair in pairs:
+        for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+            outcomes[count] = outcome
+            count += 1
 
 
 @kernel
