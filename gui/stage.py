@@ -198,7 +198,9 @@ class Stage(QObject):
     @Slot(object)
     def _follow_view(self, before: View) -> None:
         now = self._view.value
-        drawn = attrgetter("tab", "overlays", "hidden", "revealed", "notation", "crowd.shows", "panels.remarks")
+        drawn = attrgetter(
+            "tab", "overlays", "hidden", "revealed", "notation", "drawn_as", "crowd.shows", "panels.remarks"
+        )
         if drawn(now) != drawn(before) or (now.layers, now.layer_index) != (before.layers, before.layer_index):
             self._redraw()
         if (now.pinned, now.selection) != (before.pinned, before.selection):

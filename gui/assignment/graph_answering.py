@@ -1,4 +1,4 @@
-"""Answering on a table's graph: a click on a state goes to its blank, and one on an action's dot chooses it."""
+"""Answering on a table's graph or plot: a click on a state goes to its blank, and one on an action's dot chooses it."""
 
 import math
 
@@ -8,8 +8,10 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from ...model.picture.plane import Point
 from ...model.questions.forms import ArrowsInPlaces
 from ...model.view.posing import Posed
+from ...model.world.policies import StateKey
 from ..canvas.canvas import ARROW_KEYS
 from ..canvas.graph_view import GraphView
+from ..canvas.plot_view import PlotView
 from ..widgets.typed_field import commit_typing
 from .answering import Answering
 from .blank_field import ENTER_KEYS
@@ -18,10 +20,11 @@ _REACH = 30  # pixels round an action's dot, which take in its name
 
 
 class GraphAnswering(QObject):
-    def __init__(self, answering: Answering, graph: GraphView) -> None:
+    def __init__(self, answering: Answering, graph: GraphView, plot: PlotView) -> None:
         super().__init__(graph)
-        self._answering, self._graph = answering, graph
+        self._answering, self._graph, self._plot = answering, graph, plot
         graph.installEventFilter(self)
+        plot.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress) or not self._answering.posed:
@@ -29,7 +32,8 @@ class GraphAnswering(QObject):
         posed = self._answering.posed
         if isinstance(event, QMouseEvent):
             if commit_typing():
-                self._click(Point(event.position().x(), event.position().y()), posed)
+                click = self._click_plot if watched is self._plot else self._click
+                click(Point(event.position().x(), event.position().y()), posed)
             return True
         if isinstance(event, QKeyEvent) and event.key() in (*ARROW_KEYS, *ENTER_KEYS) and posed.blanks:
             entries = self._answering.entries
@@ -45,7 +49,17 @@ class GraphAnswering(QObject):
             self._answering.go_to(problem.states.key(state))
             return
         nearest = min(layout.actions, key=lambda pair: math.dist(layout.actions[pair], point), default=None)
-        if isinstance(posed.form, ArrowsInPlaces) and nearest and math.dist(layout.actions[nearest], point) <= _REACH:
-            name, action = problem.states.key(nearest[0]), layout.mdp.actions[nearest[1]]
-            if name in posed.blanks:
-                self._answering.enter({name: None if self._answering.entries.get(name) == action else action})
+        if nearest and math.dist(layout.actions[nearest], point) <= _REACH:
+            self._choose(problem.states.key(nearest[0]), layout.mdp.actions[nearest[1]], posed)
+
+    def _click_plot(self, point: Point, posed: Posed) -> None:
+        layout = self._plot.plot
+        if layout is None or (name := layout.name_at(point)) is None:
+            return
+        if (action := layout.action_at(point)) is not None:
+            self._choose(name, layout.plotted.actions.names[action], posed)
+        self._answering.go_to(name)
+
+    def _choose(self, name: StateKey, action: str, posed: Posed) -> None:
+        if isinstance(posed.form, ArrowsInPlaces) and name in posed.blanks:
+            self._answering.enter({name: None if self._answering.entries.get(name) == action else action})

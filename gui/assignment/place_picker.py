@@ -5,12 +5,14 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ...model.picture import grid
-from ...model.picture.graph import graph_of
+from ...model.picture.fitted import table_in
 from ...model.picture.graph_layout import graph_layout
 from ...model.picture.medium import TYPE_SIZE, Medium
 from ...model.picture.plane import Point, Rect
 from ...model.picture.scene import Scene
 from ...model.picture.shapes import Fill, Group, Pen, Rectangle, Shape
+from ...model.picture.state_plot.layout import plot_layout
+from ...model.picture.state_plot.numbering import is_plotted
 from ...model.world import DIRECTIONS, Position
 from ...model.world.policies import StateKey
 from ..canvas.backend import draw
@@ -51,7 +53,7 @@ class PlacePicker(QWidget):
             if self.hasFocus() and isinstance(self._cursor, tuple):
                 shapes.append(Rectangle(placement.rect(self._cursor), 4, pen=Pen(scene.theme.text, 2, dashes=(2, 2))))
         else:
-            shapes.append(Group(list(graph_of(scene, self._graph_area, medium, None, self._state)), scale=_GRAPH_SCALE))
+            shapes.append(Group(list(table_in(scene, self._graph_area, medium, None, self._state)), scale=_GRAPH_SCALE))
         with QPainter(self) as painter:
             draw(painter, shapes)
 
@@ -85,8 +87,12 @@ class PlacePicker(QWidget):
             row, column = self.board(scene.grid.shape).locate(point)
             at = (int(row // 1), int(column // 1))
             return at if scene.grid.contains(at) else None
+        spot = Point(point.x(), point.y()) * (1 / _GRAPH_SCALE)
+        if is_plotted(scene.world, scene.drawn_as):
+            plot = plot_layout(scene, self._graph_area, Medium(FONT))
+            return plot.name_at(spot) if plot else None
         layout = graph_layout(scene, self._graph_area, self._state)
-        state = layout.state_at(Point(point.x(), point.y()) * (1 / _GRAPH_SCALE)) if layout else None
+        state = layout.state_at(spot) if layout else None
         return scene.drawn_problem.states.key(state) if scene.drawn_problem and state is not None else None
 
     def _beside_the_cursor(self, way: Position) -> StateKey:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 
-from ...model.picture.graph import graph_of
+from ...model.picture.fitted import table_in
 from ...model.picture.medium import Medium
 from ...model.picture.scene import Scene
 from ..lab import Lab
@@ -33,4 +33,4 @@ class PinnedView(GridView):
             return
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), pens.colour(self.scene.theme.canvas))
-            draw(painter, graph_of(self.scene, plain(QRectF(self.rect())), Medium(pens.FONT, self.type_size)))
+            draw(painter, table_in(self.scene, plain(QRectF(self.rect())), Medium(pens.FONT, self.type_size)))

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from ...model.picture import grid
-from ...model.picture.graph import graph_of
+from ...model.picture.fitted import table_in
 from ...model.picture.medium import TYPE_SIZE, Medium
 from ...model.picture.plane import Rect
 from ...model.picture.scene import Scene
@@ -32,6 +32,6 @@ def thumbnail(scene: Scene, width: int, height: int, ratio: float) -> QImage:
         if scene.grid:
             paint_cells(painter, scene, Board.fitted(scene.grid.shape, area.adjusted(5, 5, -5, -5), ratio, 60), area)
         else:
-            graph = graph_of(scene, Rect(0, 0, width / _SMALL_GRAPH, height / _SMALL_GRAPH), Medium(FONT))
+            graph = table_in(scene, Rect(0, 0, width / _SMALL_GRAPH, height / _SMALL_GRAPH), Medium(FONT))
             draw(painter, [Group(list(graph), scale=_SMALL_GRAPH)])
     return image

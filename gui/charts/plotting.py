@@ -7,8 +7,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
+from ...model.picture.axes import Axis
 from ...model.picture.colours import Theme
-from ...model.view.axes import Axis
 from ...model.view.plot import Plot, Series
 from ...model.view.plot_legend import BAND_OPACITY
 from ...model.view.plot_picture import PADDING

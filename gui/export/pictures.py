@@ -7,8 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from ...model.picture import grid
-from ...model.picture.fitted import grid_at
-from ...model.picture.graph import graph_of
+from ...model.picture.fitted import grid_at, table_in
 from ...model.picture.medium import Medium
 from ...model.picture.placement import Placement
 from ...model.picture.plane import Margins, Point, Rect
@@ -48,7 +47,7 @@ class Picture:
         if self.scene.grid:
             yield from self._grid(self.scene.grid, area, medium)
         else:
-            yield from graph_of(self.scene, area, medium, self.playhead)
+            yield from table_in(self.scene, area, medium, self.playhead)
         if self.caption:
             text = medium.font.shortened(self.caption, _TYPE, area.width - 16)
             yield Text(Point(area.centre.x, area.bottom + _CAPTION_HEIGHT * 0.4), text, _TYPE, self.scene.theme.text)

@@ -70,6 +70,7 @@ def _answer_key(study: Study) -> Scene:
     assert scene.shading
     return replace(
         scene,
+        drawn_as="graph",  # students need the chances and the rewards
         shading=replace(scene.shading, decimals=max(scene.shading.decimals, 2)),
         marks=Marks(mistakes=improvable_states(study)[:, None] & study.problem.mdp.offered),
     )

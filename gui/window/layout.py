@@ -59,7 +59,7 @@ class WindowLayout(QMainWindow):
         self.question, self.rules, self.summary = QuestionPanel(lab), RulesPanel(lab), Summary(lab)
         self.grid_answering = GridAnswering(lab, self.canvas, self.toolbox)
         self.grid_answering.room_changed.connect(self.question.set_cells_have_room)
-        GraphAnswering(lab.answering, self.centre.graph)
+        GraphAnswering(lab.answering, self.centre.graph, self.centre.plot)
         left = (self.lesson_panel, self.paints, self.transitions, self.notes)
         sides = Sides(*left, self.parameters, self.inspector, self.rules, self.question)
         self.centre.share_with(self.tabs.beside_the_world)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu
 
 from ...model.export.formats import EXPORTS
 from ...model.picture.scene import Overlay
+from ...model.picture.state_plot.numbering import is_plotted, numbered_states
 from ...model.view.hiding import unless_hidden
 from ...model.view.settings import InspectorSettings
 from ...model.world import Labels
@@ -197,6 +198,9 @@ def _view(window: WindowLayout, presentation: Presentation) -> Menu:
             text, lambda: view.set(view.value.with_overlay(overlay, not is_on())), key, "", tip, is_on, can_switch
         )
 
+    def switch_plot() -> None:
+        view.change(drawn_as="graph" if is_plotted(lab.document.world, view.value.drawn_as) else "plot")
+
     def appearance_item(name: str) -> Item:
         return Item(name, lambda: lab.set_appearance(name), checked=lambda: lab.styling.appearance == name)
 
@@ -222,6 +226,14 @@ def _view(window: WindowLayout, presentation: Presentation) -> Menu:
                 enabled=lambda: lab.answering.can_show_key,
             ),
             None,
+            Item(
+                "Plot A&gainst the State",
+                switch_plot,
+                "Ctrl+L",
+                tip="For a table whose states are numbers: its values and its policy, in place of its graph",
+                checked=lambda: is_plotted(lab.document.world, view.value.drawn_as),
+                enabled=lambda: numbered_states(lab.document.world),
+            ),
             Item("Zoom &In", lambda: canvas.zoom(1.3), (Key.ZoomIn, "Ctrl+=")),
             Item("Zoom &Out", lambda: canvas.zoom(1 / 1.3), Key.ZoomOut),
             Item("&Fit", canvas.fit, "Ctrl+0", "fit", "Ctrl+wheel zooms, and the middle button pans"),

@@ -105,7 +105,7 @@ class Presentation(QObject):
             return True
         if key in (*_FORWARD, *_BACK):
             is_steering = (tabs.rollout.is_current and tabs.rollout.is_driven) or tabs.learn.driving.is_current
-            return is_steering or widget not in (window.canvas, window.centre.graph)
+            return is_steering or widget not in (window.canvas, window.centre.graph, window.centre.plot)
         is_editing_a_table = isinstance(widget, QTableView) and window.transitions.isAncestorOf(widget)
         return isinstance(widget, QLineEdit | QPlainTextEdit) or (is_editing_a_table and key != Key.Key_Escape)
 

@@ -7,7 +7,17 @@ from .layout import WindowLayout
 # Only what is named here is offered, so that no new command can give an answer away by oversight.
 _IN_A_HANDOUT = (
     *("New", "Open", "Save", "Save As", "Quit", "Undo", "Redo", "Export Lesson"),
-    *("Zoom In", "Zoom Out", "Fit", "Present", "Next", "Previous", "Next Slide", "Previous Slide"),
+    *(
+        "Zoom In",
+        "Zoom Out",
+        "Fit",
+        "Plot Against the State",
+        "Present",
+        "Next",
+        "Previous",
+        "Next Slide",
+        "Previous Slide",
+    ),
     *("System", "Light", "Dark", "Manual", "Shortcuts", "About Gridworld Lab"),
 )
 _ON_A_WORKED_EXAMPLE = ("View", "Run")  # whole menus, for a handout's slides of worlds that are not asked about

@@ -22,7 +22,7 @@ class LossHint(NamedTuple):
             return "This policy is optimal: it loses nothing anywhere."
         lost = notation.telling_apart(self.at_start, 0.0).value(self.at_start, 3)
         states = counted(self.erring_states, "state")
-        return f"This policy loses {lost} from the start. It errs in {states}, which Loss marks with a red corner."
+        return f"This policy loses {lost} from the start. It errs in {states}, which Loss marks in red."
 
 
 Hint = str | LossHint

@@ -25,6 +25,7 @@ from ..picture.crowd.moment import CrowdMoment, CrowdStep
 from ..picture.graph_layout import MOST_STATES
 from ..picture.plate import Plate
 from ..picture.scene import Marks, Overlay, Playhead, Scene, shading_for
+from ..picture.state_plot.numbering import is_plotted
 from ..picture.trail import LONGEST_TRAIL
 from ..sampling import TRUNCATED, Batch, Episode
 from ..sampling.crowd import released
@@ -48,9 +49,10 @@ def figures_picture(
     arrows = Overlay(0) if list(kinds) == [AnswerKind.VALUES] else Overlay.POLICY
     scenes = [_scene(figures, overlays, lit) for overlays in [fill | arrows for fill in fills if fill] or [arrows]]
     remarks = [*notes, *dict.fromkeys(note for scene in scenes for note in left_out(scene))]
-    if as_grid(figures.problem.world) is None and arrows:
+    is_grid = as_grid(figures.problem.world) is not None
+    if arrows and not (is_grid or is_plotted(figures.problem.world)):
         remarks.append("The policy's actions are in colour.")
-    elif arrows and ((figures.table > 0) & (figures.table < 1)).any():
+    elif arrows and is_grid and ((figures.table > 0) & (figures.table < 1)).any():
         remarks.append("An arrow's size is its chance.")
     plates = [*map(world_plate, scenes), *_by_state(figures.problem, "value", figures.values)]
     return picture_of(title, plates, remarks)
@@ -65,7 +67,7 @@ def episode_picture(problem: Problem, episode: Episode) -> Picture:
     if scene.grid and steps > LONGEST_TRAIL:
         notes.append(f"The trail is of its last {LONGEST_TRAIL} steps.")
     plates = [world_plate(scene, head)]
-    if scene.grid is None:  # a graph shows only the last step
+    if scene.grid is None:  # a table's picture shows only the last steps
         totals = Series("total reward", np.arange(steps + 1.0), episode.totals)
         plates.append(chart_plate(Plot("step", "total reward", [totals])))
     return picture_of(f"An episode of {counted(steps, 'step')}", plates, notes)
@@ -114,7 +116,8 @@ def _scene(figures: Figures, overlays: Overlay, lit: Bools | None = None) -> Sce
 
 def _by_state(problem: Problem, name: str, numbers: Floats) -> list[Plate]:
     """A chart of all the states, for a table whose graph has room for only some."""
-    if as_grid(problem.world) or problem.mdp.size <= MOST_STATES or not np.isfinite(numbers).any():
+    is_all_drawn = as_grid(problem.world) or is_plotted(problem.world) or problem.mdp.size <= MOST_STATES
+    if is_all_drawn or not np.isfinite(numbers).any():
         return []
     series = Series(name, np.arange(float(len(numbers))), np.where(np.isfinite(numbers), numbers, np.nan))
     return [chart_plate(Plot("state, by its place in world.states", name, [series]))]

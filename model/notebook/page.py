@@ -7,8 +7,7 @@ from PIL import Image
 
 from ..picture import grid, pillow
 from ..picture.colours import PAPER
-from ..picture.fitted import grid_at
-from ..picture.graph import graph_of
+from ..picture.fitted import grid_at, table_in
 from ..picture.medium import Medium
 from ..picture.paragraphs import Paragraph
 from ..picture.placement import Placement
@@ -17,6 +16,7 @@ from ..picture.plate import Plate
 from ..picture.scene import Overlay, Playhead, Scene
 from ..picture.shapes import Group, Shape
 from ..picture.sheet import DRAWINGS_FROM, Q_FROM
+from ..picture.state_plot.numbering import is_plotted
 from ..view.plot import Plot
 from ..view.plot_picture import plot_in
 from .picture import Picture
@@ -87,8 +87,8 @@ def _cell_side(scene: Scene) -> int:
 
 
 def _graph_plate(scene: Scene, head: Playhead | None) -> Plate:
-    shapes, whole = list(graph_of(scene, _GRAPH, _MEDIUM, head)), _GRAPH
-    if scene.shading:  # chances bring their own legend
+    shapes, whole = list(table_in(scene, _GRAPH, _MEDIUM, head)), _GRAPH
+    if scene.shading and not is_plotted(scene.world):  # a plot has its axes, and chances bring their own legend
         whole = _GRAPH._replace(width=_GRAPH.width + grid.margins(scene, _MEDIUM.type_size).right)
         shapes += grid.legend(scene, _GRAPH, whole, _MEDIUM)
     return Plate(shapes, whole.width, whole.height)

@@ -14,6 +14,8 @@ from .plane import Point, Rect
 from .scene import Playhead, Scene
 from .shapes import Group, Shape
 from .sheet import Sheet
+from .state_plot.numbering import is_plotted
+from .state_plot.plot import plot_of
 
 _LARGEST_CELL = 170.0
 _GRAPH_WIDTH, _GRAPH_HEIGHT = 620.0, 360.0  # with less room, a graph's labels run into each other
@@ -42,7 +44,7 @@ def world_in(scene: Scene, area: Rect, medium: Medium, focus: Focus) -> Iterator
     if scene.grid is None:
         room = Rect(0, 0, min(area.width, _WIDEST_GRAPH * area.height) / scale, min(area.height, area.width) / scale)
         pinned = scene.problem.states.find(focus.pinned) if scene.problem and focus.pinned else None
-        graph = graph_of(scene, room, Medium(medium.font, TYPE_SIZE + 1, medium.vector), focus.head, pinned)
+        graph = table_in(scene, room, Medium(medium.font, TYPE_SIZE + 1, medium.vector), focus.head, pinned)
         yield Group(list(graph), area.centre - room.centre * scale, scale)
         return
     inner, (rows, columns) = area.within(grid.margins(scene, medium.type_size, scene.has_legend)), scene.grid.shape
@@ -52,6 +54,14 @@ def world_in(scene: Scene, area: Rect, medium: Medium, focus: Focus) -> Iterator
     yield from grid_at(scene, placement, area, medium, focus.head)
     if focus.selection:
         yield grid.selected(focus.selection, placement, scene.theme)
+
+
+def table_in(
+    scene: Scene, area: Rect, medium: Medium, head: Playhead | None = None, pinned: int | None = None
+) -> Iterator[Shape]:
+    """A table world, as its plot or its graph."""
+    picture_of = plot_of if is_plotted(scene.world, scene.drawn_as) else graph_of
+    return picture_of(scene, area, medium, head, pinned)
 
 
 def grid_at(scene: Scene, placement: Placement, area: Rect, medium: Medium, head: Playhead | None) -> Iterator[Shape]:

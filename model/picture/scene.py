@@ -1,7 +1,7 @@
 """Everything that a picture shows, as immutable data."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 from functools import cached_property
@@ -23,6 +23,7 @@ from .asked import Asked
 from .colours import Scale, Theme
 from .crowd.moment import CrowdMoment
 from .learner.at_work import AtWork
+from .state_plot.numbering import DrawnAs
 
 
 class Overlay(Flag):
@@ -119,6 +120,7 @@ class Marks:
     greedy: Floats | None = None  # a policy to draw in place of the figures' own
     dead: Bools | None = None  # dead ends of a box puzzle
     learner: AtWork | None = None  # while one is watched
+    earlier: Mapping[int, Floats] = field(default_factory=dict)  # the values after some earlier sweeps, for a plot
 
     @classmethod
     def of(cls, study: Study | None, overlays: Overlay, lit: Bools | None = None) -> "Marks":
@@ -191,6 +193,7 @@ class Scene:
     notation: Notation = PLAIN
     crowd: CrowdMoment | None = None  # the cells make room for it; it moves, so it is drawn apart from them
     asked: Asked | None = None  # a question's blanks, which stand in place of figures
+    drawn_as: DrawnAs | None = None  # for a table of numbered states; `None` for whichever suits it
 
     @classmethod
     def of(

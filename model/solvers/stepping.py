@@ -115,6 +115,7 @@ class Pass(Enum):
 
 
 # What each algorithm yields in one round of its main loop.
+_FIRST_SWEEPS = 3  # they are kept to compare later ones with, as in the book's Figure 4.3
 _ROUNDS = {
     Method.VALUE_ITERATION: [Pass.SWEEP],
     Method.POLICY_EVALUATION: [Pass.SWEEP],
@@ -139,6 +140,7 @@ class Frame:
     greedy: Floats  # the policy that is greedy for `values`, with ties shared
     errors: tuple[float, ...]  # the largest error of a finite value, after each whole pass from 0
     finished: bool
+    first_sweeps: tuple[Floats, ...] = ()  # the values after each, as far as they came before this pass
 
 
 class _Lookahead(NamedTuple):
@@ -161,6 +163,7 @@ class Stepper:
         zeros = np.where(mdp.exists, 0.0, np.nan)
         beginning = Estimate(zeros, None if method is Method.VALUE_ITERATION else table)
         self._errors = [self._error(zeros)]
+        self._first_sweeps: list[Floats] = []
         capacity = max(_KEPT_FLOATS // max(mdp.offered.size, 1), 3)
         self._replay = Replay(beginning, self._resume, len(_ROUNDS[method]), capacity)
 
@@ -194,6 +197,7 @@ class Stepper:
             greedy=greedy,
             errors=tuple(self._errors[: whole_passes + 1]),
             finished=now.finished,
+            first_sweeps=tuple(self._first_sweeps[: max(number - 1, 0)]),
         )
 
     def _goes_state_by_state(self, number: int) -> bool:
@@ -210,6 +214,8 @@ class Stepper:
         for number, estimate in enumerate(run, passes_done + 1):
             if number == len(self._errors):
                 self._errors.append(self._error(estimate.values))
+                if number <= _FIRST_SWEEPS and self.method is not Method.POLICY_ITERATION:
+                    self._first_sweeps.append(estimate.values)
             yield estimate
 
     def _part_way(self, number: int, cells: int, before: Estimate, after: Estimate) -> Estimate:

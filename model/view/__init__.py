@@ -13,7 +13,7 @@
 | `explaining`, `q_bars` | the inspector's backup, and its bars |
 | `posing`, `standing` | a question as it is put to a student; how the answer stands |
 | `watched`, `spoken` | a watched file's figures; a cell in words, for a screen reader |
-| `plot`, `axes`, `listing` | charts and tables, as data |
+| `plot`, `listing` | charts and tables, as data |
 | `plot_picture`, `plot_legend` | a chart as shapes |
 | `hiding` | takes the hidden answers out of figures |
 | `display` | a world, its solution, a `View` and a `Showing` become all that the window shows |

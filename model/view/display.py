@@ -18,7 +18,7 @@ from .hiding import Hiding, has_values_off, unless_hidden
 from .showing import Showing
 from .view import TabName, View
 
-HIDDEN_REMARK = "Answers are hidden. Click a cell to reveal it, or press H to reveal all."
+HIDDEN_REMARK = "Answers are hidden. Click a {} to reveal it, or press H to reveal all."
 
 
 class ShadingCache:
@@ -92,7 +92,7 @@ class Display:
     @cached_property
     def scene(self) -> Scene:
         if self.unsolved:
-            return self.unsolved
+            return replace(self.unsolved, drawn_as=self.view.drawn_as)
         own, beside = self._own_scene, self._scene_of_a
         if crowd := self._showing.crowd:
             return under_crowd(own, crowd)
@@ -110,7 +110,7 @@ class Display:
         if self.keeps_values_back and not self.view.panels.remarks:
             hints = []
         remarks = unless_hidden(self.view, [preview.caption] if preview else hints)
-        return [HIDDEN_REMARK] if remarks is None else remarks
+        return [HIDDEN_REMARK.format(self.world.place_noun)] if remarks is None else remarks
 
     @property
     def start_value(self) -> float | None:
@@ -179,6 +179,7 @@ class Display:
     def _scene_of_every_layer(self) -> Scene:
         preview, study, overlays = self._showing.preview, self._study, self.overlays
         scene = Scene(self.world, self.theme, overlays, faded=self.overdue, notation=self.view.notation)
+        scene = replace(scene, drawn_as=self.view.drawn_as)
         if preview and not (preview.is_followed and overlays & (Overlay.VISITS | Overlay.LOSS)):
             world = self.world if preview.is_followed or preview.lies_over else preview.figures.problem.world
             scene = replace(scene, world=world, figures=preview.figures, marks=preview.marks)
@@ -197,6 +198,7 @@ class Display:
             return None
         marks = Marks.of(study, self.overlays, self._lit_in(study))
         scene = Scene(study.world, self.theme, self.overlays, study.figures, marks=marks, notation=self.view.notation)
+        scene = replace(scene, drawn_as=self.view.drawn_as)
         return self._shaded(scene, None, study.loss, ShadingCache()).on_layer(self.view.layer.fitted_to(study.world))
 
     def _lit_in(self, study: Study) -> Bools | None:

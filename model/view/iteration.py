@@ -1,5 +1,7 @@
 """Dynamic programming on a study, one backup at a time, and what there is to say of each step."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..analysis.explain import read_states
@@ -31,13 +33,13 @@ def stepper_for(study: Study, method: Method, in_place: bool) -> Stepper:
 
 def marks_of(frame: Frame, figures: Figures, points_at_state: bool, with_greedy: bool) -> Marks:
     """The state that was just backed up, and those whose values its backup read."""
-    greedy = frame.greedy if with_greedy else None
+    marks = Marks(greedy=frame.greedy if with_greedy else None, earlier=dict(enumerate(frame.first_sweeps, 1)))
     if frame.state is None or not points_at_state:
-        return Marks(greedy=greedy)
+        return marks
     mdp = figures.problem.mdp
     looks_at_all = figures.maximises or frame.kind is Pass.IMPROVE
     actions = np.flatnonzero(mdp.offered[frame.state] if looks_at_all else frame.table[frame.state])
-    return Marks(current=frame.state, read=frozenset(read_states(mdp, frame.state, actions.tolist())), greedy=greedy)
+    return replace(marks, current=frame.state, read=frozenset(read_states(mdp, frame.state, actions.tolist())))
 
 
 def pass_name(frame: Frame, method: Method) -> str:

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..basics.arrays import Floats
 from ..files.tables import to_csv
+from ..picture.axes import Axis
 from ..picture.colours import Theme
-from .axes import Axis
 
 COLOURS = 6  # of a theme's series; more curves take them again, dashed
 DASHES = (2.0, 2.5)

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from ..basics.notation import PLAIN, Notation
 from ..picture.scene import FILLS, Overlay
+from ..picture.state_plot.numbering import DrawnAs
 from ..world import AnyWorld, PolicyChoice
 from ..world.geometry import Box
 from ..world.layer import BEGINNING, Layer
@@ -65,6 +66,7 @@ class View(Saved):
     key: bool = False  # a question's right answer stands in its blanks
     layers: Annotated[tuple[Layer, ...], Field(min_length=1, max_length=MOST_LAYERS)] = (BEGINNING,)  # side by side
     current_layer: Annotated[int, Field(ge=0, lt=MOST_LAYERS)] = 0  # which of them the inspector explains
+    drawn_as: DrawnAs | None = None  # for a table of numbered states; `None` for whichever suits it
 
     @property
     def experiments(self) -> tuple[object, ...]:
@@ -107,7 +109,7 @@ class View(Saved):
     def for_an_unsolved_world(self) -> "View":
         """Without all that shows a solution, or would set off work on one."""
         panels = PanelSettings(paints=self.panels.paints, parameters=self.panels.parameters)
-        return View(policy=self.policy, key=self.key, notation=self.notation, panels=panels)
+        return View(policy=self.policy, key=self.key, notation=self.notation, drawn_as=self.drawn_as, panels=panels)
 
     def revealing(self, key: StateKey) -> "View":
         return replace(self, revealed=self.revealed | {key}) if self.hides(key) else self

@@ -34,9 +34,15 @@ __all__ = [
     "Transition",
     "World",
     "as_grid",
+    "as_table_world",
 ]
 
 
 def as_grid(world: AnyWorld) -> World | None:
     """The world if it has a map, for what only a map allows: painting it, turning it, drawing it as cells."""
     return world if isinstance(world, World) else None
+
+
+def as_table_world(world: AnyWorld) -> TableWorld | None:
+    """The world if it is a table, for what only a table allows."""
+    return world if isinstance(world, TableWorld) else None

@@ -8,8 +8,8 @@ from gridworld_lab.gui.charts.chart import Chart
 from gridworld_lab.gui.export import pictures
 from gridworld_lab.gui.export.worksheet import worksheet_pdf
 from gridworld_lab.model.files.opening import open_world
+from gridworld_lab.model.picture.axes import Axis
 from gridworld_lab.model.picture.shapes import Text
-from gridworld_lab.model.view.axes import Axis
 from gridworld_lab.model.view.plot import Guide, Plot, Series
 
 from ..support.seeing import pdf_texts, study

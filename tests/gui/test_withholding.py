@@ -90,7 +90,7 @@ def test_nothing_that_a_student_tries_solves_edits_or_tells(teacher, tmp_path, s
     assert now.worlds == lesson.worlds and [slide.view for slide in now.slides] == [s.view for s in lesson.slides]
     offered = {action.objectName() for action in everything if action.isVisible()}
     harmless = {"Save", "Undo", "Redo", "Zoom In", "Zoom Out", "Fit", "Present", "System", "Light", "Dark"}
-    assert offered == ELSEWHERE | turning | harmless
+    assert offered == ELSEWHERE | turning | harmless | {"Plot Against the State"}
     for pages in Pages:
         handout = Handout(now, pages)
         pdf = handout.pdf(QtArtist(), unwatched)

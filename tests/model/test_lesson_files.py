@@ -29,6 +29,7 @@ from .test_world_files import DATA
 FIXTURE = DATA / "version-1-lesson.json"
 TEXT = FIXTURE.read_text("utf-8")
 HANDOUT = DATA / "version-1-handout.json"
+FIXTURES = sorted([HANDOUT, *DATA.glob("version-1-*lesson.json")])
 POND = {"version": 1, "map": ["S..H", "...G"]}
 PUZZLE = {"version": 1, "map": ["S..."], "boxes": [[0, 1]], "targets": [[0, 2]]}
 TABLE = {"version": 1, "transitions": [{"from": "a", "action": "go", "to": "b"}]}
@@ -96,11 +97,11 @@ def keys_of_lessons():
 
 def test_the_shipped_schema_is_current_and_the_fixture_uses_each_key():
     assert json.loads((RESOURCES / "lesson.schema.json").read_bytes()) == json_schema()
-    written = "".join(path.read_text("utf-8") for path in (HANDOUT, *DATA.glob("version-1-*lesson.json")))
+    written = "".join(path.read_text("utf-8") for path in FIXTURES)
     assert [key for key in keys_of_lessons() if f'"{key}":' not in written] == []
 
 
-@pytest.mark.parametrize("path", [FIXTURE, HANDOUT, *lessons().values()], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [*FIXTURES, *lessons().values()], ids=lambda path: path.stem)
 def test_a_lesson_is_saved_with_nothing_lost_and_fits_the_schema(path):
     opened = open_lesson(path)
     saved = lesson_to_json(opened.lesson)

@@ -28,7 +28,7 @@ class _Answering:
     def _fill_in(self):
         """With the mouse on the world, or wherever the keyboard is."""
         if self.rng.random() < 0.5:
-            view = self.canvas if self.canvas.isVisible() else self.window.centre.graph
+            view = self.window.centre.focusProxy()
             QTest.mouseClick(view, LEFT, pos=self._somewhere(view))
         if self.rng.random() < 0.15:
             QApplication.clipboard().setText("\t".join(self.rng.choices(TEXTS, k=self.rng.randint(1, 3))))

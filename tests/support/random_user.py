@@ -132,7 +132,7 @@ class RandomUser(Teacher):
         return QPoint(self.rng.randrange(max(widget.width(), 1)), self.rng.randrange(max(widget.height(), 1)))
 
     def _stroke(self, window):
-        view = self.canvas if self.canvas.isVisible() else window.centre.graph
+        view = window.centre.focusProxy()
         button, modifiers = self.rng.choice([LEFT] * 6 + [RIGHT, MIDDLE]), self.rng.choice([PLAIN] * 5 + [SHIFT])
         view.setFocus()
         if window.toolbox.tool is window.toolbox.inspect and self.rng.random() < 0.6:

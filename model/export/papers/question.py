@@ -59,7 +59,7 @@ class Printed:
     def _scene(self) -> Scene:
         """The rules say what each kind of cell pays. A badge in every cell would only crowd the pen."""
         scene = question_scene(self.task.problem, self.task.question, INK, self.task.notation)
-        return replace(scene, overlays=Overlay(0))
+        return replace(scene, overlays=Overlay(0), drawn_as="graph")
 
     @cached_property
     def _rules(self) -> list[str]:

@@ -19,8 +19,8 @@ from ..plane import Point
 from ..shapes import MIDDLE, Drawing, Fill, Pen, Shape, Stamps, Text, circle
 from .moment import CrowdMoment, smoothly
 
-_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
-_GOLDEN_ANGLE = math.tau / _GOLDEN_RATIO**2
+GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
+_GOLDEN_ANGLE = math.tau / GOLDEN_RATIO**2
 _STAGGER = 0.25  # the share of a step over which agents set out, so that they stream rather than jump as one
 _TRAVEL = 0.6
 _WON = Colour("#0f9650", "#5fe39a", "#000000")
@@ -53,7 +53,7 @@ def piles_of(census: Census) -> Piles:
 
 def travelled(moment: CrowdMoment) -> Floats:
     """The share of its way that each agent has gone."""
-    delays = _STAGGER * (np.arange(len(moment.step.tags)) * _GOLDEN_RATIO % 1)
+    delays = _STAGGER * (np.arange(len(moment.step.tags)) * GOLDEN_RATIO % 1)
     return smoothly((moment.phase - delays) / _TRAVEL)
 
 

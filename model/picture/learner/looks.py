@@ -1,7 +1,7 @@
 """The colour and the mark of each part of a learner's insides, and the key that explains them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...basics.numbers import short
 from .. import art
@@ -9,7 +9,7 @@ from ..colours import Colour, Theme
 from ..effects import edged_arrow
 from ..medium import Medium
 from ..plane import Point, Rect, points
-from ..shapes import LEFT, MIDDLE, Drawing, Fill, Group, Line, Pen, Shape, Text, arrow, circle
+from ..shapes import CENTRED, LEFT, MIDDLE, Drawing, Fill, Group, Line, Pen, Shape, Text, arrow, circle
 from .at_work import AtWork
 
 KEY_HEIGHT = 2.0  # in units of the type size
@@ -55,17 +55,23 @@ def update_arrow(theme: Theme, begin: Point, end: Point, width: float, is_planne
 
 
 def key(work: AtWork, theme: Theme, room: Rect, medium: Medium) -> Iterator[Shape]:
-    """On one line, in the middle of the room, and smaller if it must be."""
+    return key_line(_entries(work, theme), theme, room, medium)
+
+
+def key_line(
+    entries: Iterable[tuple[Drawing, str]], theme: Theme, room: Rect, medium: Medium, align: float = CENTRED
+) -> Iterator[Shape]:
+    """Marks and what they mean, on one line, and smaller if they must be."""
     size, x = medium.type_size * 1.1, 0.0
     shapes: list[Shape] = []
-    for mark, words in _entries(work, theme):
+    for mark, words in entries:
         shapes.append(art.centred(mark, Point(x + 0.8 * size, 0), 1.6 * size))
         shapes.append(Text(Point(x + 2 * size, 0), words, size, theme.text, align=LEFT))
         x += size * (medium.font.width(words, False) + 3.3)
     if shapes:
         width = x - 1.3 * size
         scale = min(room.width / width, 1.0)
-        yield Group(shapes, room.centre - Point(scale * width / 2, 0), scale)
+        yield Group(shapes, Point(room.left + align * (room.width - scale * width), room.centre.y), scale)
 
 
 def _entries(work: AtWork, theme: Theme) -> Iterator[tuple[Drawing, str]]:
