@@ -127,10 +127,15 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         if isinstance(self.world, TableWorld) or isinstance(key, str):
             return f"{key}\n"
         rows = [list(row) for row in self.world.map]
+        held = self._problem.states.layer(self.s)
+        for (row, column), cell in self.world.cells.items():
+            if (item := cell.holds) and not held.has_used(item, (row, column)):
+                rows[row][column] = item.letter
         for sign, places in (("o", self.world.targets), ("$", boxes), ("@", [key])):
             for row, column in places:
                 rows[row][column] = sign
-        return "".join("".join(row) + "\n" for row in rows)
+        carried = f"keys: {', '.join(held.keys)}\n" if held.keys else ""
+        return "".join("".join(row) + "\n" for row in rows) + carried
 
     def _steps(self, state: int, action: int) -> list[Step]:
         mdp = self._mdp

@@ -9,7 +9,7 @@ from ..mdp import Tag
 from ..mdp.finite import ENDS, SLIPPED
 from ..mdp.movement import movement
 from ..world import Position
-from . import art, effects
+from . import art, carrying, effects
 from .art import Mood
 from .colours import WHITE
 from .plane import Point, heading
@@ -95,6 +95,7 @@ class _Moment:
         if pose.size > 0.01:
             robot = art.agent(self._theme, pose.gaze, pose.mood)
             yield art.centred(robot, pose.at, self._side * pose.size, pose.spin)
+            yield from carrying.carried(sheet, head, pose.at, self._side * pose.size)
         yield from labels
         yield from returns_on_the_grid(sheet, head)
 
@@ -153,6 +154,9 @@ class _Moment:
         elif tags & Tag.CLIFF:
             yield from effects.spark(theme, pose.at, side * 1.3, phase)
             pose.size, pose.spin, pose.mood = abs(1 - 2 * phase), 720 * phase, Mood.HURT
+        elif tags & Tag.HORIZON:
+            yield from effects.hourglass(theme, pose.at + Point(0.62, 0.2) * side, side * 0.5, phase)
+            pose.gaze = (0, 1)
         elif tags & ENDS:
             yield from effects.confetti(theme, pose.at, side * 0.8, phase)
             pose.mood, pose.gaze = Mood.GLAD, (0, 0)
@@ -161,7 +165,7 @@ class _Moment:
     def _reward(self, stride: Stride) -> Iterator[Shape]:
         """It rises from the agent's shoulder and stays, unless the cell's own badge says the same."""
         sheet, phase, reward = self._sheet, self._head.phase, stride.outcome.reward
-        opacity = min(4 * (1 - phase), 1) if stride.outcome.tags & ENDS else 1
+        opacity = min(4 * (1 - phase), 1) if stride.outcome.tags & ENDS & ~Tag.HORIZON else 1
         if reward and phase > 0.4 and opacity and self._head.working_on is None:
             shoulder = Point(0.25, -0.3 - 0.4 * phase)
             if sheet.shows_q:  # clear of the number above

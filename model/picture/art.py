@@ -1,7 +1,8 @@
 """The drawings that go in a cell whatever its kind, each made for a square of 100 units.
 
 A cell's parts: the number in the middle, arrows at the edges, the name top left, the reward top right, wind
-and ice bottom right, and a waiting agent bottom left. During an episode the agent has the middle of its cell.
+and ice bottom right, and bottom left a waiting agent or what is left of an item. During an episode the agent has
+the middle of its cell.
 """
 
 from enum import Enum, auto

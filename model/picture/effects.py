@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from .colours import Theme
-from .plane import Point, on_circle
-from .shapes import Ellipse, Fill, Line, Pen, Polygon, Shape, arrow
+from .plane import Point, on_circle, points
+from .shapes import Ellipse, Fill, Group, Line, Pen, Polygon, Shape, arrow
 
 
 def edged_arrow(begin: Point, end: Point, pen: Pen, edging: str) -> Iterator[Shape]:
@@ -33,6 +33,14 @@ def splash(theme: Theme, at: Point, size: float, phase: float) -> Iterator[Shape
     for turns in (0.55, 0.62, 0.69, 0.81, 0.88, 0.95):
         drop = at + on_circle(turns) * (size * (0.4 + 0.5 * phase))
         yield Ellipse(drop, (size * 0.06, size * 0.09), Fill(theme.wave))
+
+
+def hourglass(theme: Theme, at: Point, size: float, phase: float) -> Iterator[Shape]:
+    """It turns over, and shows that its sand has run out."""
+    glass = points((-7, -10), (7, -10), (1, 0), (7, 10), (-7, 10), (-1, 0))
+    sand = Polygon(points((0, 3), (6, 10), (-6, 10)), Fill(theme.warning))
+    parts = Polygon(glass, Fill(theme.window)), sand, Polygon(glass, pen=Pen(theme.text, 1.8))
+    yield Group(parts, at, size / 22, turn=180 * (1 - phase))
 
 
 def confetti(theme: Theme, at: Point, size: float, phase: float) -> Iterator[Shape]:

@@ -12,7 +12,8 @@ from ..basics.arrays import Floats
 from ..mdp import Problem
 from ..world import Position, World
 from ..world.geometry import Box
-from . import art, grid, pillow
+from ..world.layer import BEGINNING, Layer
+from . import art, carrying, grid, pillow
 from .agent import agent_side, agent_spot
 from .cell_figures import CellFigures, figures_in_arrays
 from .colours import PAPER
@@ -27,7 +28,7 @@ from .sheet import Sheet
 
 _LONGEST_SIDE, _LARGEST_CELL = 640, 64
 _GRAPH, _LONE_STATE = Rect(0, 0, 560, 400), Rect(0, 0, 256, 256)
-_AGENT_ROOM = 1.3  # its stamp is larger than it is, because its aerial stands out
+_AGENT_ROOM = 1.8  # its stamp is larger than it is, because its aerial and its keys stand out
 _MOST_ROWS = 200
 _MEDIUM = Medium(pillow.FONT)
 
@@ -73,7 +74,7 @@ class Camera:
         self._problem, self._scene = problem, Scene(problem.world, PAPER)
         self._graph = GraphLayout(problem.mdp, _GRAPH, focus=int(problem.mdp.starts[0]))
         self._still: Image.Image | None = None
-        self._boxes: tuple[Position, ...] = ()  # where they stand in it
+        self._shown: tuple[tuple[Position, ...], Layer] = ((), BEGINNING)  # its boxes, and what has been taken from it
 
     def picture(self, state: int) -> Image.Image:
         if world := self._scene.grid:
@@ -84,10 +85,11 @@ class Camera:
 
     def _on_grid(self, world: World, state: int) -> Image.Image:
         states, sheet = self._problem.states, _sheet(self._scene, world)
-        boxes = states.boxes(state)
-        if self._still is None or boxes != self._boxes:
-            self._still, self._boxes = image_of(world, boxes=boxes), boxes
-        return _with_agent(self._still, agent_spot(sheet, states.cell(state)), agent_side(sheet))
+        boxes, held = states.boxes(state), Layer(*states.held(state))
+        if self._still is None or (boxes, held) != self._shown:
+            cells = grid.cells(_sheet(replace(self._scene, boxes=boxes, layer=held), world))
+            self._still, self._shown = _image(sheet.placement.bounds, cells), (boxes, held)
+        return _with_agent(self._still, agent_spot(sheet, states.cell(state)), agent_side(sheet), held.keys)
 
     def _on_graph(self, state: int) -> Image.Image:
         if self._still is None:
@@ -95,9 +97,9 @@ class Camera:
         return _with_agent(self._still, self._graph.agent_spot(state), self._graph.agent_side)
 
 
-def _with_agent(still: Image.Image, centre: Point, side: float) -> Image.Image:
+def _with_agent(still: Image.Image, centre: Point, side: float, keys: Sequence[str] = ()) -> Image.Image:
     image, room = still.copy(), _AGENT_ROOM * side
-    robot = (art.centred(art.agent(PAPER), MIDDLE, SIDE / _AGENT_ROOM),)
+    robot = (art.centred(art.agent(PAPER) + carrying.keys_on_agent(PAPER, keys), MIDDLE, SIDE / _AGENT_ROOM),)
     pillow.draw(image, [Stamps(robot, room, [centre - Point(room, room) * 0.5])])
     return image
 

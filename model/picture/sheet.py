@@ -10,6 +10,7 @@ import numpy as np
 from ..basics.arrays import Bools, Ints, Letters
 from ..basics.numbers import fixed
 from ..world import Position, World
+from ..world.cells import Item
 from ..world.geometry import Box, positions
 from .cell_figures import CellFigures, figures_in_scene
 from .colours import Theme
@@ -73,6 +74,9 @@ class Sheet:
         states = self.figures.layout[self.box.slices]
         # A cell that has just been painted has no figures yet.
         unchanged = self.figures.grid[self.box.slices] == self.kinds
+        if self.scene.problem and self.world.has_items:  # nobody stands on an item without taking it
+            at = self.world.cells.columns.at[self.untouched_entries]
+            unchanged[tuple((at - self.box.corner).T)] = False
         return np.where(unchanged & (states >= 0) & self.figures.exists[states], states, -1)
 
     def where(self, by_state: Bools) -> Bools:
@@ -124,9 +128,39 @@ class Sheet:
     def cells_with(self, setting: str) -> list[Position]:
         """The cells in sight that have this setting."""
         columns = self.world.cells.columns
-        at = columns.at[columns.has[setting]]
-        inside = ((at >= self.box.corner) & (at <= (self.box.bottom, self.box.right))).all(axis=1)
-        return positions(at[inside])
+        return positions(columns.at[columns.has[setting] & self.entries_in_sight])
+
+    @cached_property
+    def entries_in_sight(self) -> Bools:
+        """Of the world's `cells`."""
+        at = self.world.cells.columns.at
+        return np.asarray(((at >= self.box.corner) & (at <= (self.box.bottom, self.box.right))).all(axis=1))
+
+    @cached_property
+    def untouched_entries(self) -> Bools:
+        """Those of them with a coin or key still to take, or a locked door, on the layer on show."""
+        return self.world.cells.untouched(self.scene.layer.keys, self.scene.layer.coins) & self.entries_in_sight
+
+    @cached_property
+    def items(self) -> dict[Position, Item]:
+        """The coins, keys and doors in sight."""
+        cells = self.world.cells
+        places = positions(cells.columns.at[cells.columns.has_item & self.entries_in_sight])
+        return {at: item for at in places if (item := cells[at].holds)}
+
+    @cached_property
+    def untouched(self) -> frozenset[Position]:
+        """The cells of `untouched_entries`. A crowd draws its own."""
+        cells = self.world.cells
+        if self.scene.crowd or not self.world.has_items:
+            return frozenset()
+        return frozenset(positions(cells.columns.at[self.untouched_entries]))
+
+    @cached_property
+    def filled(self) -> frozenset[Position]:
+        """Those of them that show nothing else. Only a notebook's own numbers can share a cell with such an item."""
+        top, left = self.box.corner
+        return frozenset(at for at in self.untouched if self.states[at[0] - top, at[1] - left] < 0)
 
     def stamps(self, cells: Iterable[Position], drawing: Drawing) -> Stamps:
         """The same drawing in each of these cells."""

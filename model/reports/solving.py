@@ -16,7 +16,7 @@ from ..marking.tolerance import DECIMALS
 from ..mdp import Problem
 from ..policies.solution import Solution, policy_phrase
 from ..sampling import TRUNCATED, Batch
-from ..world import GLYPHS, AnyWorld, TableWorld, World
+from ..world import GLYPHS, AnyWorld, Position, TableWorld, World
 from . import Report, aligned, printable
 
 _MOST_LISTED_ENDINGS = 10  # of each kind, in the text
@@ -83,12 +83,19 @@ def _value_text(value: float, decimals: int) -> str:
 
 
 def _grid(world: World, texts: NDArray[Any]) -> str:
-    """Texts by cell, with the cell's letter where there is none, or $ for a box."""
+    """Texts by cell, with the cell's letter where there is none, or what stands on it."""
     rows = [["", *(str(world.labels.column(column)) for column in range(world.shape[1]))]]
     for index, (letters, row) in enumerate(zip(world.map, texts.reshape(world.shape).tolist(), strict=True)):
-        cells = (text or ("$" if (index, c) in world.boxes else letters[c]) for c, text in enumerate(row))
+        cells = (text or _piece_at(world, (index, c)) or letters[c] for c, text in enumerate(row))
         rows.append([str(world.labels.row(index, world.shape)), *cells])
     return aligned(rows)
+
+
+def _piece_at(world: World, at: Position) -> str:
+    """$ for a box, and such as "coin+5" or "red-key" for an item. No space, so that a cell stays one word."""
+    if item := world.cells.at(at).holds:
+        return f"{item.colour}-{item.kind}" if item.colour else f"coin{short(item.amount, signed=True)}"
+    return "$" if at in world.boxes else ""
 
 
 def _solution_data(solution: Solution) -> dict[str, Any]:

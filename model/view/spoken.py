@@ -5,11 +5,14 @@ import numpy as np
 from ..basics.numbers import fixed, short
 from ..picture.scene import Overlay, Scene
 from ..world import Position, World
+from ..world.cells import Item
 from ..world.policies import StateKey
 
 
 def spoken(scene: Scene, key: StateKey) -> str:
     parts = _cell_in_words(scene.grid, key) if scene.grid and not isinstance(key, str) else [str(key)]
+    if scene.grid and not isinstance(key, str) and (item := scene.grid.cells.at(key).holds):
+        parts.append(_item_in_words(item, is_taken=scene.layer.has_used(item, key)))
     state = scene.problem.states.find(key, scene.near) if scene.problem else None
     if state is not None and scene.problem and scene.problem.mdp.acting[state]:
         if scene.grid and key in scene.problem.states.boxes(state):
@@ -30,6 +33,12 @@ def _cell_in_words(world: World, at: Position) -> list[str]:
         parts.append(f"teleport to {world.label(cell.teleport.to)}")
     features = {"wind": cell.wind, "its own slip": cell.slip, "target": at in world.targets}
     return parts + [name for name, is_there in features.items() if is_there]
+
+
+def _item_in_words(item: Item, is_taken: bool) -> str:
+    if item.kind == "door":
+        return f"{'open' if is_taken else 'locked'} {item}"
+    return f"{item} taken" if is_taken else str(item)
 
 
 def _figures_in_words(scene: Scene, state: int) -> list[str]:

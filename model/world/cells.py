@@ -1,15 +1,16 @@
 """The settings of single cells."""
 
 import math
-from collections.abc import ItemsView, Iterator, Mapping
+from collections.abc import Collection, ItemsView, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints, Letters
 from ..basics.errors import InputError
-from ..basics.numbers import quoted
+from ..basics.numbers import quoted, short
 from .geometry import Position
 from .kinds import GROUND, KINDS, UNOCCUPIED, WALKABLE, Effect, Kind, among
 from .limits import MAX_COINS, MAX_SIDE, check_entries, check_reward
@@ -17,6 +18,23 @@ from .parameters import Slip
 
 ITEMS = ("coin", "key", "door")  # the settings that put something on a cell, which has room for one
 COLOURS = ("red", "blue", "green", "yellow")  # of keys and doors
+MARKS = dict(zip(COLOURS, ("triangle", "square", "circle", "star"), strict=True))  # which tell them apart in print
+
+
+class Item(NamedTuple):
+    """A coin with its amount, or a key or door with its colour."""
+
+    kind: str  # one of `ITEMS`
+    amount: float = 0
+    colour: str = ""
+
+    @property
+    def letter(self) -> str:
+        """For a map in plain text."""
+        return {"coin": "c", "key": "k", "door": "D"}[self.kind]
+
+    def __str__(self) -> str:
+        return f"{self.colour} {self.kind}" if self.colour else f"coin of {short(self.amount)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +80,14 @@ class Cell:
     def item(self) -> str | None:
         """Which of `ITEMS` is on the cell."""
         return next((name for name in ITEMS if getattr(self, name) is not None), None)
+
+    @property
+    def holds(self) -> Item | None:
+        if self.coin is not None:
+            return Item("coin", self.coin)
+        if self.key:
+            return Item("key", colour=self.key)
+        return Item("door", colour=self.door) if self.door else None
 
     def fitted_to(self, kind: Kind) -> "Cell":
         """This cell without the settings that `kind` does not take."""
@@ -191,6 +217,13 @@ class Cells(Mapping[Position, Cell]):
         self._refuse(self.aimed_at_items(grid.shape[1]), "the teleport's target has a coin, a key or a door")
         if (coins := int(np.count_nonzero(columns.has["coin"]))) > MAX_COINS:
             raise InputError(f"cells: there are {coins:,} coins, past the limit of {MAX_COINS:,}")
+
+    def untouched(self, keys: Collection[str], coins: Collection[Position]) -> Bools:
+        """Which entries have a coin or key still to take, or a locked door, for an agent that has taken these."""
+        columns, cell_number = self.columns, np.array([MAX_SIDE, 1])
+        is_taken = np.isin(columns.at @ cell_number, _pairs(list(coins)) @ cell_number)
+        is_held = np.isin(columns.colour, [COLOURS.index(colour) for colour in keys])
+        return columns.has_item & ~np.where(columns.has["coin"], is_taken, is_held)
 
     def aimed_at_items(self, width: int) -> Bools:
         """Which entries teleport onto a coin, a key or a door, on a grid of so many columns."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..basics.errors import InputError
 from ..basics.numbers import counted, quoted
 from . import AnyWorld, as_grid
-from .cells import COLOURS
+from .cells import COLOURS, Item
 from .geometry import Position, positions
 
 _MOST_NAMED_COINS = 3
@@ -33,6 +33,10 @@ class Layer:
     @property
     def holds_something(self) -> bool:
         return bool(self.keys or self.coins)
+
+    def has_used(self, item: Item, at: Position) -> bool:
+        """Whether the coin or key of this cell is taken, or its door open."""
+        return item.colour in self.keys or at in self.coins
 
     def with_key(self, colour: str, held: bool) -> "Layer":
         return replace(self, keys=(*self.keys, colour) if held else tuple(set(self.keys) - {colour}))

@@ -1,22 +1,24 @@
 """A crowd on a grid. In each cell the pile has the middle, the number is under it, and the count is at the top left."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
 from ...analysis.crowd import Census
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, Ints
 from ...mdp import Tag
+from ...world import Position
 from ...world.kinds import TERMINAL, Kind, among
-from .. import art
+from .. import art, items
 from ..colours import rgb
 from ..placement import Placement
 from ..plane import Point, Rect
 from ..scene import Playhead
 from ..shapes import CENTRED, LEFT, Group, Pixels, Raster, Shape, Text
-from ..sheet import DRAWINGS_FROM, SMALLEST_TEXT, Sheet
+from ..sheet import DRAWINGS_FROM, SMALLEST_TEXT, Sheet, grouped
 from ..tile import border, tile
 from ..trail import trail
 from . import dots
@@ -28,12 +30,14 @@ _PILE_DOWN, _PILE_RADIUS, NUMBER_DOWN = 0.4, 0.225, 0.745
 _SMALLEST_ROOM = 40  # pixels; on smaller cells a pile spills over, rather than shrink to nothing
 _LEVELS = 60  # of opacity, so that cells can be drawn in a few batches
 _MOST_TINY_COUNTS = 12
+_POLLED = 200  # agents: enough to judge how faint an item should be
 
 
 def crowd_on_grid(sheet: Sheet, moment: CrowdMoment) -> Iterator[Shape]:
     step, theme = moment.step, sheet.theme
     yield from _wash(sheet, moment)
     yield from _boxes(sheet, moment)
+    yield from _items(sheet, moment)
     if not step.shows_agents:
         yield from _chances(sheet, moment)
         return
@@ -143,7 +147,9 @@ def _chances(sheet: Sheet, moment: CrowdMoment) -> Iterator[Shape]:
     theme, is_clear = sheet.theme, not (moment.step.shows_agents or sheet.world.boxes)
     for at, chance in zip(sheet.cells(written), chances[written].tolist(), strict=True):
         kind, text, colour = sheet.world.grid[at], chance_text(chance), theme.muted if chance < 0.0005 else theme.text
-        if kind in TERMINAL or sheet.world.boxes:  # on a ground of its own, since a drawing may be under it
+        if (
+            kind in TERMINAL or sheet.world.boxes or sheet.world.cells.at(at).item
+        ):  # on a ground of its own, since a drawing may be under it
             label = Text(sheet.placement.point(at, 0.5, 0.82), text, max(int(sheet.cell * 0.15), SMALLEST_TEXT), colour)
             yield from sheet.font.pill(label, theme.floor)
         else:
@@ -187,12 +193,38 @@ def _box_shares(step: CrowdStep) -> list[dict[tuple[int, int], float]]:
     """Before and after: for each cell, the share of the agents that have a box on it."""
     shares = []
     for census in (step.before, step.after):
-        agents = (
-            census.agents.states[step.followed[0] : step.followed[0] + 1] if step.followed else census.agents.states
-        )
-        if not step.shows_agents and step.chances and np.isnan(step.chances[1]).any():
-            agents = step.problem.mdp.starts  # where the boxes have got to would give the hidden chances away
+        agents = _telling_states(step, census)
         boxes, counts = np.unique(step.problem.states.box_places(agents), return_counts=True)
         cells = (divmod(place, census.chances.shape[1]) for place in boxes.tolist())
         shares.append(dict(zip(cells, (counts / len(agents)).tolist(), strict=True)))
     return shares
+
+
+def _items(sheet: Sheet, moment: CrowdMoment) -> Iterator[Shape]:
+    """Likewise an item fades as the agents take it, and a door as they find its key."""
+    if not sheet.world.has_items or sheet.cell < DRAWINGS_FROM:
+        return
+    before, after = _taken_shares(moment.step)
+    for (item, name), cells in grouped((at, (item, item.colour or at)) for at, item in sheet.items.items()).items():
+        taken = before.get(name, 0.0) + (after.get(name, 0.0) - before.get(name, 0.0)) * moment.flowed
+        if taken < 1:
+            yield Group([sheet.stamps(cells, items.whole(sheet.theme, sheet.font, item))], opacity=1 - taken)
+
+
+@lru_cache(maxsize=1)
+def _taken_shares(step: CrowdStep) -> list[dict[str | Position, float]]:
+    """Before and after: the share of the agents that hold each colour of key, and the coin of each cell."""
+    shares = []
+    for census in (step.before, step.after):
+        polled = [step.problem.states.held(state) for state in _telling_states(step, census)[:_POLLED].tolist()]
+        counts = Counter[str | Position](colour for held in polled for colour in held.keys)
+        counts.update(at for held in polled for at in held.coins)
+        shares.append({name: count / len(polled) for name, count in counts.items()})
+    return shares
+
+
+def _telling_states(step: CrowdStep, census: Census) -> Ints:
+    """Of the agents whose boxes and items are drawn."""
+    if not step.shows_agents and step.chances and np.isnan(step.chances[1]).any():
+        return step.problem.mdp.starts  # what has become of them would give the hidden chances away
+    return census.agents.states[step.followed[0] : step.followed[0] + 1] if step.followed else census.agents.states

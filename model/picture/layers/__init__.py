@@ -1,11 +1,12 @@
 """The layers of a grid's picture, from the bottom up. Each is one function from a `Sheet` to shapes."""
 
-from . import arrows, blanks, boxes, features, learner, marks, numbers, q_values, tiles
+from . import arrows, blanks, boxes, features, items, learner, marks, numbers, q_values, tiles
 
 LAYERS = (
     tiles.colours,
     q_values.shapes,
     tiles.drawings,
+    items.shapes,
     features.shapes,
     boxes.shapes,
     marks.shapes,

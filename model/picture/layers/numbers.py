@@ -31,7 +31,7 @@ def shapes(sheet: Sheet) -> Iterator[Shape]:
     yield Group(texts, opacity=sheet.figures_opacity)
     if revealed is not None:
         for at in sheet.cells(among(sheet.kinds, WALKABLE)):
-            if at not in revealed:
+            if at not in revealed and at not in sheet.filled:
                 yield _making_way(sheet, at, Text(point(at), "?", sheet.cell * 0.28, theme.muted, bold=True))
 
 
