@@ -60,7 +60,7 @@ class _Snapshot(Subject):
 
     def solution(self) -> Solution:
         assert self.drawn.figures
-        return self.drawn.figures.as_solution(self.drawn.marks.greedy)
+        return replace(self.drawn.figures.as_solution(self.drawn.marks.greedy), layer=self.drawn.layer)
 
     def scene(self) -> Scene:
         return self.drawn
@@ -167,6 +167,9 @@ class Exporting(QObject):
             return replace(subject, drawn=dialog.scene, playhead=dialog.playhead) if dialog.run() else None
         if export.needs is Needs.BACKUP:
             return replace(subject, backup=shown) if (shown := explained(lab)) else None
+        if export.needs is Needs.FIGURES_ON_SHOW and not scene.can_occur:
+            ask(lab.window, "The layer on show cannot occur, so it has no figures.", "Choose another above the world.")
+            return None
         if export.needs is Needs.FIGURES_ON_SHOW and not _has_table(scene, export.name):
             ask(lab.window, "The figures on show have no such table.", "Leave this tab to export the exact one.")
             return None

@@ -27,9 +27,10 @@ class StepTable(Table):
             self._point_at(head)
 
     def fit_states(self, head: Playhead | None) -> None:
-        """A puzzle's states are told apart by their boxes, which need room."""
-        if head and head.problem.states.boxes(None):
-            self.fix_width(1, head.problem.states.name(head.state)[:32])
+        """States that are told apart by more than their places need room."""
+        if head and head.problem.world.remembers:
+            # The last state to be found is among those that hold the most.
+            self.fix_width(1, head.problem.brief_name(head.problem.mdp.size - 1)[:32] + "00")
         else:
             self.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
 

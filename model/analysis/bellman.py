@@ -142,5 +142,5 @@ class Backup:
         return self._actions[action][:_LONGEST_ACTION]
 
     def _name(self, target: int) -> str:
-        name = self.figures.problem.target_name(target)
+        name = self.figures.problem.next_name(self.state, target)
         return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

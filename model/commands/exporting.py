@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -24,11 +25,13 @@ from ..sampling import Episode, sample_episode
 from ..sampling.episodes import check_episodes
 from ..view.display import Display, blank
 from ..view.settings import CrowdSettings, RolloutSettings
-from ..view.view import View
+from ..view.view import MOST_LAYERS, View
 from ..world import AnyWorld
+from ..world.layer import BEGINNING
 from . import terminal
 from .backups import asks_for_a_backup, declare_backup, explained_by
 from .handouts import Noted, export_lesson
+from .layers import declare_layer, layer_of, layers_beside
 from .options import (
     Command,
     declare_notation,
@@ -66,11 +69,15 @@ def export_command(find_artist: Callable[[], Artist]) -> Command:
         refuse_to_overwrite(options)
         if options.blank and export.name in ("answer-key", "value-iteration"):
             raise InputError("--blank leaves out the values, which an answer key and value iteration are there to show")
-        data = export.make(_Options(world, options, export, find_artist, progress), output.suffix.lower())
+        subject = _Options(world, options, export, find_artist, progress)
+        subject.check_layers()
+        data = export.make(subject, output.suffix.lower())
         write_atomically(output, data)
         if options.decimals is not None and output.suffix.lower() in _DATA_ENDINGS:
             terminal.tell("A file of data keeps every digit. --decimals is for pictures and pages.")
-        return Report(lambda: f"Wrote {output}", lambda: {"file": str(output), "bytes": len(data)})
+        layers = " beside ".join(layer.in_words(world) for layer in subject.view().layers)
+        which = f", with {layers}" if layers and export.shows_a_layer else ""
+        return Report(lambda: f"Wrote {output}{which}", lambda: {"file": str(output), "bytes": len(data)})
 
     return Command("write a picture, a table, arrays, a world file or a lesson's pages", _declare, run)
 
@@ -107,6 +114,7 @@ def _declare(parser: ArgumentParser) -> None:
         choices=[pages.value for pages in Pages],
         help="each slide as it opens (the default), after its last step, or at each step",
     )
+    declare_layer(parser, with_others=True)
     declare_backup(parser)
     declare_notation(parser)
 
@@ -128,13 +136,17 @@ def _chosen_export(options: Namespace) -> Export:
     return named[0] if named else fitting[0]
 
 
-def _view_of(options: Namespace) -> View:
+def _view_of(options: Namespace, world: AnyWorld) -> View:
     overlays = Overlay(0)
     for name in filter(None, options.overlays):
         if name not in OVERLAYS:
             raise InputError(f"--overlays: there is no {name}; choose from {', '.join(OVERLAYS)}")
         overlays |= Overlay[name.upper()]
+    layers = (layer_of(options, world), *layers_beside(options, world))
+    if len(layers) > MOST_LAYERS:
+        raise InputError(f"--beside: up to {MOST_LAYERS} layers can stand side by side")
     return View(
+        layers=layers,
         overlays=overlays,
         notation=notation_of(options),
         rollout=RolloutSettings(seed=options.seed),
@@ -149,9 +161,20 @@ class _Options(Subject):
         self, world: AnyWorld, options: Namespace, export: Export, find_artist: Callable[[], Artist], progress: Progress
     ) -> None:
         self._options, self._export, self._find_artist = options, export, find_artist
-        self._view = _view_of(options)
+        self._view = _view_of(options, world)
         self.world = world
         self._solving, self.progress = part(progress, 0, 0.5), part(progress, 0.5, 1)
+
+    def check_layers(self) -> None:
+        """An option that a format cannot follow is refused, or the file would be taken for what was asked."""
+        layers, export = self._view.layers, self._export
+        if len(layers) > 1 and export.needs in (Needs.FIGURES_ON_SHOW, Needs.BACKUP):
+            raise InputError("--beside is for a picture of the world")
+        if layers != (BEGINNING,):
+            if not export.shows_a_layer:
+                raise InputError("--holding and --steps-left are for values, policies, backups and pictures of them")
+            for layer in layers:
+                self._problem.check_occurs(layer)
 
     def notation(self) -> Notation:
         return self._view.notation
@@ -163,7 +186,8 @@ class _Options(Subject):
         return self._study
 
     def solution(self) -> Solution:
-        return solve_problem(self._problem, policy_of(self._options, self._problem), progress=self._solving)
+        solution = solve_problem(self._problem, policy_of(self._options, self._problem), progress=self._solving)
+        return replace(solution, layer=self._view.layer)
 
     def scene(self) -> Scene:
         # A map alone needs no solving. A table's graph is drawn from its MDP.

@@ -1,12 +1,14 @@
 """`list`, `solve` and `rollout`."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
+from dataclasses import replace
 
 from ..basics.progress import Progress, part
 from ..policies.solution import policy_table, solve_problem
 from ..reports import Report
 from ..reports.solving import gallery_report, rollout_report, solution_report
 from ..sampling import sample_batch
+from .layers import declare_layer, layer_of
 from .options import (
     Command,
     declare_notation,
@@ -28,14 +30,17 @@ def _declare_solve(parser: ArgumentParser) -> None:
     declare_world(parser)
     declare_policy(parser)
     parser.add_argument("--sweeps", type=int, metavar="K", help="stop after K synchronous sweeps from zero")
+    declare_layer(parser)
     declare_notation(parser)
 
 
 def _solve(options: Namespace, progress: Progress) -> Report:
     notation = notation_of(options)
     problem = problem_of(options, part(progress, 0, 0.1))
-    policy = policy_of(options, problem)
-    return solution_report(solve_problem(problem, policy, options.sweeps, part(progress, 0.1, 1)), notation)
+    policy, layer = policy_of(options, problem), layer_of(options, problem.world)
+    problem.check_occurs(layer)
+    solution = solve_problem(problem, policy, options.sweeps, part(progress, 0.1, 1))
+    return solution_report(replace(solution, layer=layer), notation)
 
 
 def _declare_rollout(parser: ArgumentParser) -> None:

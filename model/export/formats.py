@@ -43,6 +43,11 @@ class Export:
     shortcut: str = ""
     tip: str = ""
 
+    @property
+    def shows_a_layer(self) -> bool:
+        """Whether it is of the chosen layer, and not of the whole world or of episodes from their beginning."""
+        return self.needs in (Needs.FIGURES_ON_SHOW, Needs.STILL_SCENE, Needs.BACKUP) or self.name == "value-iteration"
+
 
 def _picture(subject: Subject, ending: str) -> bytes:
     return subject.artist().picture(subject.scene(), subject.playhead, ending)

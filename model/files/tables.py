@@ -19,6 +19,7 @@ from ..mdp import Problem
 from ..mdp.movement import slip_of
 from ..policies.solution import Solution
 from ..sampling import Episode
+from ..world.layer import BEGINNING
 
 _MOST_DENSE = 4_000_000
 _MOST_SPARSE = 60_000_000
@@ -43,11 +44,13 @@ def _entry(item: object) -> object:
 
 def _by_state(solution: Solution, header: Sequence[str], *columns: Any) -> bytes:
     problem = solution.problem
-    layout = problem.states.layout().ravel()
+    layout = problem.states.layout(problem.states.near(solution.layer)).ravel()
     places = np.flatnonzero((layout >= 0) & problem.mdp.exists[layout])
     states = layout[places]
     figures = [column[states].tolist() for column in columns]
-    labels = problem.world.place_columns(places)
+    labels = dict(problem.world.place_columns(places))
+    if solution.layer != BEGINNING:  # or the table would be taken for that of the beginning
+        labels["layer"] = [solution.layer.in_words(problem.world)] * len(places)
     return to_csv([*labels, *header], zip(*labels.values(), *figures, strict=True))
 
 
@@ -135,6 +138,7 @@ def mdp_npz(problem: Problem) -> bytes:
         "start": padded(mdp.start, 0),
     }
     arrays |= problem.world.place_arrays(padded(problem.states.places(), -1))
+    arrays |= {name: padded(by_state, 0) for name, by_state in problem.states.memory_arrays().items()}
     file = io.BytesIO()
     np.savez(file, **arrays, **_transitions(pairs, targets, chances, size, actions))
     return file.getvalue()

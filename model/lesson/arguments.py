@@ -2,11 +2,16 @@
 
 import re
 
+from ..basics.errors import InputError
 from ..basics.notation import COMPASS
 from ..basics.numbers import quoted
+from ..world import AnyWorld
+from ..world.layer import Layer, has_layers
+from ..world.layer_words import read_layer
 from ..world.policies import StateKey
 from .sources import Sources, Unquotable
 
+LAYER_MARK = "|"  # as in v(0, 2 | red key, 3 left)
 WHOLE_NUMBER = re.compile(r"\s*[0-9]{1,9}\s*")
 FROM_COMPASS = {point: direction for direction, point in COMPASS.items()}
 
@@ -15,9 +20,18 @@ class Arguments:
     """They are taken from left to right. A name may itself hold commas, so the longest that fits is taken."""
 
     def __init__(self, text: str, sources: Sources) -> None:
-        self._words, self._sources = text.split(",") if text.strip() else [], sources
+        self._sources, self._layer = sources, None
+        if LAYER_MARK in text and has_layers(sources.display.world):
+            text, self._layer = _with_its_layer(text, sources.display.world)
+        self._words = text.split(",") if text.strip() else []
+
+    @property
+    def names_a_layer(self) -> bool:
+        return self._layer is not None
 
     def finish(self) -> None:
+        if self._layer:
+            raise Unquotable("(takes no layer)")
         if self._words:
             raise Unquotable(f"({quoted(','.join(self._words).strip())} is too much)")
 
@@ -51,9 +65,13 @@ class Arguments:
         raise Unquotable(f"(no such {world.place_noun})")
 
     def state(self) -> int:
-        """In a puzzle, with the boxes where the canvas has them; but `start` has them where they begin."""
+        """On the layer that is named, or else on the canvas's, boxes and all; but `start` is as episodes begin."""
         problem, is_start = self._sources.problem, self._words[:1] and self._words[0].strip() == "start"
-        state = problem.states.find(self.place(), None if is_start else self._sources.display.scene.near)
+        if self._layer:
+            near, self._layer = problem.states.near(self._layer), None
+        else:
+            near = None if is_start else self._near_on_show()
+        state = problem.states.find(self.place(), near)
         if state is None or not problem.mdp.exists[state]:
             raise Unquotable("(not a state)")
         return state
@@ -66,9 +84,25 @@ class Arguments:
             raise Unquotable("(no such action)")
         return mdp.actions.index(name)
 
+    def _near_on_show(self) -> int | None:
+        scene, problem = self._sources.display.scene, self._sources.problem
+        is_the_same = scene.problem and scene.problem.mdp is problem.mdp
+        return scene.near if is_the_same else problem.states.near(scene.layer)
+
     def _longest_of(self, names: set[str]) -> str | None:
         for count in range(len(self._words), 0, -1):
             if (name := ",".join(self._words[:count]).strip()) in names:
                 del self._words[:count]
                 return name
         return None
+
+
+def _with_its_layer(text: str, world: AnyWorld) -> tuple[str, Layer | None]:
+    """What follows the last mark is a layer, unless the mark is part of the name of a table's state."""
+    before, _, after = text.rpartition(LAYER_MARK)
+    try:
+        return before, read_layer(after, world)
+    except InputError:
+        if world.place_noun == "cell":
+            raise Unquotable("(no such layer)") from None
+        return text, None

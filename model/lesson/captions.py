@@ -86,9 +86,9 @@ def _figure_named(name: str) -> Figure | None:
 
 
 def _written(sources: Sources, figure: Figure, match: re.Match[str]) -> str:
-    arguments = Arguments(match["arguments"] or "", sources)
     decimals = min(int(match["decimals"]), MOST_DECIMALS) if match["decimals"] else None
     try:
+        arguments = Arguments(match["arguments"] or "", sources)
         text = figure.write(Quote(sources, arguments, decimals))
         arguments.finish()
     except Unquotable as instead:

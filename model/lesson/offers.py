@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 from ..basics.numbers import subscript
 from ..view.view import TabName
+from ..world.layer import has_layers
+from ..world.layer_words import layer_as_typed
 from ..world.policies import StateKey
+from .arguments import LAYER_MARK
 from .parameters import short_title_of
 from .sources import Sources
 
@@ -44,7 +47,7 @@ def offers_for(sources: Sources) -> Offers:
         of_the_tab = {f"Earned by curve {n}, {curve.algorithm.label}": f"earned({n})" for n, curve in curves}
     return Offers(
         {} if view.pinned is None else _of_a_place(sources, view.pinned),
-        _OF_THE_WORLD,
+        _OF_THE_WORLD | ({"Chance of running out of time": "chance(horizon)"} if sources.display.world.horizon else {}),
         of_the_tab,
         {_title_of(each.name): each.name for each in parameters[: 2 * _MOST_LISTED]},
     )
@@ -52,7 +55,8 @@ def offers_for(sources: Sources) -> Offers:
 
 def _of_a_place(sources: Sources, key: StateKey) -> dict[str, str]:
     place, study = key if isinstance(key, str) else f"{key[0]}, {key[1]}", sources.latest
-    state = study.problem.states.find(key) if study else None
+    layer = sources.display.scene.layer
+    state = study.problem.states.find(key, study.problem.states.near(layer)) if study else None
     if study is None or state is None:
         return {}
     name = study.problem.states.place_name(state)[:30]
@@ -60,6 +64,9 @@ def _of_a_place(sources: Sources, key: StateKey) -> dict[str, str]:
     mdp, names = study.problem.mdp, study.problem.action_names(sources.view.notation)
     if not study.problem.states.has_a_choice(mdp)[state]:
         return offers | {"Chance of ending there": f"chance({place})"}
+    if has_layers(study.world):
+        words = layer_as_typed(layer, study.world)
+        offers[f"Value of {name}, always with {layer.in_words(study.world)}"] = f"v({place} {LAYER_MARK} {words})"
     actions = mdp.offered[state].nonzero()[0][:_MOST_LISTED]
     offers["Best action there"] = f"best({place})"
     offers |= {f"Q of {names[action]}": f"q({place}, {mdp.actions[action]})" for action in actions}

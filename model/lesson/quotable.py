@@ -71,7 +71,7 @@ def _optimal_value(quote: Quote) -> str:
 def _states_meant(quote: Quote) -> tuple[list[int], list[float]]:
     """With the share of each: `start` is the mean over all the starts."""
     mdp = quote.sources.problem.mdp
-    if not quote.arguments.keyword("start"):
+    if quote.arguments.names_a_layer or not quote.arguments.keyword("start"):
         return [quote.arguments.state()], [1.0]
     if not len(mdp.starts):
         raise Unquotable("(no start)")
@@ -127,7 +127,7 @@ def _transition_chance(quote: Quote) -> str:
 def _chance_of_ending(quote: Quote) -> str:
     if how := quote.arguments.keyword(*ENDING_TAGS, "never"):
         fates = quote.sources.fates
-        return quote.percentage(fates.unfinished if how == "never" else fates.endings[how])
+        return quote.percentage(fates.unfinished if how == "never" else fates.endings.get(how, 0.0))
     states = quote.sources.problem.states
     is_there = states.places() == states.place(quote.arguments.place())
     return quote.percentage(float(quote.sources.fates.ended[is_there].sum()))

@@ -12,7 +12,8 @@ from ..view.saving import view_from_dict, view_to_dict
 from ..world import World, as_grid
 from ..world.clips import Turn, turned
 from ..world.geometry import Box, Position
-from .arguments import FROM_COMPASS, WHOLE_NUMBER
+from ..world.layer_words import with_coins_moved
+from .arguments import FROM_COMPASS, LAYER_MARK, WHOLE_NUMBER
 from .captions import with_arguments
 from .lesson import Lesson
 from .parameters import Parameters
@@ -75,7 +76,10 @@ class Rearranging:
         return keys
 
     def _arguments(self, text: str) -> str:
-        """Those of a live figure, which are a place, then an action, then a place."""
+        """Those of a live figure, which are a place, then an action, then a place; and perhaps a layer."""
+        if LAYER_MARK in text:
+            places, _, layer = text.rpartition(LAYER_MARK)
+            return f"{self._arguments(places)} {LAYER_MARK}{with_coins_moved(layer, self._placing)}"
         words = text.split(",")
         arguments: list[str] = []
         while words:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..basics.notation import PLAIN, Notation
 from ..basics.numbers import quoted, short
-from ..world import DIRECTIONS, GLYPHS, Position, World
+from ..world import DIRECTIONS, GLYPHS, Position, World, as_grid
 from ..world.cells import COLOURS
 from ..world.geometry import veered
 from .finite import SLIP_TAGS, Outcome, Tag
@@ -17,8 +17,8 @@ _EVENTS = {
     Tag.BUMP: "bumped",
     Tag.PUSH: "pushed a box",
     Tag.WATER: "splashed into water",
-    Tag.COIN: "took a coin",
-    Tag.KEY: "took a key",
+    Tag.COIN: "took a coin of {item}",
+    Tag.KEY: "took the {item} key",
     Tag.CLIFF: "fell off the cliff and went back to a start",
     Tag.GOAL: "reached the goal",
     Tag.HOLE: "fell into a hole",
@@ -67,20 +67,30 @@ def narrate(problem: Problem, action: int, outcome: Outcome, notation: Notation 
     """Such as "tried ↓, slid → (veer left, chance 0.1), bumped"."""
     name, tags, chance = problem.mdp.actions[action], outcome.tags, short(outcome.chance, 3)
     if name not in problem.world.glyphs:
-        return f"chose {quoted(name)}, and went to {problem.mention(outcome.target)} (chance {chance})"
+        story = f"chose {quoted(name)}, and went to {problem.mention_place(outcome.target)} (chance {chance})"
+        return f"{story}, and {_EVENTS[Tag.HORIZON]}" if tags & Tag.HORIZON else story
     if name not in DIRECTIONS:
         return "took the exit"
     if tags & Tag.TELEPORT:
-        went = f"was teleported to {problem.target_name(outcome.target)}"
+        went = f"was teleported to {problem.mention_place(outcome.target)}"
     elif tags & Tag.STAY:
         went = f"stalled (stay, chance {chance})"
     else:
         way = _NAME_OF[veered(DIRECTIONS[name], slip_of(tags))]
         went = _way_taken(action_sign(problem, way, notation), tags, chance)
-    events = [words for tag, words in _EVENTS.items() if tag & tags]
+    events = [words.format(item=_item_taken(problem, outcome)) for tag, words in _EVENTS.items() if tag & tags]
     if tags & Tag.PUSH and tags & Tag.GOAL:
         events[-1] = "solved the puzzle"
     return ", ".join(filter(None, [f"tried {action_sign(problem, name, notation)}", went, *events]))
+
+
+def _item_taken(problem: Problem, outcome: Outcome) -> str:
+    """A coin's amount, or a key's colour."""
+    grid = as_grid(problem.world)
+    if not (grid and outcome.tags & (Tag.COIN | Tag.KEY)):
+        return ""
+    cell = grid.cells.at(problem.states.cell(outcome.target))
+    return cell.key or short(cell.coin or 0)
 
 
 def _way_taken(way: str, tags: Tag, chance: str) -> str:

@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 
 from ..basics.errors import InputError
 from ..basics.notation import Notation
-from ..basics.numbers import quoted
+from ..basics.numbers import counted, quoted, short
 from ..basics.progress import Progress, unwatched
-from ..world import AnyWorld, TableWorld
+from ..world import AnyWorld, TableWorld, as_grid
+from ..world.layer import BEGINNING, Layer
 from .finite import MDP
 from .from_grid import grid_mdp
 from .from_table import table_mdp
 from .shaping import shaped
-from .states import GridStates, States, TableStates
+from .states import NO_LAYER, GridStates, States, TableStates
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,24 @@ class Problem:
         """For people to read. A table's own names are never changed."""
         return tuple(notation.direction(name) if name in self.world.glyphs else name for name in self.mdp.actions)
 
+    def check_occurs(self, layer: Layer) -> None:
+        """Refuse a layer that the agent is never on."""
+        layer.check(self.world)
+        if self.states.near(layer) == NO_LAYER:
+            nearest = self.states.nearest_layer(layer) or BEGINNING
+            never, instead = layer.in_words(self.world), nearest.in_words(self.world)
+            raise InputError(f"no state has {never}; the nearest layer that can occur has {instead}")
+
     def mention(self, target: int) -> str:
         """A state inside a sentence. A table's may be called "in" or "the end", so it is set in quotes."""
-        name = self.target_name(target)
+        return self._in_a_sentence(target, self.target_name(target))
+
+    def mention_place(self, target: int) -> str:
+        """The same, without the layer. A puzzle's boxes are part of where things stand."""
+        is_whole = target >= self.mdp.size or self.states.boxes(None)
+        return self.mention(target) if is_whole else self._in_a_sentence(target, self.states.place_name(target))
+
+    def _in_a_sentence(self, target: int, name: str) -> str:
         return quoted(name) if isinstance(self.world, TableWorld) and target < self.mdp.size else name
 
     def target_name(self, target: int) -> str:
@@ -38,6 +54,30 @@ class Problem:
         if target >= self.mdp.size:
             return "the end" if target == self.mdp.end else "a start"
         return self.states.name(target)
+
+    def next_name(self, state: int, target: int) -> str:
+        """The name of a target, with only what has changed on the way there: "(0, 3), +5 coin, 4 left"."""
+        states = self.states
+        if target >= self.mdp.size or states.boxes(None):
+            return self.target_name(target)
+        parts, steps_left = [states.place_name(target)], states.steps_left(target)
+        if (grid := as_grid(self.world)) and states.held(target) != states.held(state):
+            cell = grid.cells.at(states.cell(target))
+            parts.append(f"{cell.key} key" if cell.coin is None else f"{short(cell.coin, signed=True)} coin")
+        return ", ".join(parts if steps_left is None else [*parts, f"{steps_left:,} left"])
+
+    def brief_name(self, target: int) -> str:
+        """For where there is little room, and many coins can only be counted: "(0, 3), red key, 2 coins, 4 left"."""
+        states = self.states
+        if target >= self.mdp.size or states.boxes(None):
+            return self.target_name(target)
+        (keys, coins), steps_left = states.held(target), states.steps_left(target)
+        parts = [states.place_name(target)]
+        if keys:
+            parts.append(f"{keys[0]} key" if len(keys) == 1 else f"{len(keys)} keys")
+        if coins:
+            parts.append(counted(len(coins), "coin"))
+        return ", ".join(parts if steps_left is None else [*parts, f"{steps_left:,} left"])
 
 
 def build(world: AnyWorld, progress: Progress = unwatched) -> Problem:

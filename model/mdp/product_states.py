@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..basics.arrays import Bools, Ints
 from ..world import AnyWorld, Position
@@ -95,7 +96,31 @@ class ProductStates(States):
             # With no steps left there is nothing to see, so that comes last.
             distance = np.where((steps == 0) & (wanted > 0), horizon + 1, np.abs(steps - wanted))
             memories = memories[distance == distance.min()]
-        return self.layer(int(np.argmax(self._memory == memories.min())))
+        return self._layer_of(int(memories.min()))
+
+    def roomiest_layer(self, layer: Layer) -> Layer | None:
+        memories = np.flatnonzero(self._holding(layer))
+        if not len(memories):
+            return None
+        # Memories are numbered as they are found, so of those that tie, the first has the most steps left.
+        return self._layer_of(int(memories[self._sizes[memories].argmax()]))
+
+    def through_time(self, key: StateKey, layer: Layer) -> Ints:
+        states = np.flatnonzero(self._place == self.place(key))
+        return np.asarray(states[self._holding(layer)[self._memory[states]]])  # they were found in order of time
+
+    def layer_numbers(self, states: Ints) -> Ints:
+        return self._memory[states]
+
+    def memory_arrays(self) -> dict[str, NDArray[Any]]:
+        arrays: dict[str, NDArray[Any]] = {}
+        for rule in self._rules:
+            if isinstance(rule, ItemRule) and rule.has_items:
+                keys, coins = rule.unpacked(self._columns(ItemRule))
+                arrays |= {"keys": keys[self._memory], "coins": coins[self._memory]}
+        if self.world.horizon:
+            arrays["steps_left"] = self._columns(ClockRule)[self._memory, 0]
+        return arrays
 
     def dangers(self) -> Bools:
         return self._places.dangers()[self._place]
@@ -132,12 +157,11 @@ class ProductStates(States):
         return 0 if state is None or state == NO_LAYER else int(self._memory[state])
 
     def _first_state_in(self, layer: Layer) -> int | None:
-        taken, horizon = self._taken_in(layer), self.steps_left(None)
         if layer == BEGINNING:
             return None
-        if taken is None or (horizon is None and layer.steps_left is not None):
+        fits, horizon = self._holding(layer), self.steps_left(None)
+        if horizon is None and layer.steps_left is not None:
             return NO_LAYER
-        fits = (self._columns(ItemRule) == taken).all(axis=1)
         if horizon is not None:
             fits &= self._columns(ClockRule)[:, 0] == (horizon if layer.steps_left is None else layer.steps_left)
         memories = np.flatnonzero(fits)
@@ -146,6 +170,20 @@ class ProductStates(States):
         boxes = self._columns(BoxRule)
         unmoved = (boxes[memories] == boxes[0]).all(axis=1)
         return int(np.argmax(self._memory == memories[unmoved.argmax()]))
+
+    def _layer_of(self, memory: int) -> Layer:
+        return self.layer(int(np.argmax(self._memory == memory)))
+
+    def _holding(self, layer: Layer) -> Bools:
+        """By memory: whether it has taken just what the layer has."""
+        if (taken := self._taken_in(layer)) is None:
+            return np.zeros(len(self._memories), np.bool_)
+        return np.asarray((self._columns(ItemRule) == taken).all(axis=1))
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        """By memory: how many states have it."""
+        return np.bincount(self._memory)
 
     def _taken_in(self, layer: Layer) -> Ints | None:
         """The items' part of the layer's memories. `None` if it has something that the world has not."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from copy import copy
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,6 +96,23 @@ class States(ABC):
     def nearest_layer(self, layer: Layer, at: StateKey | None = None) -> Layer | None:
         """The one most like it that can occur, perhaps with the agent at a place. What is held counts before time."""
         return BEGINNING
+
+    def roomiest_layer(self, layer: Layer) -> Layer | None:
+        """With the same things held, and the most steps left that let the agent be in the most places."""
+        return BEGINNING
+
+    def through_time(self, key: StateKey, layer: Layer) -> Ints:
+        """The states at a place with what a layer holds, from the most steps left to the fewest."""
+        state = self.find(key, self.near(layer))
+        return np.array([] if state is None else [state], np.int64)
+
+    def layer_numbers(self, states: Ints) -> Ints:
+        """For each of many states, a number that it shares with those that have the same `layout`."""
+        return np.zeros(len(states), np.int64)
+
+    def memory_arrays(self) -> dict[str, NDArray[Any]]:
+        """What each state holds, and its steps left, under the names that an export gives them."""
+        return {}
 
     def boxes(self, state: int | None) -> tuple[Position, ...]:
         """Where the boxes stand in a state, or at the start."""

@@ -1,7 +1,7 @@
 """A world's values under one policy, laid out like the world."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +14,7 @@ from ..basics.numbers import exact_text, quoted, short
 from ..basics.progress import Progress, part, unwatched
 from ..mdp import Problem
 from ..solvers import Result, solve_mdp
-from ..world import AnyWorld, PolicyChoice, PolicyKind
+from ..world import AnyWorld, PolicyChoice, PolicyKind, Position
 from ..world.display import ShownInNotebooks
 from ..world.layer import BEGINNING, Layer
 from . import tables as policies
@@ -97,8 +97,17 @@ class Solution(ShownInNotebooks):
                 )
         return remarks
 
+    def on_layer(
+        self, keys: Iterable[str] | str = (), coins: Iterable[Position] = (), steps_left: int | None = None
+    ) -> "Solution":
+        """The same, laid out for an agent that holds these keys, has taken these coins and has so many steps left."""
+        layer = Layer.of(keys, coins, steps_left)
+        self.problem.check_occurs(layer)
+        return replace(self, layer=layer.fitted_to(self.world))
+
     def __repr__(self) -> str:
-        return f"<Solution for the {policy_phrase(self.policy_name)}, start value {self.start_value}>"
+        layer = f" with {words}" if (words := self.layer.in_words(self.world)) else ""
+        return f"<Solution for the {policy_phrase(self.policy_name)}{layer}, start value {self.start_value}>"
 
     def laid_out(self, by_state: NDArray[Any], missing: object) -> NDArray[Any]:
         """An array whose first axis is over states, with that axis shaped like the world."""
@@ -146,7 +155,7 @@ def policy_table(
     if not isinstance(policy, PolicyChoice):
         return given_table(problem, policy, mdp.actions)
     if policy.kind in policies.NEEDS_OPTIMUM:
-        return policies.from_optimum(mdp, policy, optimum or solve_mdp(mdp, progress=progress))
+        return policies.from_optimum(problem, policy, optimum or solve_mdp(mdp, progress=progress))
     if policy.kind is PolicyKind.UNIFORM:
         return policies.uniform(mdp)
     if own := problem.world.own_policy(policy.name):

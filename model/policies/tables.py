@@ -17,10 +17,11 @@ _HUGE = 1e300
 NEEDS_OPTIMUM = (PolicyKind.OPTIMAL, PolicyKind.EPSILON_GREEDY, PolicyKind.SOFTMAX, PolicyKind.BEST_NEIGHBOUR)
 
 
-def from_optimum(mdp: MDP, choice: PolicyChoice, optimum: Result) -> Floats:
+def from_optimum(problem: Problem, choice: PolicyChoice, optimum: Result) -> Floats:
     """The table of a policy in `NEEDS_OPTIMUM`."""
+    mdp = problem.mdp
     if choice.kind is PolicyKind.BEST_NEIGHBOUR:
-        return best_neighbour(mdp, optimum)
+        return best_neighbour(problem, optimum)
     if choice.parameter is None:
         return optimum.table
     if choice.kind is PolicyKind.SOFTMAX:
@@ -41,15 +42,16 @@ def softmax(mdp: MDP, optimum: Result, temperature: float) -> Floats:
     return normalised(np.where(np.isfinite(top), weights, optimum.best))
 
 
-def best_neighbour(mdp: MDP, optimum: Result) -> Floats:
+def best_neighbour(problem: Problem, optimum: Result) -> Floats:
     """Head for the neighbour of the highest optimal value, blind to slip and to what the move itself pays.
 
     An ending or a cliff counts as its reward. Of equal neighbours, the optimal action's is taken.
     """
+    mdp, places = problem.mdp, problem.states.places()
     worth = mdp.extended(optimum.values, optimum.start_value or 0.0)[mdp.target]
     worth = np.where(mdp.tags & (ENDS | Tag.CLIFF).value, mdp.reward, worth)
     aim = _aims(mdp)
-    stays = mdp.target[aim] == np.nonzero(mdp.offered)[0]
+    stays = np.append(places, (-1, -1))[mdp.target[aim]] == places[np.nonzero(mdp.offered)[0]]
     # Any neighbour, even one worth −∞, beats staying put, and that beats an action that is not offered.
     score = np.full(mdp.offered.shape, -np.inf)
     score[mdp.offered] = np.where(stays, -10 * _HUGE, worth[aim].clip(-_HUGE, _HUGE))

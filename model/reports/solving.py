@@ -1,5 +1,6 @@
 """The reports of `list`, `solve` and `rollout`."""
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..mdp import Problem
 from ..policies.solution import Solution, policy_phrase
 from ..sampling import TRUNCATED, Batch
 from ..world import GLYPHS, AnyWorld, Position, TableWorld, World
+from ..world.layer import has_layers
 from . import Report, aligned, printable
 
 _MOST_LISTED_ENDINGS = 10  # of each kind, in the text
@@ -49,8 +51,9 @@ def solution_text(solution: Solution, notation: Notation = PLAIN) -> str:
     details = [policy_phrase(solution.policy_name)]
     if sweeps is not None:
         details.append(f"after {counted(sweeps, 'sweep')}")
-    if solution.problem.states.boxes(None):
+    if world.remembers:
         details.append(f"{solution.problem.mdp.size:,} states")
+    layer = f", with {printable(words)}" if (words := solution.layer.in_words(world)) else ""
     # One large value must not cost the others the decimals that marking asks for.
     decimals = notation.decimals_or(max(shared_decimals(solution.values, 5), DECIMALS))
     value, title = ("utility", "Utilities") if notation.book is Book.RUSSELL_NORVIG else ("value", "Values")
@@ -59,9 +62,10 @@ def solution_text(solution: Solution, notation: Notation = PLAIN) -> str:
     if isinstance(world, TableWorld):
         taken = (" or ".join(np.array(solution.actions)[row]) for row in chosen)
         body = [aligned([("state", "action", value), *zip(world.states, taken, values, strict=True)], 2)]
+        body[0] = f"{title}{layer}\n{body[0]}" if layer else body[0]
     else:
         body = [
-            f"{title}\n" + _grid(world, values),
+            f"{title}{layer}\n" + _grid(world, values),
             "Policy\n" + _grid(world, _policy_texts(solution, chosen, notation)),
         ]
     start = solution.start_value
@@ -115,6 +119,8 @@ def _solution_data(solution: Solution) -> dict[str, Any]:
         "error_bound": solution.result.error_bound,
         "remarks": solution.remarks,
     }
+    if has_layers(world):
+        data["layer"] = asdict(solution.layer) | {"steps_left": solution.layer.steps_in(world)}
     if (given := solution.result.given) is not None:
         data["chances"] = by_action(solution.laid_out(np.where(solution.problem.mdp.offered, given, np.nan), np.nan))
     return data

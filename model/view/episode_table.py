@@ -56,7 +56,7 @@ class StepRows:
 
     def texts(self, t: int) -> list[str]:
         episode, problem = self._episode, self._problem
-        state = problem.target_name(int(episode.states[t]))
+        state = problem.brief_name(int(episode.states[t]))
         if t == len(episode):
             ending = "cut off" if episode.ending == TRUNCATED else episode.ending or ""
             return [str(t), state.removeprefix("the "), ending, "", "", "", "", "0"]

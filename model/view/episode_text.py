@@ -32,6 +32,13 @@ def how_to_drive(problem: Problem) -> str:
     return " ".join(sentences)
 
 
+def _holding(head: Playhead) -> str:
+    """What follows the place where an episode starts."""
+    states = head.problem.states
+    words = states.layer(head.state).in_words(head.problem.world)
+    return f", with {words}" if words else ""
+
+
 def choice_in_words(head: Playhead, notation: Notation) -> str:
     action = action_sign(head.problem, head.problem.mdp.actions[head.episode.actions[head.step]], notation)
     return f"t = {head.step}: chooses {action}. What may come of it?"
@@ -89,7 +96,7 @@ class Telling:
         if settings.driven is not None:
             return how_to_drive(head.problem)
         which = f"Episode {settings.episode + 1:,} of this seed" if settings.episode else "The episode"
-        return f"{which} starts at {head.problem.mention(head.state)[:44]}."
+        return f"{which} starts at {head.problem.mention_place(head.state)[:44]}{_holding(head)}."
 
     def note(self, study: Study | None) -> str:
         head, notation = self.head, self.view.notation

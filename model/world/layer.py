@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from operator import index
 
 from ..basics.errors import InputError
 from ..basics.numbers import counted, quoted
@@ -30,6 +31,17 @@ class Layer:
         object.__setattr__(self, "keys", tuple(colour for colour in COLOURS if colour in self.keys))
         object.__setattr__(self, "coins", tuple(sorted(set(self.coins))))
 
+    @classmethod
+    def of(cls, keys: Iterable[str] | str, coins: Iterable[Position], steps_left: int | None) -> "Layer":
+        """From whatever a caller in Python gives."""
+        try:
+            places = tuple((index(row), index(column)) for row, column in coins)
+            colours = (keys,) if isinstance(keys, str) else tuple(keys)
+            steps = None if steps_left is None else index(steps_left)
+        except (TypeError, ValueError):
+            raise InputError('a layer is like keys=["red"], coins=[(0, 3)], steps_left=4') from None
+        return cls(colours, places, steps)
+
     @property
     def holds_something(self) -> bool:
         return bool(self.keys or self.coins)
@@ -37,6 +49,10 @@ class Layer:
     def has_used(self, item: Item, at: Position) -> bool:
         """Whether the coin or key of this cell is taken, or its door open."""
         return item.colour in self.keys or at in self.coins
+
+    def steps_in(self, world: AnyWorld) -> int | None:
+        """How many are left; `None` if the world has no horizon."""
+        return world.horizon if self.steps_left is None else self.steps_left
 
     def with_key(self, colour: str, held: bool) -> "Layer":
         return replace(self, keys=(*self.keys, colour) if held else tuple(set(self.keys) - {colour}))
@@ -70,9 +86,13 @@ class Layer:
     def in_words(self, world: AnyWorld) -> str:
         """Such as "red key held, coin (0, 3) taken, 4 steps left". Empty for a world that has only one layer."""
         parts = [self.held_in_words(world)]
-        if world.horizon:
-            parts.append(f"{counted(world.horizon if self.steps_left is None else self.steps_left, 'step')} left")
+        if (steps := self.steps_in(world)) is not None:
+            parts.append(f"{counted(steps, 'step')} left")
         return ", ".join(filter(None, parts))
+
+    def title(self, world: AnyWorld) -> str:
+        words = self.in_words(world)
+        return words[:1].upper() + words[1:]
 
     def held_in_words(self, world: AnyWorld) -> str:
         there, parts = everything_in(world), []

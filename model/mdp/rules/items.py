@@ -40,6 +40,16 @@ class ItemRule(NamedTuple):
         amounts = np.append(np.zeros(_FIRST_COIN), entries.coin[coins])
         return cls(np.zeros(math.ceil(len(amounts) / _BITS), np.int32), bit_of, amounts, places[coins])
 
+    @property
+    def has_items(self) -> bool:
+        return bool(self.bit_of.max() != _NOTHING)
+
+    def unpacked(self, memories: Ints) -> tuple[Bools, Bools]:
+        """Of many memories: which colours of key each holds, and which coins it has taken."""
+        words, bits = np.divmod(np.arange(len(self.amounts), dtype=np.int32), _BITS)
+        taken = np.column_stack([memories[:, word] >> bit & 1 == 1 for word, bit in zip(words, bits, strict=True)])
+        return taken[:, :_FIRST_COIN], taken[:, _FIRST_COIN:]
+
     def keys_in(self, memory: Ints) -> list[str]:
         return [colour for bit, colour in enumerate(COLOURS) if memory[0] >> bit & 1]
 
@@ -65,8 +75,7 @@ class ItemRule(NamedTuple):
         taken = [f"{colour} key" for colour in self.keys_in(memory)]
         if coins := self.coins_in(memory):
             taken.append(f"{'coin' if len(coins) == 1 else 'coins'} {', '.join(map(name_of, coins))}")
-        has_items = self.bit_of.max() != _NOTHING
-        return ", ".join(taken) or ("nothing taken" if has_items else "")
+        return ", ".join(taken) or ("nothing taken" if self.has_items else "")
 
     def variety(self) -> Variety:
         items = len(np.unique(self.bit_of[self.bit_of != _NOTHING]))
