@@ -91,12 +91,14 @@ class Exporting(QObject):
         study = self._lab.solver.study
         if self.worker.busy:
             return False
+        if export.needs is Needs.TABLE:
+            return self._lab.document.grid is None
         if export.needs is Needs.EPISODE:
             return study is not None and len(study.problem.mdp.starts) > 0
         return study is not None or export.needs is Needs.WORLD
 
     def export(self, export: Export) -> None:
-        if export.needs is Needs.WORLD:
+        if export.needs in (Needs.WORLD, Needs.TABLE):
             self._ask_and_write(export)
         else:
             self._lab.solver.when_solved(lambda _: self._ask_and_write(export))

@@ -57,7 +57,7 @@ class Filing(QObject):
 
     def choose_file(self) -> None:
         for path in ask_to_open(
-            self._lab, "Open", ["Worlds, lessons and maps (*.json *.txt *.csv *.tsv *.xlsx *.py *.xsb *.sok)"]
+            self._lab, "Open", ["Worlds, lessons, maps and tables (*.json *.txt *.csv *.tsv *.xlsx *.py *.xsb *.sok)"]
         ):
             self.open_path(path)
 

@@ -13,6 +13,7 @@ from ..widgets.fold import Fold
 from ..widgets.number_field import NumberField
 from .shaping import ShapingControl
 from .slip import SlipEditor
+from .table_parameters import TableParameters
 
 _RARE_REWARDS = [facts.reward.name for facts in KINDS.values() if facts.is_rare and facts.reward]
 _COMMON_REWARDS = [name for name in REWARDS if name not in _RARE_REWARDS]
@@ -79,8 +80,11 @@ class Parameters(QWidget):
                 spacing=4,
             )
         )
+        self._table_only = TableParameters(lab)
         discount = row(label("Discount γ", "heading"), self.gamma_slider, self.gamma, spacing=8)
-        self.setLayout(column(self._grid_only, discount, self.more, STRETCH, spacing=3, margins=(12, 8, 12, 2)))
+        self.setLayout(
+            column(self._grid_only, self._table_only, discount, self.more, STRETCH, spacing=3, margins=(12, 8, 12, 2))
+        )
         document.changed.connect(self._show)
         document.replaced.connect(self._fold)
         lab.stage.moved.connect(self._light_slip)
@@ -106,6 +110,7 @@ class Parameters(QWidget):
         self.gamma_slider.show_value(min(range(len(GAMMAS)), key=lambda index: abs(GAMMAS[index] - world.gamma)))
         self.max_steps.show_value(world.max_steps)
         self._grid_only.setVisible(grid is not None)
+        self._table_only.setVisible(grid is None)
         self.moves.setVisible(grid is not None)
         if grid:
             self.slip.show_slip(grid.slip)

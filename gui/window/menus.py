@@ -84,10 +84,19 @@ def _file(window: WindowLayout) -> Menu:
 
 def _edit(window: WindowLayout) -> Menu:
     lab, editing, toolbox = window.lab, window.editing, window.toolbox
-    history = lab.document.history
+    history, table = lab.document.history, window.transitions
 
     def on_grid() -> bool:
         return lab.document.grid is not None
+
+    def copy() -> None:
+        (editing if on_grid() else table).copy()
+
+    def cut() -> None:
+        (editing if on_grid() else table).cut()
+
+    def paste() -> None:
+        (table if table.table.hasFocus() else editing).paste()
 
     def tool_item(tool: Tool) -> Item:
         return Item(
@@ -113,12 +122,13 @@ def _edit(window: WindowLayout) -> Menu:
                 after_typing=False,
             ),
             None,
-            Item("Cu&t", editing.cut, Key.Cut, enabled=lambda: lab.stage.selection),
-            Item("&Copy", editing.copy, Key.Copy, enabled=on_grid),
+            Item("Cu&t", cut, Key.Cut, enabled=lambda: lab.stage.selection or not on_grid()),
+            Item("&Copy", copy, Key.Copy),
             Item("Copy as &Image", window.exporting.copy_image, "Ctrl+Shift+C", enabled=lambda: lab.solver.study),
-            Item("&Paste", editing.paste, Key.Paste),
+            Item("&Paste", paste, Key.Paste),
             Item("&Delete", editing.delete, (Key.Delete, "Backspace"), enabled=lambda: lab.stage.selection),
             Item("Select &All", editing.select_all, Key.SelectAll, enabled=on_grid),
+            Item("Rena&me…", table.rename, "Ctrl+F2", tip="A table's state or action", enabled=lambda: not on_grid()),
             None,
             Item("Flip &Horizontally", lambda: editing.turn(Turn.MIRROR), "X", enabled=on_grid),
             Item("Flip &Vertically", lambda: editing.turn(Turn.FLIP), "Y", enabled=on_grid),

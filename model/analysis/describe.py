@@ -9,10 +9,11 @@ from ..basics.numbers import MINUS, exact_text, quoted, short
 from ..mdp.movement import SLIP_WORDS
 from ..policies.solution import Solution
 from ..world import AnyWorld, Cell, Kind, PolicyChoice, PolicyKind, Position, Slip, TableWorld, Transition, World
-from ..world.chances import Chance, as_typed, exact
+from ..world.chances import Chance, as_typed
 from ..world.edits import mask_of
 from ..world.kinds import CLIFFS, GROUND, KINDS, TERMINAL, UNOCCUPIED, WALKABLE, among, nouns
-from ..world.table_terms import symbol, term_in, value_of
+from ..world.table_rows import number_of
+from ..world.table_terms import symbol, term_in
 
 _SHAPING = {
     "closer": "Each move that lowers the distance to the nearest goal pays {bonus} more.",
@@ -67,8 +68,7 @@ def _table_rules(world: TableWorld, in_full: bool) -> list[str]:
 
 
 def _is_rounded_on_its_arrow(entry: Transition, world: TableWorld) -> bool:
-    chance = value_of(term, world.parameters) if (term := term_in(entry.p)) else float(exact(entry.p))
-    reward = value_of(term, world.parameters) if (term := term_in(entry.reward)) else float(entry.reward)
+    chance, reward = number_of("p", entry.p, world.parameters), number_of("reward", entry.reward, world.parameters)
     return float(f"{chance:.2g}") != chance or float(f"{reward:.3g}") != reward
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ..basics.disk import PathLike, decode, read_bytes
+from ..basics.disk import PathLike, decode_sheet, read_bytes
 from ..basics.errors import InputError, located
 from ..basics.numbers import quoted
 from ..files.archives import OLD_OFFICE_START, ZIP_STARTS, is_workbook, open_zip, reading_workbook, sheets_of
@@ -90,9 +90,7 @@ def _readings(data: bytes) -> Iterator[Rows]:
         return
     if data.startswith((*ZIP_STARTS, OLD_OFFICE_START, b"%PDF")):
         raise InputError("this kind of file is not read; save the roster as CSV or .xlsx")
-    text = decode(data)
-    if "\N{REPLACEMENT CHARACTER}" in text and "\N{REPLACEMENT CHARACTER}".encode() not in data:
-        text = data.decode("cp1252", "replace")  # Excel's plain "CSV"
+    text = decode_sheet(data)
     for separator in ",;\t|":
         try:
             yield list(csv.reader(io.StringIO(text + _END, newline=""), delimiter=separator, skipinitialspace=True))

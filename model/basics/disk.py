@@ -47,6 +47,14 @@ def decode(data: bytes) -> str:
     return data.decode(json.detect_encoding(data), "replace")
 
 
+def decode_sheet(data: bytes) -> str:
+    """The same, or else Windows-1252, in which Excel saves its plain "CSV"."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
 def without_fences(text: str) -> str:
     """Text that was copied from a chat or a README. The fences become empty lines, so line numbers hold."""
     return re.sub(r"(?m)^```\w*(?=\r?$)", "", text) if "```" in text else text

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from ..files.gym_tables import gymnasium_lines
 from ..files.json_out import world_to_json
+from ..files.table_sheets import transitions_csv
 from ..files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
 from .subject import Subject
 
@@ -23,6 +24,7 @@ class Needs(Enum):
     """What the window must have, or ask for, before it can export."""
 
     WORLD = auto()
+    TABLE = auto()  # a world that is one
     SOLUTION = auto()
     FIGURES_ON_SHOW = auto()
     EPISODE = auto()
@@ -86,6 +88,10 @@ def _trajectories(subject: Subject, ending: str) -> bytes:
     return trajectories_csv(subject.problem(), subject.episodes(), subject.progress, subject.notation())
 
 
+def _transitions(subject: Subject, ending: str) -> bytes:
+    return transitions_csv(subject.world)
+
+
 def _worksheet(subject: Subject, ending: str) -> bytes:
     return subject.artist().worksheet(subject.study(), with_answers=False, notation=subject.notation())
 
@@ -138,6 +144,7 @@ EXPORTS = [
         _solution_table("q", "Q as CSV…"),
         _solution_table("policy", "Policy as CSV…"),
         Export("trajectories", "Trajectory as CSV…", CSV, _trajectories, Needs.EPISODE, "table", "trajectory"),
+        Export("transitions", "Transitions as CSV…", CSV, _transitions, Needs.TABLE, "table", tip="Of a table MDP"),
     ],
     [
         Export("worksheet", "&Worksheet…", PDF, _worksheet, option="sheet"),

@@ -73,7 +73,7 @@ def read_workbook(data: bytes) -> dict[str, Sheet]:
         return sheets_of(book)
 
 
-def sheets_of(book: Any, with_zeros: bool = False) -> dict[str, Sheet]:
+def sheets_of(book: Any, with_zeros: bool = False, most_rows: int | None = None) -> dict[str, Sheet]:
     """The text in each visible sheet's cells, by the sheet's name; `with_zeros` that a format puts before a number."""
     sheets: dict[str, Sheet] = {}
     cells = 0
@@ -82,7 +82,7 @@ def sheets_of(book: Any, with_zeros: bool = False) -> dict[str, Sheet]:
             continue
         page.reset_dimensions()  # some programs record a wrong size
         rows = sheets[page.title] = []
-        for row in page.iter_rows(values_only=not with_zeros):
+        for row in page.iter_rows(max_row=most_rows, values_only=not with_zeros):
             cells += len(row) + 1
             if cells > MAX_WORKBOOK_CELLS:
                 raise InputError(f"the workbook is past the limit of {MAX_WORKBOOK_CELLS:,} cells")

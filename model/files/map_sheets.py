@@ -43,6 +43,25 @@ def import_workbook(data: bytes, legend: Legend | None) -> Edited:
     raise refusals[0] if refusals else InputError("there is no map in it")
 
 
+def refuse_unworked_formulas(page: Any) -> None:
+    """They would be read as blanks."""
+    for tag, formula in _CELL_WITH_NO_VALUE.findall(_xml_of(page)):
+        _check_worked_out(dict(_ATTRIBUTE.findall(tag.decode())), formula)
+
+
+def _check_worked_out(attributes: dict[str, str], formula: bytes) -> None:
+    if formula and attributes.get("t") != "str":  # whose value is the empty text
+        raise InputError(
+            f"cell {attributes.get('r', '?')} has a formula that was never worked out; "
+            "type its value, or open the workbook in a spreadsheet program and save it"
+        )
+
+
+def _xml_of(page: Any) -> bytes:
+    with page._get_source() as source:
+        return bytes(source.read()).replace(b"<x:", b"<").replace(b"</x:", b"</")
+
+
 def _as_text(rows: Sheet) -> str:
     # A lone column needs a tab to show that its blanks and spaces are in cells.
     if len(rows[0]) == 1 and any(not cell or " " in cell for (cell,) in rows):
@@ -54,8 +73,7 @@ def _as_text(rows: Sheet) -> str:
 
 def _as_shown(page: Any, rows: Sheet, legend: Legend) -> Sheet:
     """With a symbol in each blank cell that is merged with another or coloured."""
-    with page._get_source() as source:
-        xml = source.read().replace(b"<x:", b"<").replace(b"</x:", b"</")
+    xml = _xml_of(page)
     merged = _merged_cells(xml, rows, legend)
     shown = _formatted_cells(page, xml, merged, legend) | {place: text for place, text in merged.items() if text}
     if not shown:
@@ -100,11 +118,7 @@ def _formatted_cells(page: Any, xml: bytes, merged: dict[Place, str], legend: Le
     for tag, formula in _CELL_WITH_NO_VALUE.findall(xml):
         attributes = dict(_ATTRIBUTE.findall(tag.decode()))
         name, style = attributes.get("r"), attributes.get("s", "0")
-        if formula and attributes.get("t") != "str":  # whose value is the empty text
-            raise InputError(
-                f"cell {name or '?'} has a formula that was never worked out; "
-                "type its value, or open the workbook in a spreadsheet program and save it"
-            )
+        _check_worked_out(attributes, formula)
         if style not in looks:
             looks[style] = _look_of(page, int(style))
         colour, is_boxed = looks[style]

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..basics.disk import MAX_FILE_BYTES, PathLike, decode, read_bytes, without_fences, write_atomically
+from ..basics.disk import MAX_FILE_BYTES, PathLike, decode, decode_sheet, read_bytes, without_fences, write_atomically
 from ..basics.errors import InputError, located
 from ..basics.numbers import quoted
 from ..world import AnyWorld
@@ -20,6 +20,7 @@ from .map_sheets import import_workbook
 from .map_symbols import Legend
 from .maps import import_map
 from .sokoban import find_levels, import_level
+from .table_sheets import import_table, import_table_workbook
 
 _MOST_TEXT, _MOST_LINES = 20_000_000, 200_000  # of an import; a collection of box puzzles has many lines
 
@@ -86,6 +87,8 @@ def open_content(data: bytes | str, legend: Legend | None = None, level: int | N
         raise IsALesson(content)
     if isinstance(content, dict):
         return Opened(world_from_dict(content))
+    if not legend and (table := import_table(data if isinstance(data, str) else decode_sheet(data))):
+        return Opened(table.world, notice=table.notice)
     text = _as_text(data)
     if len(text) > _MOST_TEXT or text.count("\n") > _MOST_LINES:
         raise InputError("it is far too large for a map, whose limit is 1000 × 1000")
@@ -107,6 +110,8 @@ def _open_workbook(data: bytes, legend: Legend | None) -> Opened:
         raise InputError(
             "this kind of file is not a map; save a sheet as .xlsx or CSV, or copy its cells and paste them"
         )
+    if not legend and (table := import_table_workbook(data)):
+        return Opened(table.world, notice=table.notice)
     world, notice = import_workbook(data, legend)
     return Opened(world, notice=notice)
 
@@ -124,7 +129,7 @@ def built_in(name: str) -> AnyWorld:
 
 
 def load(source: PathLike, *, legend: Legend | None = None, level: int | None = None) -> AnyWorld:
-    """The world in a world file or a map, or the built-in one of that name."""
+    """The world in a world file, a map or a CSV of transitions, or the built-in one of that name."""
     return open_world(source, legend, level).world
 
 

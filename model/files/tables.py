@@ -29,13 +29,13 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front. NaN is left blank."""
     file = io.StringIO()
     writer = csv.writer(file)
-    writer.writerow(map(_entry, header))
-    writer.writerows(map(_entry, row) for row in rows)
+    writer.writerow(map(as_cell, header))
+    writer.writerows(map(as_cell, row) for row in rows)
     text = file.getvalue()
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")  # Excel reads UTF-8 only with its mark
 
 
-def _entry(item: object) -> object:
+def as_cell(item: object) -> object:
     if isinstance(item, str):
         could_be_run = item.lstrip().startswith(("=", "+", "-", "@")) or item.startswith(("\t", "\r"))
         return f"'{item}" if could_be_run else item

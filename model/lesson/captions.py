@@ -61,10 +61,21 @@ def with_arguments(caption: str, change: Callable[[str], str]) -> str:
     """With what stands between each live figure's brackets rewritten."""
 
     def written(figure: Figure, match: re.Match[str]) -> str:
-        if match["arguments"] is None:
+        if match["arguments"] is None or not figure.names_places:
             return match[0]
         begin, end = match.span("arguments")
         return caption[match.start() : begin] + change(match["arguments"]) + caption[end : match.end()]
+
+    return "".join(piece.text for piece in _split(caption, written))
+
+
+def with_figure_renamed(caption: str, old: str, new: str | None, plain: str) -> str:
+    """With no new name, the `plain` text stands in its place."""
+
+    def written(figure: Figure, match: re.Match[str]) -> str:
+        if match["name"] != old:
+            return match[0]
+        return match[0].replace(old, new, 1) if new else plain
 
     return "".join(piece.text for piece in _split(caption, written))
 

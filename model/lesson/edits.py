@@ -150,11 +150,16 @@ def for_this_slide_only(lesson: Lesson, place: Place, edited: AnyWorld) -> Chang
     """The same edit, which leaves the other slides of that world as they are."""
     name = lesson.slides[place.slide].world
     if is_repainted(lesson.worlds[name], edited):
-        own_name = _name_for(edited, lesson.worlds)
-        lesson = _with(_with_copy(lesson, name, own_name, lesson.worlds[name]), place.slide, world=own_name)
+        lesson = with_own_world(lesson, place.slide, edited)
         return Changed(_without_world_if_unused(with_world_edited(lesson, place, edited), name), place)
     changes = differences(lesson.world_at(place), edited)
     return Changed(_with_own(_with_all_but_parameters(lesson, place, edited), place, changes), place)
+
+
+def with_own_world(lesson: Lesson, slide: int, named_like: AnyWorld) -> Lesson:
+    """That slide gets a copy of its world."""
+    name, own_name = lesson.slides[slide].world, _name_for(named_like, lesson.worlds)
+    return _with(_with_copy(lesson, name, own_name, lesson.worlds[name]), slide, world=own_name)
 
 
 def without_own_parameters(lesson: Lesson, place: Place) -> Changed:

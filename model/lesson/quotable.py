@@ -215,6 +215,7 @@ def parameter(name: str, quote: Quote) -> str:
 class Figure(NamedTuple):
     write: Callable[[Quote], str]
     has_arguments: bool = True
+    names_places: bool = True  # and not a count, which a state may happen to be named like
 
 
 FIGURES = {
@@ -228,12 +229,12 @@ FIGURES = {
     "steps": Figure(_expected_steps, has_arguments=False),
     "total": Figure(_expected_total, has_arguments=False),
     "states": Figure(_state_count, has_arguments=False),
-    "G": Figure(_return),
+    "G": Figure(_return, names_places=False),
     "length": Figure(_episode_length, has_arguments=False),
     "mean": Figure(_sampled_mean, has_arguments=False),
-    "switch": Figure(_switch),
+    "switch": Figure(_switch, names_places=False),
     "sweep": Figure(_sweep_number, has_arguments=False),
     "error": Figure(_largest_error, has_arguments=False),
-    "earned": Figure(_earned),
+    "earned": Figure(_earned, names_places=False),
 }
 PARAMETER_GROUPS = ("rewards.", "slip.", "shaping.", "parameters.")

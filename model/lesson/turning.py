@@ -1,6 +1,6 @@
 """A slide as it is when its map is turned, mirrored or resized: every place and action that it names goes along."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,8 @@ from ..files.json_in import world_from_dict
 from ..files.json_out import world_to_dict
 from ..questions.places import Moving
 from ..view.saving import view_from_dict, view_to_dict
-from ..world import World, as_grid
+from ..view.view import View
+from ..world import AnyWorld, World, as_grid
 from ..world.clips import Turn, turned
 from ..world.geometry import Box, Position
 from ..world.layer_words import with_coins_moved
@@ -23,23 +24,32 @@ from .slide import Slide, Step
 class Rearranging:
     """The cells of a map go to other places."""
 
-    def __init__(self, before: World, after: World, moving: Moving) -> None:
+    def __init__(self, before: AnyWorld, after: AnyWorld, moving: Moving) -> None:
         self._before, self.world, self._moving = before, after, moving
         self._placing, self._action = moving.placing, moving.action
+
+    def lesson(self, lesson: Lesson, slides: Collection[int]) -> Lesson:
+        moved = (self.slide(slide) if number in slides else slide for number, slide in enumerate(lesson.slides))
+        return replace(lesson, slides=tuple(moved))
+
+    def view(self, view: View) -> View:
+        return view_from_dict(self._view(view_to_dict(view)))
 
     def slide(self, slide: Slide) -> Slide:
         return replace(
             slide,
-            caption=with_arguments(slide.caption, self._arguments),
-            view=view_from_dict(self._view(view_to_dict(slide.view))),
+            caption=self._caption(slide.caption),
+            view=self.view(slide.view),
             parameters=self._parameters(slide.parameters),
             steps=slide.steps and tuple(map(self._step, slide.steps)),
             question=slide.question and slide.question.moved(self._moving),
         )
 
     def _step(self, step: Step) -> Step:
-        caption = with_arguments(step.caption, self._arguments)
-        return Step(self._view(step.view), caption, self._parameters(step.parameters), step.jump)
+        return Step(self._view(step.view), self._caption(step.caption), self._parameters(step.parameters), step.jump)
+
+    def _caption(self, caption: str) -> str:
+        return with_arguments(caption, self._arguments)
 
     def _parameters(self, parameters: Parameters) -> Parameters:
         return parameters
@@ -53,7 +63,8 @@ class Rearranging:
         inspector = _within(choice=_within(at=place, action=action), opened=branches, folded=branches)
         learner = _within(preferences=_each(_within(at=place, action=action)))
         earlier, studied = _each(_within(world=self._design)), _within(learner=learner, beside=_each(learner))
-        learn = _within(learner=learner, curves=_each(learner), earlier=earlier, studied=studied)
+        driven = _each(lambda name: name and action(name))
+        learn = _within(learner=learner, curves=_each(learner), earlier=earlier, studied=studied, driven=driven)
         return _within(
             learn=learn,
             pinned=place,
@@ -66,7 +77,7 @@ class Rearranging:
         )(keys)
 
     def _place(self, place: Any) -> Any:
-        return place if isinstance(place, str) else list(self._placing((place[0], place[1])))
+        return self._moving.place(place) if isinstance(place, str) else list(self._placing((place[0], place[1])))
 
     def _box(self, sides: Any) -> list[int]:
         box = Box(**sides) if isinstance(sides, dict) else Box(*sides)
@@ -125,11 +136,10 @@ class Turning(Rearranging):
         return world_to_dict(turned(design, self._turn)) if design else keys
 
 
-def following(lesson: Lesson, slides: Container[int], moves: Iterable[Rearranging]) -> Lesson:
+def following(lesson: Lesson, slides: Collection[int], moves: Iterable[Rearranging]) -> Lesson:
     """With those slides naming the same cells as before their map was rearranged."""
     for move in moves:
-        moved = (move.slide(slide) if number in slides else slide for number, slide in enumerate(lesson.slides))
-        lesson = replace(lesson, slides=tuple(moved))
+        lesson = move.lesson(lesson, slides)
     return lesson
 
 

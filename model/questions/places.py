@@ -1,7 +1,7 @@
 """The places and actions that a question names, found in the student's world."""
 
-from collections.abc import Iterable
-from typing import Annotated, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Annotated, NamedTuple, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -13,6 +13,8 @@ from ..basics.numbers import quoted
 from ..mdp import Problem
 from ..world.clips import Placing, Turn
 from ..world.policies import StateKey
+
+Item = TypeVar("Item")
 
 MOST_PLACES = 1000
 
@@ -82,13 +84,20 @@ def action_name(problem: Problem, action: str, notation: Notation) -> str:
 
 
 class Moving(NamedTuple):
-    """Where places and actions go when a map is resized or turned."""
+    """Where places and actions go when a map is resized or turned, or a table's names are changed."""
 
     placing: Placing
     turn: Turn | None = None
+    # New names by the old. A parameter with none has been removed.
+    states: Mapping[str, str] = {}
+    actions: Mapping[str, str] = {}
+    parameters: Mapping[str, str | None] = {}
 
     def place(self, at: StateKey) -> StateKey:
-        return at if isinstance(at, str) else self.placing(at)
+        return self.states.get(at, at) if isinstance(at, str) else self.placing(at)
 
     def action(self, name: str) -> str:
-        return self.turn.action(name) if self.turn else name
+        return self.turn.action(name) if self.turn else self.actions.get(name, name)
+
+    def by_parameter(self, entries: Mapping[str, Item]) -> dict[str, Item]:
+        return {new: item for name, item in entries.items() if (new := self.parameters.get(name, name))}

@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
@@ -49,6 +49,12 @@ class Column(Generic[Entry]):
 
     def first_row(self, code: int) -> int:
         return int((self.codes == code).argmax())
+
+    @cached_property
+    def text_bytes(self) -> int:
+        """The most that the text among its rows can take in a JSON file."""
+        lengths = [len(json.dumps(entry)) if isinstance(entry, str) else 0 for entry in self.entries]
+        return int(np.array(lengths)[self.codes].sum())
 
     def numbered_by(self, numbers: Mapping[Entry, int]) -> Ints:
         """For each row. An entry that has no number gets −1."""
@@ -114,6 +120,11 @@ def number_in(key: str, entry: float | str) -> float:
         raise InputError(f"should be a number, or a parameter such as cost or -cost, not the text {quoted(entry)}")
     check_reward("the reward", entry)
     return entry
+
+
+def number_of(key: str, entry: float | str, parameters: Mapping[str, float]) -> float:
+    """What one "p" or "reward" comes to."""
+    return value_of(term, parameters) if (term := term_in(entry)) else number_in(key, entry)
 
 
 class Numbers(NamedTuple):
@@ -202,14 +213,16 @@ class Transitions(tuple[Transition, ...]):
     def outline(self) -> frozenset[tuple[str, str, str]]:
         return frozenset(self._each("source", "action", "to"))
 
-    @cached_property
+    @property
     def text_bytes(self) -> int:
-        """The most that all the text of the rows can take in a JSON file."""
-        columns: tuple[Column[Any], ...] = (self.sources, self.choices, self.targets, self.chances, self.rewards)
-        return sum(
-            int(np.array([len(json.dumps(e)) if isinstance(e, str) else 0 for e in column.entries])[column.codes].sum())
-            for column in columns
-        )
+        return sum(each.text_bytes for each in (self.sources, self.choices, self.targets, self.chances, self.rewards))
+
+    def with_changes(self, index: int, changes: Mapping[str, Any]) -> "Transitions":
+        """With some fields of one row changed. The other columns are not read again."""
+        changed = Transitions((*self[:index], replace(self[index], **changes), *self[index + 1 :]))
+        columns = {"source": "sources", "action": "choices", "to": "targets", "p": "chances", "reward": "rewards"}
+        vars(changed).update({name: getattr(self, name) for field, name in columns.items() if field not in changes})
+        return changed
 
     def numbers(self, parameters: Mapping[str, float]) -> Numbers:
         """The latest are kept, since most edits of a world change neither its rows nor its parameters."""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..basics.errors import InputError
+from ..basics.errors import InputError, located
 from ..basics.numbers import MINUS, exact_text, parse_number, quoted, short
 from .limits import check_reward
 
@@ -80,19 +80,19 @@ def check_parameters(parameters: Mapping[str, float]) -> None:
         raise InputError(f"parameters: there are more than the limit of {MAX_PARAMETERS}")
     spellings: dict[str, str] = {}
     for name, value in parameters.items():
-        _check_name(name)
+        with located("parameters"):
+            check_name(name)
         if (twin := spellings.setdefault(symbol(name), name)) != name:
             raise InputError(f"parameters: {quoted(twin)} and {quoted(name)} are the same name")
         check_reward(GROUP + name, value)
 
 
-def _check_name(name: str) -> None:
+def check_name(name: str) -> None:
     if _reads_as_a_number(name):
-        raise InputError(f"parameters: the name {quoted(name)} reads as a number")
+        raise InputError(f"the name {quoted(name)} reads as a number")
     if not _is_a_word(name):
         raise InputError(
-            f"parameters: {quoted(name)} cannot be a name; begin with a letter, and use up to {_MOST_LETTERS} letters, "
-            "digits and _"
+            f"{quoted(name)} cannot be a name; begin with a letter, and use up to {_MOST_LETTERS} letters, digits and _"
         )
 
 

@@ -53,16 +53,14 @@ class Names:
         """The shortest text that reads back as it."""
         states, grid = self._problem.states, as_grid(self._problem.world)
         at = states.key(state)
-        text = _as_field(self._name_of.get(at, ""))
+        text = as_field(self._name_of.get(at, ""))
         if grid and isinstance(at, tuple) and not _PLAIN_NAME.fullmatch(text):
             text = grid.labels.cell(at, grid.shape)
         memory = None if self._usual_state(at, before) == state else _MEMORY.search(states.name(state))
         return f"{text} {memory[1]}" if memory else text
 
     def of_action(self, action: int) -> str:
-        """One that could be taken for a reward is set in quotes."""
-        name = self._problem.mdp.actions[action]
-        return json.dumps(name, ensure_ascii=False) if is_number(name) else _as_field(name)
+        return action_field(self._problem.mdp.actions[action])
 
     def _place(self, name: str) -> StateKey:
         if name in self._places:
@@ -119,5 +117,10 @@ def unquoted(field: str) -> str:
         raise InputError(f"a comma is missing after the quotes of {field[:40]}") from None
 
 
-def _as_field(name: str) -> str:
+def action_field(name: str) -> str:
+    """One that could be taken for a reward is set in quotes."""
+    return json.dumps(name, ensure_ascii=False) if is_number(name) else as_field(name)
+
+
+def as_field(name: str) -> str:
     return name if _PLAIN_NAME.fullmatch(name) else json.dumps(name, ensure_ascii=False)

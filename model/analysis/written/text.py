@@ -7,7 +7,7 @@ A line that ends with a reward or a terminal state has ended. Any other is cut o
 import math
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -20,7 +20,7 @@ from ...mdp import Problem
 from ...mdp.landings import is_the_end, landings
 from ...sampling import Episode
 from ...world.limits import check_reward
-from .names import Names, is_number
+from .names import Names, action_field, as_field, is_number, unquoted
 
 MOST_STEPS = 20_000  # in all
 _REWARD_DIGITS = 10
@@ -75,6 +75,27 @@ def write_episodes(problem: Problem, episodes: Sequence[Episode]) -> list[str]:
     lines = (_line(problem, names, episode) for episode in episodes if len(episode))
     runs = ((line, len(list(equal))) for line, equal in groupby(lines))
     return [line if count == 1 else f"{line} ×{count}" for line, count in runs]
+
+
+def with_names(line: str, states: Mapping[str, str], actions: Mapping[str, str]) -> str:
+    """With new names for some of a table's states and actions. A line that has none of them stays as it was typed."""
+    text = line.strip()
+    estimate, repeats = _ESTIMATE.fullmatch(text), _REPEATS.search(text)
+    begin, end = estimate.span(2) if estimate else (0, len(text[: repeats.start()].rstrip()) if repeats else len(text))
+    try:
+        fields = _fields(text[begin:end])
+        names = [unquoted(each) for each in fields]
+    except InputError:
+        return line
+    renamed, is_a_state = list(fields), True
+    for place, (written, name) in enumerate(zip(fields, names, strict=True)):
+        is_a_reward = not is_a_state and is_number(written) and not estimate
+        if is_a_state and name in states:
+            renamed[place] = as_field(states[name])
+        elif not (is_a_state or is_a_reward) and name in actions:
+            renamed[place] = action_field(actions[name])
+        is_a_state = is_a_reward
+    return line if renamed == fields else text[:begin] + ", ".join(renamed) + text[end:]
 
 
 def _line(problem: Problem, names: Names, episode: Episode) -> str:

@@ -114,7 +114,8 @@ class DesignQuestion(Question):
     def moved(self, moving: Moving) -> Self:
         names = _MIRRORED if moving.turn and moving.turn.is_a_reflection else {}
         at = tuple(map(moving.place, self.at))
-        return replace(self, at=at, set={names.get(name, name): ends for name, ends in self.set.items()})
+        ranges = moving.by_parameter(self.set)
+        return replace(self, at=at, set={names.get(name, name): ends for name, ends in ranges.items()})
 
     @property
     def _aim(self) -> Aim:
