@@ -9,7 +9,10 @@ import numpy as np
 
 from ..basics.notation import Book, Notation, Symbol
 from ..basics.numbers import factor, short
-from .explain import expected_reward, merged_outcomes, successors
+from ..mdp import Outcome
+from ..world import TableWorld, as_table_world
+from ..world.table_terms import term_in, value_of
+from .explain import Successor, expected_reward, merged_outcomes, successors
 from .figures import Figures
 
 _MOST_LINES = 40
@@ -81,12 +84,12 @@ class Backup:
         is_sutton_barto = self.notation.book is Book.SUTTON_BARTO
         joint = Listing(
             ("s′", "r", "p(s′, r | s, a)" if is_sutton_barto else "P(s′, r | s, a)"),
-            [(self._name(o.target), short(o.reward), short(o.chance)) for o in outcomes[:_MOST_LINES]],
+            [(self._name(o.target), *self._reward_and_chance(o)) for o in outcomes[:_MOST_LINES]],
             short(sum(o.chance for o in outcomes)),
         )
         by_target = Listing(
             ("s′", letters.transition, f"{letters.reward}(s, a, s′)"),
-            [(self._name(t.target), short(t.chance), short(t.reward)) for t in targets[:_MOST_LINES]],
+            [(self._name(t.target), *self._reward_and_chance(t)[::-1]) for t in targets[:_MOST_LINES]],
         )
         # The other books have no joint chance. It is still needed where one next state comes with several rewards.
         return [joint, by_target] if is_sutton_barto or len(outcomes) > len(targets) else [by_target]
@@ -96,6 +99,16 @@ class Backup:
         chance, reward = self.notation.letters.chance, self.notation.letters.reward
         in_symbols = f"{reward}(s, {self._action_name(self.action)}) = Σ {chance} · {reward}"
         return in_symbols, short(expected_reward(self._outcomes))
+
+    def _reward_and_chance(self, outcome: Outcome | Successor) -> tuple[str, str]:
+        """With the parameters that its row of a table names, as in "1 − α = 0.7". A sum of several rows has none."""
+        reward, chance, problem = short(outcome.reward), short(outcome.chance), self.figures.problem
+        table = as_table_world(problem.world)
+        if table and table.parameters and outcome.target < self._mdp.size:
+            source, to = (str(problem.states.key(state)) for state in (self.state, outcome.target))
+            if len(entries := table.rows.between(source, self._mdp.actions[self.action], to)) == 1:
+                return _named(entries[0].reward, reward, table), _named(entries[0].p, chance, table)
+        return reward, chance
 
     def _q(self) -> Equation:
         figures, notation, gamma = self.figures, self.notation, short(self._mdp.gamma, 12)
@@ -144,3 +157,8 @@ class Backup:
     def _name(self, target: int) -> str:
         name = self.figures.problem.next_name(self.state, target)
         return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+
+def _named(typed: float | str, shown: str, table: TableWorld) -> str:
+    term = term_in(typed)
+    return f"{term.typeset} = {shown}" if term and short(value_of(term, table.parameters)) == shown else shown

@@ -197,6 +197,10 @@ class Transitions(tuple[Transition, ...]):
     def rows_of(self, pair: int) -> Ints:
         return self.by_pair[self.pair_bounds[pair] : self.pair_bounds[pair + 1]]
 
+    def between(self, source: str, action: str, to: str) -> list[Transition]:
+        is_of_the_pair = (self.source_states == self.states[source]) & (self.choices.codes == self.actions[action])
+        return [self[row] for row in np.flatnonzero(is_of_the_pair).tolist() if self[row].to == to]
+
     @cached_property
     def with_every_term(self) -> "Transitions":
         """A few rows that use the parameters in the same ways as these do, and so refuse the same values."""

@@ -35,8 +35,10 @@ def renaming_to(teacher, name):
 
 
 def test_a_typed_name_gets_a_slider_whose_drag_is_one_undo_step(teacher, table):
+    teacher.tab("Outcomes")
     type_in(teacher, table, 0, 4, "prize")
     assert teacher.find("Parameter prize").text() == "10" and table.rows.texts(1)[3:5] == ["1 − α", "−toll"]
+    assert "1 − α = 0.3" in teacher.window.inspector.outcomes.toPlainText()
     teacher.type("Parameter prize", 20)
     assert teacher.values[0] == pytest.approx(20 - 2 * 0.3 / 0.7)
 
