@@ -113,8 +113,8 @@ class Document(QObject):
             self._record(label, self._with_world(world), gesture)
 
     def rearrange(self, label: str, move: Rearranging) -> None:
-        """An edit that moves every cell. The places that slides name go along."""
-        if move.world != self.world and self._can_be_saved(move.world):
+        """An edit that moves every cell, or changes a name. The places that slides name go along."""
+        if not self.is_a_handout and move.world != self.world and self._can_be_saved(move.world):
             with self.refusing():
                 self._record(label, self._with_world(move.world, move), None)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import QItemSelectionModel, Qt, Slot
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
@@ -44,6 +44,8 @@ class Transitions(QWidget):
         self.table.rows.tips = list(_COLUMNS.values())
         self.table.rows.fill(list(_COLUMNS), 0, lambda _: ())
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        # Or the heading would ask every row whether its whole column is selected, each time that it is painted.
+        self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.table.rows, self.table))
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         commands = {"Copy": self.copy, "Paste": self.paste, "Rename…": self.rename, "Remove Rows": self._remove}
         for text, command in commands.items():

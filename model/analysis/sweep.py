@@ -251,5 +251,6 @@ def changes_text(found: Breakpoint, notation: Notation = PLAIN) -> str:
     listed = []
     for state, at, before, after in found.changes[:4]:
         name = str if isinstance(at, str) else notation.direction  # a table's states and actions have their own names
-        listed.append(f"{state} {name(before)} → {name(after)}")
+        colon = ":" if before[:1].isdigit() else ""  # or a state and an action that are numbers would run together
+        listed.append(f"{state}{colon} {name(before)} → {name(after)}")
     return "; ".join(listed) + (f"; and {len(found.changes) - 4:,} more" if len(found.changes) > 4 else "")
