@@ -1,7 +1,5 @@
 """Answering on a table's graph or plot: a click on a state goes to its blank, and one on an action's dot chooses it."""
 
-import math
-
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
@@ -16,7 +14,7 @@ from ..widgets.typed_field import commit_typing
 from .answering import Answering
 from .blank_field import ENTER_KEYS
 
-_REACH = 30  # pixels round an action's dot, which take in its name
+_REACH = 30  # pixels round an action's dot
 
 
 class GraphAnswering(QObject):
@@ -42,15 +40,14 @@ class GraphAnswering(QObject):
         return False
 
     def _click(self, point: Point, posed: Posed) -> None:
-        layout, problem = self._graph.graph, posed.problem
-        if layout is None or problem is None:
+        graph = self._graph.graph
+        part = (graph.part_at(point) or graph.layout.dot_at(point, _REACH)) if graph else None
+        if part is None or posed.problem is None:
             return
-        if (state := layout.state_at(point)) is not None:
-            self._answering.go_to(problem.states.key(state))
-            return
-        nearest = min(layout.actions, key=lambda pair: math.dist(layout.actions[pair], point), default=None)
-        if nearest and math.dist(layout.actions[nearest], point) <= _REACH:
-            self._choose(problem.states.key(nearest[0]), layout.mdp.actions[nearest[1]], posed)
+        if part.action is None:
+            self._answering.go_to(part.state)
+        else:
+            self._choose(part.state, part.action, posed)
 
     def _click_plot(self, point: Point, posed: Posed) -> None:
         layout = self._plot.plot

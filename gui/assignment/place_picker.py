@@ -92,8 +92,7 @@ class PlacePicker(QWidget):
             plot = plot_layout(scene, self._graph_area, Medium(FONT))
             return plot.name_at(spot) if plot else None
         layout = graph_layout(scene, self._graph_area, self._state)
-        state = layout.state_at(spot) if layout else None
-        return scene.drawn_problem.states.key(state) if scene.drawn_problem and state is not None else None
+        return layout.state_at(spot) if layout else None
 
     def _beside_the_cursor(self, way: Position) -> StateKey:
         problem = self.scene.drawn_problem
@@ -101,6 +100,7 @@ class PlacePicker(QWidget):
         if self._cursor is None:
             return problem.states.key(0)
         if isinstance(self._cursor, str):
-            return problem.states.key((problem.states.place(self._cursor) + sum(way)) % problem.mdp.size)
+            names = list(problem.world.place_names())
+            return names[(problem.states.place(self._cursor) + sum(way)) % len(names)]
         at = (self._cursor[0] + way[0], self._cursor[1] + way[1])
         return at if problem.world.contains(at) else self._cursor

@@ -24,6 +24,13 @@ CANVAS_KEYS = {
     "Esc": "Cancel, put the tool down, or select nothing",
     "Up or Down in a field": "Nudge its number",
 }
+GRAPH_KEYS = {
+    "Drag a state": "Move it",
+    "Drag from +, or Shift+drag": "Draw a transition",
+    "Double-click": "Edit a label, or rename a state",
+    "Arrow keys": "Go between states; with Shift, move one",
+    "Delete": "Remove what was clicked",
+}
 
 
 def shortcuts_of(actions: Sequence[QAction]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from ...model.basics.errors import InputError
 from ...model.basics.numbers import parse_number, short
-from ...model.files.table_cells import FIELDS, NAMES, number_from
+from ...model.files.table_cells import FIELDS, NAMES, number_from, text_of
 from ...model.files.table_clips import Block, copied, pasted
 from ...model.world import TableWorld, as_table_world, table_edits
 from ...model.world.table_renaming import Named
@@ -145,7 +145,7 @@ class Transitions(QWidget):
                 return [""] * len(_COLUMNS)
             entry = entries[line]
             numbers = (entry.p, entry.reward, start.get(entry.source, ""))
-            shown = map(_text_of, numbers)
+            shown = map(text_of, numbers)
             return [entry.source, entry.action, entry.to, *shown]
 
         self.table.rows.flag_rows({line for lack in lacks for line in lack.rows}, self._lab.styling.theme.warning)
@@ -213,9 +213,3 @@ def _new_parameters(before: TableWorld, after: TableWorld) -> str:
         if name not in before.parameters
     ]
     return f"New among the parameters, with a slider: {', '.join(made)}." if made else ""
-
-
-def _text_of(number: float | str) -> str:
-    if term := term_in(number):
-        return term.typeset
-    return number if isinstance(number, str) else short(number, 6)

@@ -14,7 +14,7 @@ from ...model.basics.errors import InputError
 from ...model.basics.notation import PLAIN, Notation
 from ...model.basics.numbers import counted
 from ...model.picture.colours import BLACK_AND_WHITE as INK
-from ...model.picture.graph_layout import MOST_STATES
+from ...model.picture.graph_parts import MOST_STATES
 from ...model.picture.scene import Marks, Overlay, Scene
 from ...model.policies.solution import policy_phrase
 from ..canvas import pens
@@ -28,7 +28,7 @@ _MOST_CELLS, _MOST_TEXT = 20, 0.5  # a side of the grid; and the share of the pa
 
 def worksheet_pdf(study: Study, answers: bool, notation: Notation = PLAIN) -> bytes:
     world, key = study.world, replace(_answer_key(study), notation=notation)
-    _check_room(study, key)
+    _check_room(key)
     policy_rules = policy_in_words(study.solution, notation) if study.loss else []
     rules = "\n".join([*rules_in_words(world, notation), *policy_rules])
     questions = "\n".join(_questions(study, key, answers))
@@ -57,10 +57,10 @@ def worksheet_pdf(study: Study, answers: bool, notation: Notation = PLAIN) -> by
     return to_bytes(".pdf", _PAGE, paint, title)
 
 
-def _check_room(study: Study, key: Scene) -> None:
+def _check_room(key: Scene) -> None:
     if key.grid and max(key.grid.shape) > _MOST_CELLS:
         raise InputError(f"a worksheet has room for up to {_MOST_CELLS} × {_MOST_CELLS} cells")
-    if not key.grid and study.problem.mdp.size > MOST_STATES:
+    if key.table and len(key.table.states) > MOST_STATES:
         raise InputError(f"a worksheet has room for up to {MOST_STATES} states")
 
 

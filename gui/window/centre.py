@@ -22,7 +22,7 @@ class Centre(QWidget):
         self.banner, self.canvas, self.graph, self.pinned = (
             Banner(lab),
             Canvas(lab, toolbox),
-            GraphView(lab),
+            GraphView(lab, toolbox),
             PinnedView(lab),
         )
         self.plot = PlotView(lab)

@@ -1,6 +1,6 @@
 """The Help menu."""
 
-from ..dialogs.help import CANVAS_KEYS, Shortcuts, Tour, shortcuts_of
+from ..dialogs.help import CANVAS_KEYS, GRAPH_KEYS, Shortcuts, Tour, shortcuts_of
 from . import presentation
 from .layout import WindowLayout
 
@@ -51,4 +51,5 @@ def show_tour(window: WindowLayout) -> None:
 
 def show_shortcuts(window: WindowLayout) -> None:
     menus = {title: keys for title, actions in window.commands.under.items() if (keys := shortcuts_of(actions))}
-    Shortcuts(window.lab, {"On the canvas": CANVAS_KEYS, **menus, "While presenting": presentation.KEYS}).show()
+    pictures = {"On the canvas": CANVAS_KEYS, "On a table's graph": GRAPH_KEYS}
+    Shortcuts(window.lab, {**pictures, **menus, "While presenting": presentation.KEYS}).show()

@@ -142,7 +142,7 @@ def _edit(window: WindowLayout) -> Menu:
 
 
 def _world(window: WindowLayout) -> Menu:
-    document = window.lab.document
+    document, graph = window.lab.document, window.centre.graph.editor
 
     def labels_item(labels: Labels) -> Item:
         return Item(
@@ -160,6 +160,20 @@ def _world(window: WindowLayout) -> Menu:
             Item("&Discount", lambda: window.go_to(window.parameters.gamma), "G"),
             Item("Name and &Notes", lambda: window.go_to(window.notes.name), "F2"),
             Menu("Cell &Labels", [labels_item(labels) for labels in Labels]),
+            None,
+            Item(
+                "Add &Transition…",
+                graph.draw_from_subject,
+                "Ctrl+Shift+T",
+                tip="On a table's graph, from the state that is pinned. Or drag from a state's +.",
+                enabled=lambda: not document.grid,
+            ),
+            Item(
+                "&Arrange States Automatically",
+                graph.arrange,
+                tip="Forget where a table's states were dragged to",
+                enabled=lambda: graph.can_arrange,
+            ),
         ],
     )
 

@@ -55,7 +55,7 @@ def _table_rules(world: TableWorld, in_full: bool) -> list[str]:
     parameters = [f"{symbol(name)} = {_text(value)}" for name, value in world.parameters.items()]
     lead = "" if in_full else "Exactly: "
     return [
-        "Each arrow shows its chance and its reward.",
+        "Each arrow shows its chance, unless that is 1, and its reward, unless that is 0.",
         *([f"The parameters are {', '.join(parameters)}."] if parameters else []),
         *(
             f"{lead}{quoted(entry.action)} in {quoted(entry.source)} leads to {quoted(entry.to)} "

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ..basics.errors import InputError
-from ..basics.numbers import exact_text, parse_number, quoted
+from ..basics.numbers import exact_text, parse_number, quoted, short
 from ..world import Transition
 from ..world.chances import as_typed, exact
 from ..world.table_rows import number_in
@@ -84,6 +84,13 @@ def number_from(column: str, cell: str) -> float | str:
         number = _as_a_chance(parse_number(text)) if column == "p" else float(parse_number(text))
     number_in(column, number)
     return number
+
+
+def text_of(number: float | str) -> str:
+    """A "p" or a "reward", as it is shown for editing."""
+    if term := term_in(number):
+        return term.typeset
+    return number if isinstance(number, str) else short(number, 6)
 
 
 def _as_a_chance(number: Fraction) -> float | str:

@@ -22,7 +22,7 @@ from ..marking import AnswerKind
 from ..mdp import Problem
 from ..picture.colours import PAPER
 from ..picture.crowd.moment import CrowdMoment, CrowdStep
-from ..picture.graph_layout import MOST_STATES
+from ..picture.graph_parts import is_drawn_whole
 from ..picture.plate import Plate
 from ..picture.scene import Marks, Overlay, Playhead, Scene, shading_for
 from ..picture.state_plot.numbering import is_plotted
@@ -36,7 +36,7 @@ from ..view.plot import Guide, Plot, Series
 from ..view.sample import counts_plot
 from ..view.settings import LearnSettings
 from ..view.tuning import measure_in_words, tuning_in_words, tuning_plot
-from ..world import as_grid
+from ..world import as_grid, as_table_world
 from .page import chart_plate, left_out, picture_of, world_plate
 from .picture import Picture
 
@@ -116,8 +116,8 @@ def _scene(figures: Figures, overlays: Overlay, lit: Bools | None = None) -> Sce
 
 def _by_state(problem: Problem, name: str, numbers: Floats) -> list[Plate]:
     """A chart of all the states, for a table whose graph has room for only some."""
-    is_all_drawn = as_grid(problem.world) or is_plotted(problem.world) or problem.mdp.size <= MOST_STATES
-    if is_all_drawn or not np.isfinite(numbers).any():
+    table = as_table_world(problem.world)
+    if not table or is_plotted(table) or is_drawn_whole(table) or not np.isfinite(numbers).any():
         return []
     series = Series(name, np.arange(float(len(numbers))), np.where(np.isfinite(numbers), numbers, np.nan))
     return [chart_plate(Plot("state, by its place in world.states", name, [series]))]

@@ -1,50 +1,54 @@
-"""A table world as a transition graph: circles are states, dots are actions."""
+"""A table world as a transition graph: circles are states, dots are actions.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+`graph_parts` says what is in it, `graph_layout` where that goes, and `graph_labels` what is written by it.
+"""
 
-from ..basics.numbers import fixed, short
-from ..mdp.states import States
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..basics.numbers import short
+from ..world import TableWorld
+from ..world.table_terms import symbol
 from . import art
-from .colours import WHITE, Theme
+from .colours import Theme
 from .crowd.moment import CrowdMoment
-from .crowd.on_graph import crowd_on_graph
-from .graph_layout import GraphLayout, graph_layout
-from .kinds import shade_colours
+from .crowd.on_graph import CrowdOnGraph
+from .graph_figures import GraphFigures
+from .graph_labels import (
+    Attention,
+    Chip,
+    Label,
+    Placed,
+    action_label,
+    label_shapes,
+    leader,
+    name_lines,
+    outcome_label,
+    placed,
+)
+from .graph_layout import GraphLayout, graph_layout, state_in_focus
+from .graph_parts import Dot, Part
+from .graph_states import Circles, name_inside
 from .learner.on_graph import LearnerOnGraph
 from .medium import Font, Medium
-from .plane import Point, Rect, bezier, bezier_point
-from .scene import Overlay, Playhead, Scene
-from .shapes import (
-    CENTRED,
-    LEFT,
-    MIDDLE,
-    RIGHT,
-    Curve,
-    Fill,
-    Group,
-    Line,
-    Pen,
-    Rectangle,
-    Shape,
-    Stamps,
-    Text,
-    arrow_head,
-    circle,
-)
-from .sheet import FADED
+from .plane import Point, Rect
+from .scene import Playhead, Scene
+from .shapes import LEFT, MIDDLE, Curve, Fill, Group, Line, Pen, Shape, Stamps, Text, arrow_head, circle
 from .stride import eased
-from .trail import return_label
+from .trail import return_text
+
+_FAINT = 0.3  # the opacity of an action whose labels are left out, or that is not in the spotlight
+_MOST_UNAIDED = 16  # outcomes; among more, those of the state under the pointer are picked out
 
 
 def graph_of(
     scene: Scene, area: Rect, medium: Medium, head: Playhead | None = None, pinned: int | None = None
 ) -> Iterator[Shape]:
-    focus = head.state if head else None
-    if scene.crowd and not head:
-        focus = scene.crowd.step.state_in_focus
-    if scene.drawn_problem and (layout := graph_layout(scene, area, focus if pinned is None else pinned)):
-        yield from Graph(scene, scene.drawn_problem.states, layout, medium, head).shapes(scene.crowd, pinned)
+    near = head.state if head else scene.crowd.step.state_in_focus if scene.crowd else None
+    if layout := graph_layout(scene, area, near if pinned is None else pinned):
+        still = replace(medium, is_clickable=False)
+        yield from Graph(scene, layout, still, head, scene.crowd, GraphFigures(scene).name(pinned)).shapes()
 
 
 def lone_state(name: str, side: float, theme: Theme, font: Font) -> Iterator[Shape]:
@@ -57,206 +61,186 @@ def lone_state(name: str, side: float, theme: Theme, font: Font) -> Iterator[Sha
 @dataclass(frozen=True)
 class Graph:
     scene: Scene
-    states: States
     layout: GraphLayout
     medium: Medium
     head: Playhead | None = None
+    crowd: CrowdMoment | None = None
+    pinned: str | None = None
+    pointed_at: str | None = None  # where not all labels fit, this state's come first; or else the pinned one's
+    spotlight: str | None = None  # the state that is under the pointer now
 
-    def shapes(self, crowd: CrowdMoment | None = None, pinned: int | None = None) -> Iterator[Shape]:
-        """The labels come last, so that agents and their routes pass under them."""
-        layout = self.layout
-        labelled = layout.labelled(self.scene)
-        detailed = [(state, action) for state, action in labelled if not layout.crowded or state == layout.focus]
-        work = self.scene.marks.learner
-        learner = work and LearnerOnGraph(work, self.scene, layout, self.medium)
-        if learner:
-            yield from learner.under()
-        for pair in labelled:
-            yield Group(list(self._edges(*pair)), opacity=1 if pair in detailed else 0.25)
+    def shapes(self, hint: str = "") -> Iterator[Shape]:
+        """The labels come last, so that agents and their routes pass under them. A hint takes the place of `notes`."""
+        layout, theme = self.layout, self.scene.theme
+        spots = {part: spot for part, spot in self.labels.spots.items() if not self._is_outshone(part)}
+        named_outside = frozenset(state for state in self._long_names if Part(state) in spots)
+        circles = Circles(self._figures, layout, self.medium.font, self.head, named_outside)
+        if self._learner:
+            yield from self._learner.under()
+        for dot in sorted(layout.parts.dots, key=self._taken):
+            is_faint = dot.part in self.labels.bare or self._is_outshone(dot.part)
+            yield Group(list(self._lines(dot)), opacity=_FAINT if is_faint else 1)
+        for spot in spots.values():
+            yield from leader(spot, theme)
         for state in layout.states:
-            yield from self._node(state)
-        cursor = self.scene.asked.cursor if self.scene.asked else None
-        yield from self._ring_round(pinned if cursor is None else self.states.find(cursor))
+            yield from circles.shapes(state)
+        yield from self._ring()
         yield from self._agent()
-        if crowd:
-            yield from crowd_on_graph(layout, crowd, self.scene.theme, self.medium)
-        labels = [shape for pair in detailed for shape in self._outcome_labels(*pair)]
-        for pair in detailed:
-            labels += self._action_label(*pair, [shape.rect for shape in labels if isinstance(shape, Rectangle)])
-        yield from labels
-        yield from self._return_label()
-        if learner:
-            yield from learner.over()
-        if len(layout.states) < layout.mdp.size:
-            note = f"{len(layout.states)} of {layout.mdp.size:,} states."
-            note += " Click one to see round it." if self.medium.is_clickable else ""
-            corner = Point(layout.area.left + 12, layout.area.bottom - 14)
-            yield Text(corner, note, self.medium.type_size, self.scene.theme.muted, align=LEFT)
+        if self._crowd:
+            yield from self._crowd.shapes(circles)
+        if self._learner:
+            yield from self._learner.over()
+        for part, spot in spots.items():
+            yield from label_shapes(self._wording[part], spot, self.medium.font, self.labels.scale)
+        yield from self._footnote(hint or self.notes)
 
-    def _ring_round(self, pinned: int | None) -> Iterator[Shape]:
-        if pinned is not None and pinned in self.layout.states:
-            yield circle(self.layout.states[pinned], self.layout.radius + 5, pen=Pen(self.scene.theme.accent, 2.5))
+    @cached_property
+    def labels(self) -> Placed:
+        reserved = [self._foot]
+        for extra in (self._learner, self._crowd):
+            reserved += extra.reserved if extra else ()
+        chosen = frozenset(dot.part for dot in self.layout.parts.dots if self._taken(dot))
+        is_whole = len(self.layout.states) == len(self._table.states)
+        focus = self.pointed_at or self.pinned or (None if is_whole else self.layout.parts.states[0])
+        attention = Attention(state_in_focus(self.scene, focus), chosen)
+        return placed(self.layout, self._wording, tuple(reserved), attention, self.medium.font)
 
-    def _node(self, state: int) -> Iterator[Shape]:
-        """A state's circle, with its name and its number."""
-        scene, theme, acting = self.scene, self.scene.theme, self.layout.mdp.acting[state]
-        at, radius = self.layout.states[state], self.layout.radius
-        shading = scene.shading if self._is_shown(state) else None
-        fill = Fill(shade_colours(theme)[shading.shades[state]] if shading and acting else theme.floor)
-        yield circle(at, radius, fill, self._rim(state))
-        if not acting:
-            yield circle(at, radius - 4, fill, self._rim(state))
-        if state in scene.marks.read:
-            yield circle(at, radius + 5, pen=Pen(theme.accent, 2, dashes=(2, 2)))
-        if scene.shows_chances:  # its name is written with its chance, over the colour of that
-            return
-        size = max(radius * 0.36, 9)
-        name = self.medium.font.shortened(self.states.name(state), size, radius * 1.75, bold=True)
-        if (written := self._written(state)) is not None or (scene.to_fill_in and acting):
-            name = self.medium.font.shortened(name, size, radius * 1.45, bold=True)
-            yield Text(at - Point(0, radius * 0.5), name, size, theme.text, bold=True)
-            if written is not None:
-                yield from self._blank(state, written)
-            return
-        numbered = shading is not None or (scene.revealed is not None and Overlay.VALUES in scene.overlays)
-        above, below = size * 0.65 if numbered else 0, size * 0.7
-        if self.head and self.head.has_begun and state == self.head.state:  # they make way for the agent
-            above, below, size = radius * 0.66, radius * 0.68, max(radius * 0.28, 9)
-            yield from self.medium.font.pill(Text(at - Point(0, above), name, size, theme.text), fill.colour)
-        else:
-            yield Text(at - Point(0, above), name, size, theme.text, bold=True)
-        if not numbered:
-            return
-        number = fixed(shading.numbers[state], scene.decimals) if shading else "?"
-        yield Group([Text(at + Point(0, below), number, size, theme.text)], opacity=FADED if scene.faded else 1)
+    def part_at(self, point: Point) -> Part | None:
+        """A state, or a label, dot or line of an action or an outcome."""
+        if (state := self.layout.state_at(point)) is not None:
+            return Part(state)
+        return self.label_at(point) or self.layout.dot_at(point, 12) or self.layout.line_at(point, 6)
 
-    def _written(self, state: int) -> str | None:
-        """What stands in the state's blank, if a question has one there."""
-        asked, key = self.scene.asked, self.states.key(state)
-        return asked.numbers.get(key, asked.actions.get(key)) if asked else None
+    def label_at(self, point: Point) -> Part | None:
+        return next((part for part, spot in self.labels.spots.items() if spot.rect.holds(point)), None)
 
-    def _blank(self, state: int, written: str) -> Iterator[Shape]:
-        theme, font, at, radius = self.scene.theme, self.medium.font, self.layout.states[state], self.layout.radius
-        box = Rect(at.x - 0.75 * radius, at.y - 0.15 * radius, 1.5 * radius, 0.7 * radius)
-        fill = Fill(theme.floor if written or theme.on_paper else theme.accent_soft)
-        yield Rectangle(box, 0.12 * radius, fill, Pen(theme.muted if theme.on_paper else theme.accent, 1, 0.7))
-        if written:
-            size = max(min(0.36 * radius, 0.92 * box.width / font.width(written, False)), 8)
-            yield Text(box.centre, font.shortened(written, size, box.width), size, theme.text)
+    @property
+    def _table(self) -> TableWorld:
+        assert self.scene.table
+        return self.scene.table
+
+    @cached_property
+    def _figures(self) -> GraphFigures:
+        return GraphFigures(self.scene)
+
+    @cached_property
+    def _learner(self) -> LearnerOnGraph | None:
+        work = self.scene.marks.learner
+        return LearnerOnGraph(work, self._figures, self.layout, self.medium) if work else None
+
+    @cached_property
+    def _crowd(self) -> CrowdOnGraph | None:
+        return CrowdOnGraph(self.crowd, self.layout, self.scene.theme, self.medium) if self.crowd else None
+
+    @cached_property
+    def _long_names(self) -> list[str]:
+        return [name for name in self.layout.states if not name_inside(name, self.layout.radius, self.medium.font)]
+
+    @cached_property
+    def _wording(self) -> dict[Part, Label]:
+        """In the order in which they get their places."""
+        theme, medium, dots = self.scene.theme, self.medium, self.layout.parts.dots
+        labels = {Part(state): self._state_label(state) for state in self.layout.states}
+        for dot in dots:
+            learned = self._learner.chips_of_action(dot) if self._learner else []
+            labels[dot.part] = [*action_label(dot, self._figures, medium), *[learned] * bool(learned)]
+        for part in self.layout.arcs:
+            labels[part] = outcome_label(self._table, part.row or 0, theme, medium)
+        return {part: label for part, label in labels.items() if label}
+
+    def _state_label(self, state: str) -> Label:
+        """Its name if that is too long for its circle, and whatever a tab has to say of it."""
+        theme, size, head = self.scene.theme, self.medium.type_size, self.head
+        name = name_lines(state, self.medium) if state in self._long_names else []
+        said = self._learner.chips_of_state(state) if self._learner else []
+        said += self._crowd.counts.get(state, []) if self._crowd else []
+        if head and (t := head.working_on) is not None and self._figures.name(head.state_after(t)) == state:
+            said.append(Chip(return_text(self.scene, head, t), 1.1 * size, theme.window, theme.lit))
+        label = [[Chip(line, size, theme.text, theme.canvas)] for line in name]
+        return [*label, said] if said else label
+
+    def _is_outshone(self, part: Part) -> bool:
+        is_busy = len(self.layout.arcs) > _MOST_UNAIDED
+        is_lit = self.spotlight in self.layout.states and self.spotlight not in self.layout.parts.terminal
+        return is_busy and is_lit and part.action is not None and part.state != self.spotlight
+
+    def _taken(self, dot: Dot) -> float:
+        return self._figures.chance(dot.state, self._figures.speaker(dot))
+
+    def _lines(self, dot: Dot) -> Iterator[Shape]:
+        """From the state to the action's dot, and on to each outcome. What the policy does is heavier."""
+        layout, theme, taken = self.layout, self.scene.theme, self._taken(dot)
+        pen = Pen(theme.accent if taken else theme.muted, 1.2 + 1.4 * taken)
+        if self._is_unfinished(dot):
+            pen = Pen(theme.warning, 1.6, dashes=(3, 3))
+        yield Line(layout.spoke_lines[dot.part], pen)
+        size = layout.head_size + pen.width
+        for outcome in dot.outcomes:
+            begin, bend, tip = layout.arcs[dot.part._replace(row=outcome.row)]
+            yield Curve(begin, bend, tip - (tip - bend).unit * (0.7 * size), pen)
+            yield arrow_head(tip, tip - bend, size, Fill(pen.colour))
+        yield circle(layout.dots[dot.part], layout.dot_radius, Fill(pen.colour))
+
+    def _is_unfinished(self, dot: Dot) -> bool:
+        return bool(self._rows_lacking) and any(outcome.row in self._rows_lacking for outcome in dot.outcomes)
+
+    @cached_property
+    def _rows_lacking(self) -> set[int]:
+        return {row for lack in self._table.lacks for row in lack.rows} if self._table.draft else set()
+
+    def _ring(self) -> Iterator[Shape]:
+        cursor = self.scene.asked.cursor if self.scene.asked else None
+        if (at := self.layout.states.get(cursor if isinstance(cursor, str) else self.pinned or "")) is not None:
+            yield circle(at, self.layout.radius + 5, pen=Pen(self.scene.theme.accent, 2.5))
 
     def _agent(self) -> Iterator[Shape]:
         """The agent, on the way that it is going or has just come. Before it sets out, it waits on the rim."""
-        head, layout, theme = self.head, self.layout, self.scene.theme
-        if head is None or head.state not in layout.states:
+        head, layout, theme, name_of = self.head, self.layout, self.scene.theme, self._figures.name
+        if head is None or (state := name_of(head.state)) is None or state not in layout.states:
             return
         if not head.has_begun:
-            yield art.centred(art.agent(theme), layout.agent_spot(head.state), layout.agent_side)
+            yield art.centred(art.agent(theme), layout.agent_spot(state), layout.agent_side)
             return
-        at = layout.states[head.state]
+        at = layout.states[state]
         if route := self._route(head):
-            yield Line(tuple(route), Pen(theme.lit, 6, 0.45))
+            yield Line(route, Pen(theme.lit, 6, 0.45))
             if head.phase < 1:
-                origin, target = (head.state_after(steps) for steps in (head.step - 1, head.step))
-                route = [layout.states[origin], *route, layout.states.get(target, route[-1])]
+                origin, target = (name_of(head.state_after(steps)) or "" for steps in (head.step - 1, head.step))
+                route = (layout.states.get(origin, route[0]), *route, layout.states.get(target, route[-1]))
                 piece, share = divmod(min(eased(head.phase), 0.9999) * (len(route) - 1), 1)
                 at = route[int(piece)].towards(route[int(piece) + 1], share)
         yield art.centred(art.agent(theme), at + Point(0, 0.06 * layout.radius), 0.85 * layout.radius)
 
-    def _return_label(self) -> Iterator[Shape]:
-        head, layout = self.head, self.layout
-        if head and (t := head.working_on) is not None and (worked := layout.states.get(head.state_after(t))):
-            size = 1.1 * self.medium.type_size
-            yield from return_label(
-                self.scene, self.medium.font, head, t, worked - Point(0, layout.radius + size), size
-            )
-
-    def _route(self, head: Playhead) -> list[Point]:
+    def _route(self, head: Playhead) -> tuple[Point, ...]:
         """Of the step on show: from its state's rim to its action's dot, and once luck has spoken, on from there."""
-        layout, episode = self.layout, head.episode
         t = head.step if head.choosing else head.step - 1
         if head.working_on is not None:
             t = head.working_on
-        pair = (int(episode.states[t]), int(episode.actions[t]))
-        if pair not in layout.actions:
-            return []
-        origin, dot = layout.states[pair[0]], layout.actions[pair]
-        rim = origin + (dot - origin).unit * layout.radius
-        route = [rim.towards(dot, piece / 12) for piece in range(13)]
-        if not head.choosing and (target := int(episode.states[t + 1])) in layout.states:
-            route += bezier(*layout.arc(*pair, target))[1:]
-        return route
+        state, action = self._figures.names(int(head.episode.states[t]), int(head.episode.actions[t]))
+        target = None if head.choosing else self._figures.name(int(head.episode.states[t + 1]))
+        return self.layout.route(state, action, target)
 
-    def _is_shown(self, state: int) -> bool:
-        """Whether there are figures for the state, and they are not hidden."""
-        return self.scene.figures is not None and self.scene.layout[state] >= 0
+    @property
+    def _foot(self) -> Rect:
+        area, height = self.layout.area, min(1.7 * self.medium.type_size, 0.8 * self.layout.margin)
+        return Rect(area.left + 10, area.bottom - height - 2, max(area.width - 20, 1), height)
 
-    def _chance(self, state: int, action: int) -> float:
-        """Of the action, where the policy is on show."""
-        figures, asked = self.scene.figures, self.scene.asked
-        if asked:
-            key, name = self.states.key(state), self.layout.mdp.actions[action]
-            return float(asked.actions.get(key) == name or (key, name) in asked.pointers.moves)
-        if figures and Overlay.POLICY in self.scene.overlays and self._is_shown(state):
-            return float(figures.table[state, action])
-        return 0.0
+    @property
+    def notes(self) -> str:
+        """For the foot of the picture: the values of the parameters, and whatever is left out."""
+        table, shown, can_point = self._table, len(self.layout.states), self.medium.is_clickable
+        values = ",  ".join(f"{symbol(name)} = {short(value)}" for name, value in table.parameters.items())
+        notes = [values] if values else []
+        if shown < len(table.states):
+            notes.append(f"{shown} of {len(table.states):,} states." + " Click one to see round it." * can_point)
+        elif self.labels.bare:
+            notes.append("Point at a state for its labels." if can_point else "Faint actions have labels left out.")
+        if self.layout.parts.omits_rows:
+            notes.append("Not every transition is drawn.")
+        return "  ·  ".join(notes)
 
-    def _rim(self, state: int) -> Pen:
-        theme, marks = self.scene.theme, self.scene.marks
-        if asked := self.scene.asked:
-            key, pointers = self.states.key(state), asked.pointers
-            if key in asked.wrong:
-                return Pen(theme.warning, 3.5, dashes=(1.5, 1.8))
-            if key in pointers.places or any(key in trail for trail in pointers.trails):
-                return Pen(theme.accent, 3.5)
-        if state == marks.current or (marks.lit is not None and marks.lit[state]):
-            return Pen(theme.lit, 3.5)
-        if marks.mistakes is not None and marks.mistakes[state].any():
-            return Pen(theme.warning, 3.5)
-        return Pen(theme.start, 3.5) if self.layout.mdp.start[state] else Pen(theme.muted, 1.5)
-
-    def _edges(self, state: int, action: int) -> Iterator[Shape]:
-        """From the state to the action's dot, and on to each outcome. What the policy does is heavier."""
-        theme, taken, dot = self.scene.theme, self._chance(state, action), self.layout.actions[state, action]
-        pen = Pen(theme.accent if taken else theme.muted, 1.2 + 1.6 * taken)
-        yield Line((self.layout.states[state], dot), pen)
-        for edge in self.layout.edges[state, action]:
-            begin, bend, end = edge.arc
-            yield Curve(begin, bend, end, pen)
-            yield arrow_head(end, end - bend, 8 + pen.width, Fill(pen.colour))
-        yield circle(dot, 5, Fill(pen.colour))
-
-    def _outcome_labels(self, state: int, action: int) -> Iterator[Shape]:
-        theme, font, size = self.scene.theme, self.medium.font, self.medium.type_size
-        for arc, chance, reward in self.layout.edges[state, action]:
-            at = bezier_point(arc, 0.5)
-            chance_label = Text(at, short(chance, 2), size * 0.9, theme.text, align=RIGHT if reward else CENTRED)
-            yield from font.pill(chance_label, theme.canvas)
-            if reward:
-                reward_label = Text(at, short(reward, 3, signed=True), size * 0.85, WHITE, align=LEFT)
-                yield from font.pill(reward_label, theme.reward_colour(reward))
-
-    def _action_label(self, state: int, action: int, labels: Sequence[Rect]) -> tuple[Rectangle, Text]:
-        """On its usual side of the dot, unless it would cover more of the other `labels` there."""
-        scene, theme, font, size = self.scene, self.scene.theme, self.medium.font, self.medium.type_size
-        text, taken = font.shortened(self.layout.mdp.actions[action], size, 9 * size), self._chance(state, action)
-        if (others := len(self.layout.sharing_a_dot(state, action)) - 1) > 0:
-            text += f" (and {others} like it)"
-        if 0 < taken < 1:
-            text += f"  π {short(taken, 2)}"
-        if scene.figures and scene.shading and Overlay.Q in scene.overlays and self._is_shown(state):
-            qs = scene.figures.q[state].tolist()
-            decimals = scene.q_decimals(qs, scene.figures.best[state].tolist())[action]
-            if number := fixed(qs[action], decimals):  # there may be no estimate
-                text += f"  {scene.notation.q()} {number}"
-        dot = self.layout.actions[state, action]
-        above = dot.y <= self.layout.states[state].y + 1
-        if self.layout.only_stays(state, action):  # its loop's own label is close by, so take the other side
-            above = bezier_point(self.layout.arc(state, action, state), 0.5).y > dot.y
-        away, colour = Point(0, -1.35 * size if above else 1.35 * size), theme.accent if taken else theme.muted
-
-        def covered(pill: tuple[Rectangle, Text]) -> float:
-            overlaps = map(pill[0].rect.inset(0.15 * size).overlap, labels)
-            return sum(overlap.width * overlap.height for overlap in overlaps)
-
-        sides = (font.pill(Text(at, text, size, colour), theme.canvas) for at in (dot + away, dot - away))
-        return min(sides, key=covered)
+    def _footnote(self, words: str) -> Iterator[Shape]:
+        foot = self._foot
+        size = min(self.medium.type_size, foot.height / 1.2)
+        if text := self.medium.font.shortened(words, size, foot.width):
+            yield Text(Point(foot.left, foot.centre.y), text, size, self.scene.theme.muted, align=LEFT)

@@ -1,228 +1,195 @@
-"""Where the states and actions of a table world go in its transition graph."""
+"""Where the states, actions and lines of a table's graph go in an area."""
 
 import math
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.explain import merged_outcomes
-from ..mdp import MDP
-from .plane import Margins, Point, Rect, bezier_point, on_circle
+from ..world import TableWorld
+from .graph_figures import GraphFigures
+from .graph_parts import Dot, Part, Parts, is_drawn_whole, parts_of
+from .graph_plane import Points, as_complex, as_point, compass, distance_to_line, kept_in, on_curve, shortfall, unit
+from .graph_positions import Position, positions_of
+from .graph_routes import Fork, Routes, routes
+from .plane import Point, Rect, bezier
 from .scene import Scene
 
-MOST_STATES, MOST_ACTIONS = 12, 8
-_MOST_EDGES = 12  # of one action
-_MOST_COMPARED = 32  # actions of one state, in the search for those that are alike
-_FULLY_DRAWN = 24  # actions; past this, only the focused state's are labelled
-_WAITING_PLACES = (Point(-0.7, 0.8), Point(0.7, 0.8), Point(0, 1.15), Point(-0.8, -0.8), Point(0.8, -0.8))  # in radii
-_COUNT_PLACES = (Point(0, -1.05), Point(0, 1.05))
-
-StateAction = tuple[int, int]
 Arc = tuple[Point, Point, Point]  # the begin, bend and end of a `Curve`
 
-
-class Edge(NamedTuple):
-    """One outcome of an action."""
-
-    arc: Arc
-    chance: float
-    reward: float
+_LEAST_APART = 2.4  # radii, between the middles of two states
+_WAITING_PLACES = 1.17 * compass(12)[[4, 2, 8, 10, 3, 5, 1, 7, 11, 9]]  # in radii; the first are preferred
+_ALONG = np.linspace(0, 1, 17)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GraphLayout:
-    """States stand on an ellipse. Of a large table, only those nearest to `focus` do."""
-
-    mdp: MDP
+    parts: Parts
+    positions: tuple[Position, ...]  # of each state, as the file has them
     area: Rect
-    focus: int
-
-    def offered(self, state: int) -> list[int]:
-        """An action for each dot."""
-        return [alike[0] for alike in self._dots[state]]
-
-    def sharing_a_dot(self, state: int, action: int) -> list[int]:
-        return next(alike for alike in self._dots[state] if action in alike)
-
-    def labelled(self, scene: Scene) -> dict[StateAction, Point]:
-        """The action that each dot speaks for. Of several, it is the one that the policy on show takes most."""
-
-        def chance(pair: StateAction) -> float:
-            return float(scene.figures.table[pair]) if scene.figures and scene.layout[pair[0]] >= 0 else 0.0
-
-        dots = ([(state, action) for action in alike] for state in self.states for alike in self._dots[state])
-        return {max(pairs, key=chance): self.actions[pairs[0]] for pairs in dots}
-
-    @cached_property
-    def _dots(self) -> dict[int, list[list[int]]]:
-        """Where a state has too many actions for a dot each, those with the same outcomes share one."""
-        dots = {}
-        for state in self.states:
-            actions = self.mdp.offered[state].nonzero()[0][:_MOST_COMPARED].tolist()
-            alike: dict[object, list[int]] = {}
-            for action in actions:
-                key = tuple(merged_outcomes(self.mdp, state, action)) if len(actions) > MOST_ACTIONS else action
-                alike.setdefault(key, []).append(action)
-            dots[state] = list(alike.values())[:MOST_ACTIONS]
-        return dots
-
-    @cached_property
-    def states(self) -> dict[int, Point]:
-        shown = list(range(self.mdp.size)) if self.mdp.size <= MOST_STATES else self._neighbourhood()
-        if len(shown) == 1:
-            return {shown[0]: self.area.centre}
-        across, down = self.area.width * (0.2 if len(shown) == 2 else 0.3), self.area.height * 0.27
-        ways = (on_circle(0.5 + index / len(shown)) for index in range(len(shown)))
-        ring = (self.area.centre + Point(way.x * across, way.y * down) for way in ways)
-        return dict(zip(shown, ring, strict=True))
 
     @cached_property
     def radius(self) -> float:
-        return min(self.area.width / 15, self.area.height / 9, 52) * min(1.0, math.sqrt(4 / len(self.states)))
+        return self._largest_radius * min(1.0, math.sqrt(3.5 / len(self.parts.states)))
 
-    @cached_property
-    def crowded(self) -> bool:
-        return sum(len(self.offered(state)) for state in self.states) > _FULLY_DRAWN
+    @property
+    def dot_radius(self) -> float:
+        return min(max(self.radius / 8, 3.5), 5.5)
 
-    @cached_property
-    def actions(self) -> dict[StateAction, Point]:
-        """An action lies towards where it leads, to the left of the way there; one that only stays lies outside."""
-        placed = {}
-        for state, here in self.states.items():
-            by_destination: dict[int, list[int]] = {}
-            for action in self.offered(state):
-                by_destination.setdefault(self._destination(state, action), []).append(action)
-            for destination, actions in by_destination.items():
-                for index, action in enumerate(actions):
-                    placed[state, action] = here + self._offset(state, destination, index, len(actions))
-        dots = self._spread(placed)
-        return {(pair[0], action): dot for pair, dot in dots.items() for action in self.sharing_a_dot(*pair)}
+    @property
+    def head_size(self) -> float:
+        """Of an arrow."""
+        return min(max(self.radius / 4.5, 6), 9)
 
-    @cached_property
-    def edges(self) -> dict[StateAction, list[Edge]]:
-        edges: dict[StateAction, list[Edge]] = {pair: [] for pair in self.actions}
-        for (state, action), own in edges.items():
-            earlier = Counter[int]()
-            for chance, target, reward, _ in merged_outcomes(self.mdp, state, action)[:_MOST_EDGES]:
-                if target in self.states:
-                    own.append(Edge(self.arc(state, action, target, earlier[target]), chance, reward))
-                    earlier[target] += 1
-        return edges
-
-    def arc(self, state: int, action: int, target: int, earlier: int = 0) -> Arc:
-        """From an action to a state's rim, clear of other states and of `earlier` arcs between the same two."""
-        begin, centre = self.actions[state, action], self.states[target]
-        others = [at for other, at in self.states.items() if other != target]
-        clearance = 1.25 * self.radius
-
-        def bowed(bow: float) -> Arc:
-            bend = begin.towards(centre, 0.5) + (centre - begin).leftwards * bow
-            return begin, bend, centre + (bend - centre).unit * (self.radius + 2)
-
-        def is_clear(arc: Arc) -> bool:
-            along = (bezier_point(arc, sixths / 6) for sixths in range(1, 6))
-            return all(self.area.holds(p) and all(math.dist(p, at) >= clearance for at in others) for p in along)
-
-        usual = (-0.42 if target == state else 0.14) + 0.3 * earlier
-        candidates = (bowed(usual + more) for more in (0, 0.25, -0.35, 0.5, -0.6))
-        return next(filter(is_clear, candidates), None) or bowed(usual)
-
-    def agent_spot(self, state: int) -> Point:
-        """On the state's rim, clear of its name, and as far as can be from arrowheads and labels."""
-        return self._clearest(state, _WAITING_PLACES)
-
-    def count_spot(self, state: int) -> Point:
-        """For the number of a crowd's agents that have ended there."""
-        return self._clearest(state, _COUNT_PLACES)
-
-    def only_stays(self, state: int, action: int) -> bool:
-        return self._destination(state, action) == state
+    @property
+    def margin(self) -> float:
+        """Along the top and the bottom, where no state reaches."""
+        return 0.7 * self._largest_radius
 
     @property
     def agent_side(self) -> float:
         return 0.75 * self.radius
 
-    def state_at(self, point: Point) -> int | None:
-        return next((state for state, at in self.states.items() if math.dist(at, point) <= self.radius), None)
-
-    def _clearest(self, state: int, ways: tuple[Point, ...]) -> Point:
-        arcs = (edge.arc for edges in self.edges.values() for edge in edges)
-        taken = [bezier_point(arc, share) for arc in arcs for share in (0.5, 1)]
-        spots = (self.states[state] + way * self.radius for way in ways)
-        return max(spots, key=lambda spot: min([self.radius, *(math.dist(spot, point) for point in taken)]))
-
-    def _destination(self, state: int, action: int) -> int:
-        """The likeliest other state on show that the action leads to, or else its own."""
-        targets = (outcome.target for outcome in merged_outcomes(self.mdp, state, action))
-        return next((target for target in targets if target in self.states and target != state), state)
-
-    def _offset(self, state: int, destination: int, index: int, count: int) -> Point:
-        """From a state to one of its `count` actions that have this destination."""
-        here = self.states[state]
-        if destination == state:
-            outwards = (here - self.area.centre).unit if len(self.states) > 1 else Point(0, -1)
-            fan = index - (count - 1) / 2
-            return (outwards + outwards.leftwards * (fan * 1.3)).unit * (self.radius * 3.3)
-        if len(self.states) > 2:
-            aside = 0.8 + 1.2 * index
-        elif count == 1:  # two states leave the whole height free
-            aside = 2.4
-        else:
-            aside = 1.1 + 1.9 * (count - 1 - index)
-        way = self.states[destination] - here
-        if len(self.states) == 3 and all(
-            self._destination(destination, back) != state for back in self.offered(destination)
-        ):
-            # A triangle has little room inside, and with no way back either side is free.
-            sides = (here + way.unit.leftwards * side for side in (1, -1))
-            left, right = (math.dist(side, self.area.centre) for side in sides)
-            aside = math.copysign(aside, left - right)
-        return way * 0.42 + way.unit.leftwards * (self.radius * aside)
-
-    def _spread(self, placed: dict[StateAction, Point]) -> dict[StateAction, Point]:
-        """Push actions away from each other and from states, and keep them in the picture."""
-        if not placed:
-            return placed
-        points = np.array([*placed.values(), *self.states.values()])
-        actions, inner = points[: len(placed)], self.area.within(Margins(44, 34, 44, 34))
-        actions += np.arange(len(actions))[:, None] * 0.01  # so that no two coincide
-        room = np.where(np.arange(len(points)) < len(actions), 2.1, 2.3) * self.radius
-        for _ in range(30):
-            apart = actions[:, None] - points
-            distance = np.hypot(apart[..., 0], apart[..., 1]) + 1e-9
-            actions += 0.25 * (apart * (np.maximum(room - distance, 0) / distance)[..., None]).sum(axis=1)
-            actions[:] = actions.clip((inner.left, inner.top), (inner.right, inner.bottom))
-        return {pair: Point(x, y) for pair, (x, y) in zip(placed, actions.tolist(), strict=True)}
-
-    def _neighbourhood(self) -> list[int]:
-        shown = [self.focus]
-        for state in shown:
-            for action in self.offered(state):
-                targets = dict.fromkeys(outcome.target for outcome in self.mdp.outcomes(state, action)[:50])
-                shown += [target for target in targets if target not in shown]
-            if len(shown) >= MOST_STATES // 2:
+    @cached_property
+    def states(self) -> dict[str, Point]:
+        """States that would cover each other are pushed apart."""
+        field = self._field
+        wished = as_complex((field.left + x * field.width, field.top + y * field.height) for x, y in self.positions)
+        points, room = wished, _LEAST_APART * self.radius
+        for turn in range(80):
+            apart = points[:, None] - points
+            lacking = shortfall(np.abs(apart), room) - np.eye(len(points))
+            if lacking.max() < 0.02:
                 break
-        return shown[:MOST_STATES]
+            nudge = compass(len(points)) * np.exp(1j * turn)  # for those at the very same point, or in a row
+            points = kept_in(points + 0.5 * room * (unit(apart + nudge[:, None] - nudge) * lacking).sum(axis=1), field)
+        return dict(zip(self.parts.states, map(as_point, points), strict=True))
+
+    @cached_property
+    def spokes(self) -> dict[Part, Arc]:
+        """From a state's rim to an action's dot. Actions that share a dot go by the first of them."""
+        return dict(zip((dot.part for dot in self.parts.dots), self._arcs(self._routes.spokes), strict=True))
+
+    @cached_property
+    def dots(self) -> dict[Part, Point]:
+        return {action: spoke[-1] for action, spoke in self.spokes.items()}
+
+    @cached_property
+    def arcs(self) -> dict[Part, Arc]:
+        """From an action's dot to the rim of an outcome's state."""
+        outcomes = (dot.part._replace(row=outcome.row) for dot in self.parts.dots for outcome in dot.outcomes)
+        return dict(zip(outcomes, self._arcs(self._routes.arcs), strict=True))
+
+    @cached_property
+    def lines(self) -> Points:
+        """Points along each spoke, and then along each arc."""
+        begin, bend, end = self.radius * np.vstack([self._routes.spokes, self._routes.arcs]).T
+        return on_curve(begin, bend, end, _ALONG)
+
+    @cached_property
+    def spoke_lines(self) -> dict[Part, tuple[Point, ...]]:
+        lines = self.lines[: len(self.spokes)].tolist()
+        return {action: tuple(map(as_point, line)) for action, line in zip(self.spokes, lines, strict=True)}
+
+    def dot_of(self, state: str, action: str) -> Dot | None:
+        return self._by_action.get((state, action))
+
+    def route(self, state: str, action: str, target: str | None = None) -> tuple[Point, ...]:
+        """To the action's dot, and on to the target. It has only what is on show."""
+        if (dot := self.dot_of(state, action)) is None:
+            return ()
+        rows = [outcome.row for outcome in dot.outcomes if outcome.to == target]
+        onward = bezier(*self.arcs[dot.part._replace(row=rows[0])])[1:] if rows else ()
+        return (*self.spoke_lines[dot.part], *onward)
+
+    def agent_spot(self, state: str) -> Point:
+        """On the state's rim, clear of its name, and as far as can be from lines and arrowheads."""
+        return self._agent_spots[state]
+
+    def state_at(self, point: Point, reach: float = 0) -> str | None:
+        nearest = min(self.states, key=lambda state: math.dist(self.states[state], point), default=None)
+        return nearest if nearest and math.dist(self.states[nearest], point) <= self.radius + reach else None
+
+    def dot_at(self, point: Point, reach: float) -> Part | None:
+        nearest = min(self.dots, key=lambda action: math.dist(self.dots[action], point), default=None)
+        return nearest if nearest and math.dist(self.dots[nearest], point) <= reach else None
+
+    def line_at(self, point: Point, reach: float) -> Part | None:
+        if not self.spokes:
+            return None
+        begin, end = self.lines[:, :-1], self.lines[:, 1:]
+        distances = distance_to_line(as_complex([point]), begin, end).min(axis=1)
+        return [*self.spokes, *self.arcs][int(distances.argmin())] if distances.min() <= reach else None
+
+    def position_at(self, point: Point) -> Position:
+        """What the file would say of a state that stood here."""
+        field, (x, y) = self._field, self._field.nearest(point)
+        return round((x - field.left) / field.width, 3), round((y - field.top) / field.height, 3)
+
+    @property
+    def placed(self) -> Mapping[str, Position]:
+        return dict(zip(self.parts.states, self.positions, strict=True))
+
+    @property
+    def _largest_radius(self) -> float:
+        return max(min(self.area.width / 15, self.area.height / 9, 52), 1)
+
+    @cached_property
+    def _field(self) -> Rect:
+        """Where the middles of states can be. It is the same however many there are, so a new one moves no other."""
+        return self.area.inset(min(self._largest_radius * 1.7, 0.3 * min(self.area.width, self.area.height)))
+
+    @cached_property
+    def _routes(self) -> Routes:
+        number = {state: index for index, state in enumerate(self.parts.states)}
+        forks = [Fork(number[dot.state], tuple(number[each.to] for each in dot.outcomes)) for dot in self.parts.dots]
+        inner = Rect(*(length / self.radius for length in self.area.inset(0.6 * self._largest_radius)))
+        return routes(as_complex(self.states.values()) / self.radius, forks, inner)
+
+    def _arcs(self, curves: Points) -> list[Arc]:
+        return [(as_point(one), as_point(bend), as_point(end)) for one, bend, end in (curves * self.radius).tolist()]
+
+    @cached_property
+    def _by_action(self) -> dict[tuple[str, str], Dot]:
+        return {(dot.state, action): dot for dot in self.parts.dots for action in dot.actions}
+
+    @cached_property
+    def _agent_spots(self) -> dict[str, Point]:
+        spots = as_complex(self.states.values())[:, None] + self.radius * _WAITING_PLACES
+        near_rims = np.append(self.lines[: len(self.spokes), :4:3], self.lines[len(self.spokes) :, -4::3])
+        room = np.abs(spots[..., None] - near_rims).min(axis=2, initial=0.7 * self.radius)
+        return {
+            state: as_point(own[best]) for state, own, best in zip(self.states, spots, room.argmax(axis=1), strict=True)
+        }
 
 
-_remembered = lru_cache(maxsize=2)(GraphLayout)  # the agent moves, and the mouse, far more often than the graph
+_remembered = lru_cache(maxsize=4)(GraphLayout)  # the agent moves, and the mouse, far more often than the graph
+
+
+def table_layout(table: TableWorld, area: Rect, focus: str | None = None) -> GraphLayout | None:
+    """A large table is drawn round `focus`. A draft in which no state has a name yet has no graph."""
+    if not table.states:
+        return None
+    first = next(iter(table.start or table.states))
+    is_whole = is_drawn_whole(table)
+    centre = focus if focus in table.states and focus and not is_whole else first
+    parts = parts_of(table, centre)
+    return _remembered(parts, positions_of(parts, table.positions if is_whole else {}, centre), area)
 
 
 def graph_layout(scene: Scene, area: Rect, focus: int | None = None) -> GraphLayout | None:
-    if scene.drawn_problem is None:
-        return None
-    mdp = scene.drawn_problem.mdp
-    candidates = (scene.marks.current, focus, _asked_about(scene), int(mdp.starts[0]))
-    return _remembered(mdp, area, next(state for state in candidates if state is not None))
+    """`focus` is a state of the MDP."""
+    name = state_in_focus(scene, GraphFigures(scene).name(focus))
+    return table_layout(scene.table, area, name) if scene.table else None
 
 
-def _asked_about(scene: Scene) -> int | None:
-    if (asked := scene.asked) is None:
-        return None
-    if asked.cursor is not None and (state := asked.problem.states.find(asked.cursor)) is not None:
-        return state
-    places = (*(place for place, _ in asked.pointers.moves), *asked.pointers.places, *asked.numbers, *asked.actions)
-    return asked.problem.states.find(places[0]) if places else None
+def state_in_focus(scene: Scene, otherwise: str | None) -> str | None:
+    """The one that is being backed up, or else the caller's, or else the one that a question is about."""
+    if (current := GraphFigures(scene).name(scene.marks.current)) is not None:
+        return current
+    if otherwise is not None or (asked := scene.asked) is None:
+        return otherwise
+    moves = (place for place, _ in asked.pointers.moves)
+    places = (asked.cursor, *moves, *asked.pointers.places, *asked.numbers, *asked.actions)
+    return next((place for place in places if isinstance(place, str)), None)

@@ -18,7 +18,8 @@ from .agent import agent_side, agent_spot
 from .cell_figures import CellFigures, figures_in_arrays
 from .colours import PAPER
 from .graph import Graph, lone_state
-from .graph_layout import MOST_STATES, GraphLayout
+from .graph_layout import GraphLayout, graph_layout
+from .graph_parts import is_drawn_whole
 from .medium import Medium
 from .placement import Placement
 from .plane import Point, Rect
@@ -72,15 +73,16 @@ class Camera:
 
     def __init__(self, problem: Problem) -> None:
         self._problem, self._scene = problem, Scene(problem.world, PAPER)
-        self._graph = GraphLayout(problem.mdp, _GRAPH, focus=int(problem.mdp.starts[0]))
+        table = self._scene.table
+        self._graph = graph_layout(self._scene, _GRAPH) if table and is_drawn_whole(table) else None
         self._still: Image.Image | None = None
         self._shown: tuple[tuple[Position, ...], Layer] = ((), BEGINNING)  # its boxes, and what has been taken from it
 
     def picture(self, state: int) -> Image.Image:
         if world := self._scene.grid:
             return self._on_grid(world, state)
-        if self._problem.mdp.size <= MOST_STATES:
-            return self._on_graph(state)
+        if self._graph:
+            return self._on_graph(self._graph, state)
         return image_of_state(self._problem.states.name(state))
 
     def _on_grid(self, world: World, state: int) -> Image.Image:
@@ -91,10 +93,10 @@ class Camera:
             self._still, self._shown = _image(sheet.placement.bounds, cells), (boxes, held)
         return _with_agent(self._still, agent_spot(sheet, states.cell(state)), agent_side(sheet), held.keys)
 
-    def _on_graph(self, state: int) -> Image.Image:
+    def _on_graph(self, layout: GraphLayout, state: int) -> Image.Image:
         if self._still is None:
-            self._still = _image(_GRAPH, Graph(self._scene, self._problem.states, self._graph, _MEDIUM).shapes())
-        return _with_agent(self._still, self._graph.agent_spot(state), self._graph.agent_side)
+            self._still = _image(_GRAPH, Graph(self._scene, layout, _MEDIUM).shapes())
+        return _with_agent(self._still, layout.agent_spot(str(self._problem.states.key(state))), layout.agent_side)
 
 
 def _with_agent(still: Image.Image, centre: Point, side: float, keys: Sequence[str] = ()) -> Image.Image:

@@ -16,7 +16,7 @@ from ..basics.numbers import decimals_apart, shared_decimals
 from ..mdp import Problem
 from ..mdp.states import NO_LAYER
 from ..sampling import Episode
-from ..world import AnyWorld, PolicyKind, Position, World, as_grid
+from ..world import AnyWorld, PolicyKind, Position, TableWorld, World, as_grid, as_table_world
 from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
 from .asked import Asked
@@ -240,12 +240,16 @@ class Scene:
         return as_grid(self.world)
 
     @property
+    def table(self) -> TableWorld | None:
+        return as_table_world(self.world)
+
+    @property
     def problem(self) -> Problem | None:
         return self.figures.problem if self.figures else None
 
     @property
     def drawn_problem(self) -> Problem | None:
-        """What a graph is drawn from. A question's picture has one, though it has no figures."""
+        """A question's picture has one, though it has no figures."""
         return self.asked.problem if self.asked else self.problem
 
     @property

@@ -58,6 +58,10 @@ def returns_on_the_grid(sheet: Sheet, head: Playhead) -> Iterator[Shape]:
     yield from return_label(sheet.scene, sheet.font, head, t, sheet.placement.point(here, 0.5, 0.16), size)
 
 
+def return_text(scene: Scene, head: Playhead, t: int) -> str:
+    return f"G{subscript(t)} = {scene.notation.value(head.episode.returns_to_go[t])}"
+
+
 def return_label(scene: Scene, font: Font, head: Playhead, t: int, at: Point, size: float) -> tuple[Shape, ...]:
-    theme, text = scene.theme, f"G{subscript(t)} = {scene.notation.value(head.episode.returns_to_go[t])}"
+    theme, text = scene.theme, return_text(scene, head, t)
     return font.pill(Text(at, text, size, theme.window), theme.lit if t == head.working_on else theme.muted)

@@ -182,7 +182,7 @@ class Display:
         scene = replace(scene, drawn_as=self.view.drawn_as)
         if preview and not (preview.is_followed and overlays & (Overlay.VISITS | Overlay.LOSS)):
             world = self.world if preview.is_followed or preview.lies_over else preview.figures.problem.world
-            scene = replace(scene, world=world, figures=preview.figures, marks=preview.marks)
+            scene = replace(scene, world=world.placed_like(self.world), figures=preview.figures, marks=preview.marks)
             return self._shaded(scene, None, None, self._shadings)
         # Until a slide's sweep or learner is there, the exact figures would give away where it ends.
         if study is None or (self.is_a_slide and self._showing.awaits_preview):
@@ -197,7 +197,8 @@ class Display:
         if (study := self._showing.design_a) is None:
             return None
         marks = Marks.of(study, self.overlays, self._lit_in(study))
-        scene = Scene(study.world, self.theme, self.overlays, study.figures, marks=marks, notation=self.view.notation)
+        world = study.world.placed_like(self.world)
+        scene = Scene(world, self.theme, self.overlays, study.figures, marks=marks, notation=self.view.notation)
         scene = replace(scene, drawn_as=self.view.drawn_as)
         return self._shaded(scene, None, study.loss, ShadingCache()).on_layer(self.view.layer.fitted_to(study.world))
 

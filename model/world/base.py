@@ -168,6 +168,10 @@ class BaseWorld(ShownInNotebooks, ABC):
         settings = (setting.name for setting in fields(self) if setting.name not in _PRESENTATION)
         return all(_equal(getattr(self, name), getattr(other, name)) for name in settings)
 
+    def placed_like(self, other: "BaseWorld") -> Self:
+        """With its states where the other world's graph has them."""
+        return self
+
     def refuse_draft(self) -> None:
         """Raise if the world is unfinished, and so cannot be solved."""
 

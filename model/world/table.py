@@ -99,6 +99,12 @@ class TableWorld(BaseWorld):
         least = (*self.rows.with_every_term, Transition("", "", "")) if self.draft else self.rows.with_every_term
         return self.replace(transitions=least, start={}, positions={}, policies=(), policy=PolicyChoice())
 
+    def placed_like(self, other: BaseWorld) -> Self:
+        if not isinstance(other, TableWorld) or other.positions == self.positions:
+            return self
+        shared = {state: position for state, position in other.positions.items() if state in self.states}
+        return self.replace(positions=shared)
+
     def refuse_draft(self) -> None:
         if self.draft:
             raise InputError(f"This table is a draft: {self.lacks[0].sentence}.")

@@ -75,8 +75,12 @@ def with_block(
 
 def remove_entry(world: TableWorld, index: int, count: int = 1) -> TableWorld:
     """And those that follow it, to make up the `count`."""
-    entries = Transitions((*world.transitions[:index], *world.transitions[index + count :]))
-    return _with_rows(world, entries, world.start, world.parameters)
+    return with_entries(world, (*world.transitions[:index], *world.transitions[index + count :]))
+
+
+def with_entries(world: TableWorld, entries: Sequence[Transition]) -> TableWorld:
+    """In place of all its rows."""
+    return _with_rows(world, Transitions(entries), world.start, world.parameters)
 
 
 def set_parameter(world: TableWorld, name: str, value: float) -> TableWorld:

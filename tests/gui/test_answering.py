@@ -92,7 +92,7 @@ def test_a_table_is_answered_in_a_list_or_on_its_graph(teacher, path):
     teacher.type("toss", "9/4")
     teacher.press("PgDown")
     graph = teacher.window.centre.graph
-    QTest.mouseClick(graph, LEFT, pos=QPoint(*map(round, graph.graph.actions[0, 1])))
+    QTest.mouseClick(graph, LEFT, pos=QPoint(*map(round, graph.graph.layout.dots["toss", "leave", None])))
     teacher.settle()
     assert teacher.find("toss").currentText() == "leave"
     teacher.choose("toss", "play")

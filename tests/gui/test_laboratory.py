@@ -130,7 +130,7 @@ def test_open_one_of_several_levels(teacher, tmp_path):
 def test_every_panel_works_on_a_two_state_mdp(teacher):
     teacher.load("recycling-robot")
     graph, inspector = teacher.window.centre.graph, teacher.window.inspector
-    QTest.mouseClick(graph, LEFT, pos=QPointF(*graph.graph.states[1]).toPoint())
+    QTest.mouseClick(graph, LEFT, pos=QPointF(*graph.graph.layout.states["low"]).toPoint())
     teacher.settle()
     assert (inspector.title.text(), inspector.value.text()) == ("low", "v* = 5.521")
     assert list(inspector.bars.texts) == ["search", "wait", "recharge"]

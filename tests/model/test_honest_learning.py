@@ -68,7 +68,7 @@ def test_an_actions_name_keeps_clear_of_the_chances():
     shapes = graph_of(scene, Rect(0, 0, 680, 600), Medium(pillow.FONT, type_size=18))
     labels = [shape.rect.inset(2) for shape in shapes if isinstance(shape, Rectangle)]
     overlaps = [one.overlap(other) for one, other in itertools.combinations(labels, 2)]
-    assert len(labels) == 6 and not any(each.width * each.height for each in overlaps)
+    assert len(labels) == 5 and not any(each.width * each.height for each in overlaps)
 
 
 def test_an_action_with_no_estimate_has_only_its_name():

@@ -21,7 +21,7 @@ AREA = Rect(0, 0, 730, 600)
 
 def test_a_waiting_agent_covers_no_arrowhead():
     layout = graph_layout(scene_of(load("recycling-robot"), Overlay.POLICY), AREA)
-    heads = [edge.arc[-1] for edges in layout.edges.values() for edge in edges]
+    heads = [arc[-1] for arc in layout.arcs.values()]
     for state in layout.states:
         assert min(math.dist(layout.agent_spot(state), head) for head in heads) > layout.agent_side / 2
 
@@ -31,7 +31,7 @@ def test_a_route_passes_under_the_labels_of_a_graph():
     episode = sample_episode(scene.problem.mdp, scene.figures.table, 1, 0)
     shapes = list(graph_of(scene, AREA, Medium(pillow.FONT), Playhead(scene.problem, episode, 1)))
     (route,) = [index for index, shape in enumerate(shapes) if isinstance(shape, Line)]
-    assert {"0.3", "0.7", "+1", "−3"} <= {shape.text for shape in shapes[route:] if isinstance(shape, Text)}
+    assert {"α", "1 − α", "r_search", "r_rescue"} <= {shape.text for shape in shapes[route:] if isinstance(shape, Text)}
 
 
 def test_a_reward_keeps_out_of_the_corner_that_a_diagonal_arrow_needs():

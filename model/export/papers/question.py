@@ -9,7 +9,7 @@ from ...lesson.captions import with_parameters_only
 from ...picture import grid
 from ...picture.colours import BLACK_AND_WHITE as INK
 from ...picture.fitted import Focus, scale_in, world_in
-from ...picture.graph_layout import MOST_STATES
+from ...picture.graph_parts import is_drawn_whole
 from ...picture.medium import Font, Medium
 from ...picture.plane import Point, Rect, points
 from ...picture.plate import Plate
@@ -50,8 +50,8 @@ class Printed:
 
     @property
     def fits(self) -> bool:
-        if self._scene.grid is None:
-            return self.task.problem.mdp.size <= MOST_STATES
+        if table := self._scene.table:
+            return is_drawn_whole(table)
         can_be_read = self._cell >= _LEAST_TO_LOOK_AT and len(self._rules) <= _MOST_RULES
         return can_be_read and (self._has_blanks_in_picture or len(blanks_of(self.task.form)) <= _MOST_LISTED)
 
@@ -73,8 +73,8 @@ class Printed:
     @property
     def _has_blanks_in_picture(self) -> bool:
         form = self.task.form
-        if self._scene.grid is None:
-            return isinstance(form, NumbersInPlaces) and self.task.problem.mdp.size <= _MOST_STATES_TO_WRITE_IN
+        if table := self._scene.table:
+            return isinstance(form, NumbersInPlaces) and len(table.states) <= _MOST_STATES_TO_WRITE_IN
         least = _LEAST_TO_WRITE_IN if isinstance(form, NumbersInPlaces) else 2 * _LEAST_TO_LOOK_AT
         return isinstance(form, NumbersInPlaces | ArrowsInPlaces) and self._cell >= least
 

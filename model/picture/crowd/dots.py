@@ -93,8 +93,13 @@ def counts_of_ended(census: Census) -> Iterator[tuple[int, int, int]]:
 
 
 def count_label(font: Font, theme: Theme, tag: int, label: Text) -> tuple[Shape, ...]:
-    ink = theme.on_accent if theme.dark else WHITE
-    return font.pill(Text(label.at, label.text, label.size, ink, align=label.align), ending_colour(theme, tag))
+    ink, ground = count_colours(theme, tag)
+    return font.pill(Text(label.at, label.text, label.size, ink, align=label.align), ground)
+
+
+def count_colours(theme: Theme, tag: int) -> tuple[str, str]:
+    """Its ink and its ground."""
+    return theme.on_accent if theme.dark else WHITE, ending_colour(theme, tag)
 
 
 def nearest(spots: Floats, point: Point, reach: float) -> int | None:

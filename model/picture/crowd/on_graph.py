@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ...analysis.crowd import Census
 from ...basics.arrays import Floats
 from ..colours import Theme
+from ..graph_labels import Chip
 from ..graph_layout import GraphLayout
+from ..graph_states import Circles
 from ..medium import Medium
 from ..plane import Point, Rect
-from ..shapes import Fill, Line, Pen, Shape, Text, circle
+from ..shapes import Fill, Line, Pen, Shape, circle
 from . import dots
 from .chance import WASH, ChanceScale, chance_text
 from .moment import CrowdMoment, CrowdStep
@@ -21,18 +24,69 @@ _NOWHERE = (math.nan, math.nan)  # of a state or action that the graph leaves ou
 _DEEPEST_RING = 0.55  # in radii of a state
 
 
-def crowd_on_graph(layout: GraphLayout, moment: CrowdMoment, theme: Theme, medium: Medium) -> Iterator[Shape]:
-    yield from _chances(layout, moment, theme, medium)
-    if not moment.step.shows_agents:
-        return
-    spots = _spots(layout, moment)
-    yield from _followed_route(layout, moment.step, theme)
-    yield from dots.dots(moment, spots, _dot_radius(layout, len(spots)), theme)
-    yield from dots.followed_agent(moment, spots, max(layout.radius * 0.5, 15), theme)
-    for state, tag, count in dots.counts_of_ended(moment.census):
-        if state in layout.states:
-            label = Text(layout.count_spot(state), f"{count:,}", medium.type_size * 1.1, "")
-            yield from dots.count_label(medium.font, theme, tag, label)
+@dataclass(frozen=True)
+class CrowdOnGraph:
+    moment: CrowdMoment
+    layout: GraphLayout
+    theme: Theme
+    medium: Medium
+
+    def shapes(self, circles: Circles) -> Iterator[Shape]:
+        moment, layout, theme = self.moment, self.layout, self.theme
+        yield from self._chances(circles)
+        if moment.step.shows_agents:
+            spots = _spots(layout, moment)
+            yield from self._followed_route()
+            yield from dots.dots(moment, spots, _dot_radius(layout, len(spots)), theme)
+            yield from dots.followed_agent(moment, spots, max(layout.radius * 0.5, 15), theme)
+
+    @cached_property
+    def counts(self) -> dict[str, list[Chip]]:
+        """By state, how many agents have ended there."""
+        moment, size = self.moment, 1.1 * self.medium.type_size
+        return {
+            str(moment.problem.states.key(state)): [Chip(f"{count:,}", size, *dots.count_colours(self.theme, tag))]
+            for state, tag, count in (dots.counts_of_ended(moment.census) if moment.step.shows_agents else ())
+        }
+
+    @cached_property
+    def reserved(self) -> list[Rect]:
+        """The room for the legend of the chances. If it would cover a state it is left out, for each has its number."""
+        if not self.moment.shows_chances:
+            return []
+        layout, size = self.layout, self.medium.type_size
+        area, width, tallest = layout.area, 5.6 * size, min(layout.area.height / 3, 14 * size)
+        rooms = [
+            Rect(left, area.top + 4 + share * (area.height - height - 2 * size - 4), width, height)
+            for height in (tallest, min(tallest, 7 * size))
+            for share in (1, 0, 0.5)
+            for left in (area.right - width, area.left + 8)
+        ]
+        marks = [(at, layout.radius + 4) for at in layout.states.values()] + [(at, size) for at in layout.dots.values()]
+        return [room for room in rooms if all(math.dist(room.nearest(at), at) > reach for at, reach in marks)][:1]
+
+    def _followed_route(self) -> Iterator[Shape]:
+        """The action that it has just chosen."""
+        step = self.moment.step
+        if step.followed and step.moving[number := step.followed[0]]:
+            state = str(step.problem.states.key(int(step.before.agents.states[number])))
+            if route := self.layout.route(state, step.problem.mdp.actions[step.after.agents.actions[number]]):
+                yield Line(route, Pen(self.theme.lit, 6, 0.45))
+
+    def _chances(self, circles: Circles) -> Iterator[Shape]:
+        moment, layout, size = self.moment, self.layout, self.medium.type_size
+        if moment.step.chances is None or moment.chances is None:
+            return
+        scale = ChanceScale.of(moment.step, self.theme)
+        before, after = map(scale.opacities, moment.step.chances)
+        opacities = before + (after - before) * moment.flowed
+        for state, at in layout.states.items():
+            if (place := moment.problem.states.place(state)) >= 0:
+                yield circle(at, layout.radius - 1, Fill(WASH(self.theme), float(opacities[place])))
+            yield from circles.writing(state, chance_text(moment.chances[place]) or "0%" if place >= 0 else "")
+        for room in self.reserved:
+            bar = Rect(room.left + 2, room.top + 2.1 * size, 0.9 * size, max(room.height - 2.8 * size, size))
+            yield from scale.legend(bar, size)
 
 
 def agent_under(layout: GraphLayout, moment: CrowdMoment, point: Point) -> int | None:
@@ -65,41 +119,21 @@ def _standing(layout: GraphLayout, census: Census) -> Floats:
     dot = _dot_radius(layout, count)
     inner = layout.radius + dot + 3
     area_each = min((1.25 * dot) ** 2, ((inner + _DEEPEST_RING * layout.radius) ** 2 - inner**2) / count)
-    middles = np.array([layout.states.get(state, _NOWHERE) for state in census.agents.states.tolist()])
+    middles = np.array([layout.states.get(name, _NOWHERE) for name in _names(census)])
     return np.asarray(middles + piles.ways * np.sqrt(inner**2 + area_each * piles.ranks)[:, None])
 
 
 @lru_cache(maxsize=1)
 def _action_dots(layout: GraphLayout, step: CrowdStep) -> Floats:
     """With each agent a little off its dot, so that they pass as a swarm and not in single file."""
-    pairs = zip(step.before.agents.states.tolist(), step.after.agents.actions.tolist(), strict=True)
+    actions = step.problem.mdp.actions
+    taken = zip(_names(step.before), step.after.agents.actions.tolist(), strict=True)
+    found = (layout.dot_of(state, actions[action]) for state, action in taken)
     piles = dots.piles_of(step.before)
     aside = piles.ways * (0.3 * layout.radius * np.sqrt(piles.ranks / len(piles.ranks)))[:, None]
-    return np.asarray(np.array([layout.actions.get(pair, _NOWHERE) for pair in pairs]) + aside)
+    return np.asarray(np.array([layout.dots[dot.part] if dot else _NOWHERE for dot in found]) + aside)
 
 
-def _followed_route(layout: GraphLayout, step: CrowdStep, theme: Theme) -> Iterator[Shape]:
-    """The action that it has just chosen."""
-    if step.followed and step.moving[number := step.followed[0]]:
-        state, action = int(step.before.agents.states[number]), int(step.after.agents.actions[number])
-        if dot := layout.actions.get((state, action)):
-            origin = layout.states[state]
-            yield Line((origin + (dot - origin).unit * layout.radius, dot), Pen(theme.lit, 6, 0.45))
-
-
-def _chances(layout: GraphLayout, moment: CrowdMoment, theme: Theme, medium: Medium) -> Iterator[Shape]:
-    if moment.step.chances is None or moment.chances is None:
-        return
-    scale, shown, size = ChanceScale.of(moment.step, theme), list(layout.states), max(layout.radius * 0.34, 9)
-    before, after = (scale.opacities(chances[shown]) for chances in moment.step.chances)
-    for state, opacity in zip(shown, (before + (after - before) * moment.flowed).tolist(), strict=True):
-        at = layout.states[state]
-        yield circle(at, layout.radius - 1, Fill(WASH(theme), opacity))
-        name = medium.font.shortened(moment.problem.states.name(state), size, layout.radius * 1.75, bold=True)
-        yield Text(at - Point(0, size * 0.65), name, size, theme.text, bold=True)
-        yield Text(at + Point(0, size * 0.75), chance_text(moment.chances[state]) or "0%", size, theme.text)
-    area, type_size = layout.area, medium.type_size
-    height = min(area.height / 3, 14 * type_size)
-    yield from scale.legend(
-        Rect(area.right - 5.3 * type_size, area.bottom - height - 1.5 * type_size, 0.9 * type_size, height), type_size
-    )
+def _names(census: Census) -> list[str]:
+    """Of each agent's state."""
+    return [str(census.problem.states.key(state)) for state in census.agents.states.tolist()]

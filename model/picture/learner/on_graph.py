@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ...basics.numbers import short
 from .. import art
-from ..graph_layout import GraphLayout, StateAction
+from ..colours import Theme
+from ..graph_figures import GraphFigures
+from ..graph_labels import Chip
+from ..graph_layout import GraphLayout
+from ..graph_parts import Dot, Part
 from ..medium import Medium
-from ..plane import Point, Rect, bezier
-from ..scene import Scene
-from ..shapes import LEFT, RIGHT, Line, Pen, Shape, Text
+from ..plane import Rect
+from ..shapes import Line, Pen, Shape
 from . import looks
 from .at_work import AtWork
 
@@ -21,71 +25,100 @@ _MOST_NUMBERED, _LONGEST_RIBBON = 16, 2000  # steps of a window
 @dataclass(frozen=True)
 class LearnerOnGraph:
     work: AtWork
-    scene: Scene
+    figures: GraphFigures
     layout: GraphLayout
     medium: Medium
 
+    @property
+    def reserved(self) -> list[Rect]:
+        """The room for its key."""
+        area, height = self.layout.area, min(looks.KEY_HEIGHT * self.medium.type_size, self.layout.margin)
+        return [Rect(area.left, area.top, area.width, height)] if self.work.has_key else []
+
     def under(self) -> Iterator[Shape]:
         """The states and their lines."""
-        insides, theme, layout = self.work.insides, self.scene.theme, self.layout
+        insides, theme, layout = self.work.insides, self._theme, self.layout
         if window := insides.window:
             pairs = [(int(state), int(action)) for state, action in window.pairs[:_LONGEST_RIBBON]]
             targets = [*(state for state, _ in pairs[1:]), window.then if len(pairs) == len(window.pairs) else None]
-            for pair, target in dict.fromkeys(zip(pairs, targets, strict=False)):
-                yield from self._route(pair, target, looks.window_pen(theme, 16))
+            steps = dict.fromkeys(zip(pairs, targets, strict=False))
+            for step in dict.fromkeys(self._step(pair, target) for pair, target in steps):
+                yield from self._route(step, looks.window_pen(theme, 16))
         if model := insides.model:
-            for pair in layout.actions:
-                if (remembered := int(model.next_states[pair])) >= 0:
-                    yield from self._route(pair, remembered, looks.model_pen(theme, 7)._replace(opacity=0.35))
-        for at, _, share in self._amounts():
-            if at in layout.states.values():  # a halo, since the state's own circle would cover a disc
-                halo = 0.6 * layout.radius * abs(share) ** 0.5
-                yield from looks.amount_disc(theme, at, layout.radius + 2 + halo, float(np.sign(share)))
+            for dot in layout.parts.dots:
+                for pair in filter(None, (self.figures.pair(dot.state, action) for action in dot.actions)):
+                    if (remembered := int(model.next_states[pair])) >= 0:
+                        pen = looks.model_pen(theme, 7)._replace(opacity=0.35)
+                        yield from self._route(self._step(pair, remembered), pen)
+        for part, (_, share) in self._amounts.items():
+            if part.action is None:  # a halo, since the state's own circle would cover a disc
+                radius = layout.radius + 2 + 0.6 * layout.radius * abs(share) ** 0.5
+                yield from looks.amount_disc(theme, layout.states[part.state], radius, float(np.sign(share)))
             else:
-                yield from looks.amount_disc(theme, at, 0.75 * layout.radius, share)
+                yield from looks.amount_disc(theme, layout.dots[part], 0.75 * layout.radius, share)
 
     def over(self) -> Iterator[Shape]:
-        work, theme, layout = self.work, self.scene.theme, self.layout
-        font, size = self.medium.font, self.medium.type_size
-        if work.updated and work.has_arrow and work.updated in layout.actions:
-            origin, dot = layout.states[work.updated[0]], layout.actions[work.updated]
-            rim = origin + (dot - origin).unit * layout.radius
-            yield from looks.update_arrow(theme, rim, dot, 4, work.is_planned)
-        for pair, text in looks.step_numbers(work, _MOST_NUMBERED).items():
-            if pair in layout.actions:
-                yield from font.pill(Text(layout.actions[pair], text, size, theme.window), theme.accent)
-        for at, number, share in self._amounts():
-            beside = Point(0.7, 0.9) * layout.radius if at in layout.states.values() else Point(size, 0)
-            label = Text(at + beside, short(number, 3), 0.9 * size, theme.window, align=LEFT)
-            yield from font.pill(label, looks.amount_colour(theme, share))
-        yield from self._tables()
-        if work.agent is not None and work.agent in layout.states:
-            yield art.centred(art.agent(theme), layout.agent_spot(work.agent), layout.agent_side)
-        if work.has_key:
-            area, height = layout.area, looks.KEY_HEIGHT * size
-            yield from looks.key(work, theme, Rect(area.left, area.top, area.width, height).inset(2), self.medium)
+        work, theme, layout = self.work, self._theme, self.layout
+        if work.updated and work.has_arrow and (spoke := layout.route(*self.figures.names(*work.updated))):
+            yield from looks.update_arrow(theme, spoke[0], spoke[-1], 4, work.is_planned)
+        if work.agent is not None and (state := self.figures.name(work.agent)) and state in layout.states:
+            yield art.centred(art.agent(theme), layout.agent_spot(state), layout.agent_side)
+        for room in self.reserved:
+            yield from looks.key(work, theme, room.inset(2), self.medium)
 
-    def _route(self, pair: StateAction, target: int | None, pen: Pen) -> Iterator[Shape]:
-        layout = self.layout
-        if pair in layout.actions:
-            onward = bezier(*layout.arc(*pair, target))[1:] if target is not None and target in layout.states else ()
-            yield Line((layout.states[pair[0]], layout.actions[pair], *onward), pen)
+    def chips_of_state(self, state: str) -> list[Chip]:
+        return self._amount_chips(Part(state))
 
-    def _amounts(self) -> Iterator[tuple[Point, float, float]]:
-        """Where each is drawn, its number, and its share of the largest."""
-        if amounts := self.work.insides.amounts:
-            spots = (self.layout.labelled(self.scene) if amounts.numbers.ndim == 2 else self.layout.states).items()
-            for entry, at in spots:
-                if share := float(self.work.shares[entry]):
-                    yield at, float(amounts.numbers[entry]), share
+    def chips_of_action(self, dot: Dot) -> list[Chip]:
+        """Its places in the window, its amount, and its estimate in each table."""
+        theme, size = self._theme, 0.9 * self.medium.type_size
+        steps = ",".join(self._step_numbers.get(dot.part, ()))
+        chips = [Chip(steps, size, theme.window, theme.accent)] if steps else []
+        chips += self._amount_chips(dot.part)
+        pair = self.figures.pair(dot.state, self.figures.speaker(dot))
+        for number, table in enumerate((self.work.insides.tables or {}).values()):
+            if pair and np.isfinite(table[pair]):
+                chips.append(Chip(short(float(table[pair]), 2), size, theme.window, looks.table_colour(theme, number)))
+        return chips
 
-    def _tables(self) -> Iterator[Shape]:
-        """One on each side of the dot."""
-        theme, size, layout = self.scene.theme, 0.9 * self.medium.type_size, self.layout
-        sides = ((-0.7 * size, RIGHT), (0.7 * size, LEFT))
-        tables = (self.work.insides.tables or {}).values()
-        for number, (table, (across, align)) in enumerate(zip(tables, sides, strict=False)):
-            for pair, dot in layout.labelled(self.scene).items():
-                if np.isfinite(table[pair]) and (not layout.crowded or pair[0] == layout.focus):
-                    label = Text(dot + Point(across, 0), short(float(table[pair]), 2), size, theme.window, align=align)
-                    yield from self.medium.font.pill(label, looks.table_colour(theme, number))
+    @property
+    def _theme(self) -> Theme:
+        return self.figures.scene.theme
+
+    def _step(self, pair: tuple[int, int], target: int | None) -> tuple[str, str, str | None]:
+        return *self.figures.names(*pair), None if target is None else self.figures.name(target)
+
+    def _route(self, step: tuple[str, str, str | None], pen: Pen) -> Iterator[Shape]:
+        if route := self.layout.route(*step):
+            yield Line(route, pen)
+
+    def _amount_chips(self, part: Part) -> list[Chip]:
+        if part not in self._amounts:
+            return []
+        (number, share), theme = self._amounts[part], self._theme
+        return [Chip(short(number, 3), 0.9 * self.medium.type_size, theme.window, looks.amount_colour(theme, share))]
+
+    @cached_property
+    def _step_numbers(self) -> dict[Part, list[str]]:
+        numbers: dict[Part, list[str]] = {}
+        for pair, text in looks.step_numbers(self.work, _MOST_NUMBERED).items():
+            if dot := self.layout.dot_of(*self.figures.names(*pair)):
+                numbers.setdefault(dot.part, []).append(text)
+        return numbers
+
+    @cached_property
+    def _amounts(self) -> dict[Part, tuple[float, float]]:
+        """Each one's number, and its share of the largest."""
+        amounts, figures, parts = self.work.insides.amounts, self.figures, self.layout.parts
+        if amounts is None:
+            return {}
+        entries: dict[Part, int | tuple[int, int] | None]
+        if amounts.numbers.ndim == 2:
+            entries = {dot.part: figures.pair(dot.state, figures.speaker(dot)) for dot in parts.dots}
+        else:
+            entries = {Part(state): figures.state(state) for state in parts.states}
+        return {
+            part: (float(amounts.numbers[entry]), share)
+            for part, entry in entries.items()
+            if entry is not None and (share := float(self.work.shares[entry]))
+        }
