@@ -32,7 +32,9 @@ from .policies.given import given_table, refuse_ambiguous_numbers
 from .policies.solution import PolicyLike, Solution, policy_table, solve_problem
 from .sampling import Batch, Episode, sample_batch, sample_episode
 from .world import AnyWorld, Kind, PolicyChoice, Position, World, edits
+from .world.cells import ITEMS, Item
 from .world.geometry import Box
+from .world.item_edits import put_item
 
 if TYPE_CHECKING:  # marking is slow to load, and so waits until it is needed
     from .marking import Mark
@@ -55,17 +57,27 @@ def change(world: AnyWorld, **keys: Any) -> AnyWorld:
     return world_from_dict(content | keys)
 
 
-def paint(world: World, cells: Iterable[Position], kind: Kind | str) -> World:
-    """A world with these cells made a `Kind`, which may be given by its name, such as "wall"."""
+def paint(world: World, cells: Iterable[Position], kind: Kind | str | None = None, **item: Any) -> World:
+    """A world with these cells made a `Kind`, such as "wall"; or given one of `coin=5`, `key="red"` and `door="red"`.
+
+    It warns of anything that had to be removed or left out.
+    """
+    if len(item) + (kind is not None) != 1 or item.keys() - set(ITEMS):
+        raise InputError('paint one thing: a kind such as "wall", or coin=5, key="red" or door="red"')
     name = kind.name if isinstance(kind, Kind) else str(kind).upper()
-    if name not in Kind.__members__:
+    if name.lower() in ITEMS:
+        raise InputError(f'a {kind} is no kind of cell; paint it with coin=5, key="red" or door="red"')
+    if not item and name not in Kind.__members__:
         raise InputError(f"there is no kind {quoted(kind)}; choose from {', '.join(known.noun for known in Kind)}")
     if not isinstance(world, World):
         raise InputError(f"only a grid can be painted, and {quoted(world)} is none")
     listed: Any = cells if isinstance(cells, np.ndarray | Box) else list(cells)
     if not isinstance(listed, Box) and len(listed) and isinstance(listed[0], Integral):
         raise InputError(f"cells must be a list of positions, such as [{tuple(listed[:2])}]")
-    return edits.paint(world, listed, Kind[name]).world
+    edited = put_item(world, listed, Item.of(*item.popitem())) if item else edits.paint(world, listed, Kind[name])
+    if edited.notice:
+        warnings.warn(edited.notice, stacklevel=2)
+    return edited.world
 
 
 def solve(

@@ -43,6 +43,8 @@ class Editing:
             data.setText("\n".join(clip.piece.map))
             data.setData(_CLIP_TYPE, json.dumps([world_to_dict(clip.piece), outward]).encode())
             QGuiApplication.clipboard().setMimeData(data)
+            if clip.piece.has_items and not self._stage.selection:
+                self._lab.notify("Copied. Other programs get the map's letters, without its coins, keys and doors.")
 
     def cut(self) -> None:
         self.copy()

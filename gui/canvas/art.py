@@ -4,11 +4,12 @@ from collections.abc import Callable, Hashable
 
 from PySide6.QtGui import QPainter
 
-from ...model.picture import art, kinds, shapes, tile
+from ...model.picture import art, items, kinds, shapes, tile
 from ...model.picture.colours import Theme
 from ...model.picture.layers import arrows
 from ...model.picture.plane import Point
 from .backend import draw
+from .pens import FONT
 from .surface import Drawing
 
 
@@ -23,6 +24,7 @@ agent = _painted(art.agent)
 crate = _painted(art.crate)
 door = _painted(art.door)
 emblem = _painted(art.emblem)
+item = _painted(lambda theme, item: items.swatch(theme, FONT, item))
 moves = _painted(arrows.drawing)
 outline = _painted(lambda theme, colour, width: tile.border(colour, width))
 portal = _painted(art.portal)

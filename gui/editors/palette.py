@@ -7,12 +7,13 @@ from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from ...model.world import Position, Slip, World
+from ...model.world.cells import ITEMS, Item
 from ...model.world.kinds import KINDS
 from ...model.world.limits import MAX_REWARD, MAX_SIDE
 from ...model.world.parameters import ICE
 from ..canvas.surface import picture
 from ..canvas.toolbox import Toolbox
-from ..canvas.tools.inks import Ink, kind_ink, piece_ink, setting_ink
+from ..canvas.tools.inks import Ink, item_ink, kind_ink, piece_ink, setting_ink
 from ..canvas.tools.teleport import TeleportTool
 from ..lab import Lab
 from ..view_state import ViewPart
@@ -20,19 +21,24 @@ from ..widgets.basics import STRETCH, Button, column, holding, label, row
 from ..widgets.fold import Fold
 from ..widgets.number_field import NumberField
 from .direction_label import DirectionLabel
+from .key_colour import KeyColour
 
 _COMMON_PAINTS = [kind.noun for kind, facts in KINDS.items() if not facts.is_rare]
 _RARE_KINDS = [kind for kind, facts in KINDS.items() if facts.is_rare]
-_SHORTCUTS = dict(zip(_COMMON_PAINTS, "123456789", strict=False))
+_SHORTCUTS = dict(zip([*_COMMON_PAINTS, *ITEMS], "123456789", strict=False))
 _SETTINGS = {
     "ice": "Cells with a slip of their own: FrozenLake thirds, or one that you pick up",
     "wind": "Adds a push to every move from a cell",
     "teleport": "Drag from a source to its target",
     "exit": "Offers the action exit, which pays this and ends the episode",
     "reward": "Replaces the reward of a cell's kind",
+    "coin": "Pays this once, the first time that the agent stops on it. A negative one is a toll.",
+    "key": "Is kept once taken, and opens the doors of its colour. Choose it again for the next colour.",
+    "door": "A wall until the agent holds a key of its colour. Choose it again for the next colour.",
     "box": "A box for the agent to push, as in Sokoban",
     "target": "The episode ends when every target has a box",
 }
+_COLOURED = ("key", "door")
 _REWARDS = (-MAX_REWARD, MAX_REWARD)
 
 
@@ -69,8 +75,9 @@ class Palette(QWidget):
         self._teleport = TeleportTool(lab, lambda: self.amounts["teleport"].value)
         self.amounts = {
             name: self._field(name, f"{name.capitalize()} brush reward", value, _REWARDS)
-            for name, value in (("teleport", 0), ("exit", 1), ("reward", 1))
+            for name, value in (("teleport", 0), ("exit", 1), ("reward", 1), ("coin", 1))
         }
+        self.colours = KeyColour(lambda: self.take(self._chosen_paint()))
         reach = (-MAX_SIDE, MAX_SIDE)
         self.wind_up = self._field("wind", "Wind brush: cells up (negative for down)", 1, reach)
         self.wind_right = self._field("wind", "Wind brush: cells right (negative for left)", 0, reach)
@@ -83,14 +90,19 @@ class Palette(QWidget):
             "target": lambda: piece_ink("target", "targets"),
             "exit": lambda: setting_ink("exit", "exit", self.amounts["exit"].value),
             "reward": lambda: setting_ink("reward", "reward", self.amounts["reward"].value),
+            "coin": lambda: item_ink(Item("coin", self.amounts["coin"].value)),
+            "key": lambda: item_ink(Item("key", colour=self.colours.colour)),
+            "door": lambda: item_ink(Item("door", colour=self.colours.colour)),
         }
         tips = {kind.noun: facts.tip for kind, facts in KINDS.items()} | _SETTINGS
         self.paints = {name: self._action(name, tip) for name, tip in tips.items()}
         self.swatches = {name: _Swatch(action) for name, action in self.paints.items()}
-        up, right = DirectionLabel(lab, "up"), DirectionLabel(lab, "right")
-        self._wind_row = holding(row(STRETCH, up, self.wind_up, right, self.wind_right, spacing=3))
+        self._options = self._options_by_paint()
         self.more = Fold(
-            lab.styling, "More paints", "Cliffs, ice, wind, teleports, exits and boxes", self._rare_paints()
+            lab.styling,
+            "More paints",
+            "Cliffs, ice, wind, teleports, exits, coins, keys, doors and boxes",
+            self._rare_paints(),
         )
         self._common = QGridLayout()
         self._common.setSpacing(1)
@@ -123,17 +135,26 @@ class Palette(QWidget):
             self._common.removeWidget(swatch)
             self._common.addWidget(swatch, *divmod(index, 2 if in_pairs else 1))
 
+    def _options_by_paint(self) -> dict[str, QWidget]:
+        """What goes with each paint. Only that of the one in hand is on show, under them all."""
+        up, right = DirectionLabel(self._lab, "up"), DirectionLabel(self._lab, "right")
+        options = {
+            name: holding(row(STRETCH, label(f"{name.capitalize()} pays", "muted"), amount))
+            for name, amount in self.amounts.items()
+        }
+        options["wind"] = holding(row(STRETCH, up, self.wind_up, right, self.wind_right, spacing=3))
+        return options | dict.fromkeys(_COLOURED, self.colours)
+
     def _rare_paints(self) -> QWidget:
-        swatches, rows = self.swatches, column(spacing=1)
-        surfaces = [*(swatches[kind.noun] for kind in _RARE_KINDS), swatches["ice"]]
-        for first in range(0, len(surfaces), 2):
-            rows.addLayout(row(*surfaces[first : first + 2], spacing=2))
-        rows.addLayout(row(swatches["wind"], spacing=2))
-        rows.addWidget(self._wind_row)
-        for name, amount in self.amounts.items():
-            rows.addLayout(row(swatches[name], amount, spacing=2))
-        rows.addLayout(row(swatches["box"], swatches["target"], spacing=2))
-        return holding(rows)
+        surfaces = [*(kind.noun for kind in _RARE_KINDS), "ice"]
+        pairs = [surfaces[first : first + 2] for first in range(0, len(surfaces), 2)]
+        pairs += [["wind", "exit"], ["teleport"], ["reward", "coin"], ["key", "door"], ["box", "target"]]
+        grid = QGridLayout()
+        grid.setSpacing(1)
+        for line, names in enumerate(pairs):
+            for side, name in enumerate(names):
+                grid.addWidget(self.swatches[name], line, side, 1, 2 // len(names))
+        return holding(column(grid, *dict.fromkeys(self._options.values()), spacing=1))
 
     @staticmethod
     def _fixed(ink: Ink) -> Callable[[], Ink]:
@@ -149,8 +170,13 @@ class Palette(QWidget):
         action = QAction(name.capitalize(), self, checkable=True, toolTip=tip, iconText=f" {name.capitalize()}")
         if name in _SHORTCUTS:
             action.setShortcut(_SHORTCUTS[name])
-        action.triggered.connect(lambda: self.take(name))
+        action.triggered.connect(lambda: self._choose(name))
         return action
+
+    def _choose(self, name: str) -> None:
+        if name in _COLOURED and name == self._chosen_paint():
+            self.colours.go_to_next()
+        self.take(name)
 
     def _chosen_paint(self) -> str:
         if self._toolbox.tool is self._teleport:
@@ -166,7 +192,10 @@ class Palette(QWidget):
                 QIcon(QPixmap.fromImage(picture(78, 1.0, ink.drawing, self._lab.styling.theme, *ink.details)))
             )
             action.setChecked(name == chosen)
-        self._wind_row.setVisible(chosen == "wind")
+        for options in self._options.values():
+            options.setVisible(options is self._options.get(chosen))
+        if chosen in _COLOURED:
+            self.colours.show_for(chosen, self._lab.styling.theme)
         if chosen in self.paints and chosen not in _COMMON_PAINTS:
             self.more.set_open(True)
 
@@ -177,6 +206,7 @@ class Palette(QWidget):
             "reward": cell.reward,
             "exit": cell.exit,
             "teleport": cell.teleport.reward if cell.teleport else None,
+            "coin": cell.coin,
         }
         if cell.slip:
             self._slip, name = cell.slip, "ice"
@@ -188,6 +218,8 @@ class Palette(QWidget):
             if amount is not None:
                 name = setting
                 self.amounts[setting].show_value(amount)
+        if (item := cell.holds) and item.colour:
+            name, self.colours.colour = item.kind, item.colour
         if at in world.boxes:
             name = "box"
         elif at in world.targets:
@@ -197,5 +229,5 @@ class Palette(QWidget):
     @Slot()
     def _follow_world(self) -> None:
         world = self._lab.document.grid
-        rare = ("slip", "wind", "teleport", "exit")
+        rare = ("slip", "wind", "teleport", "exit", *ITEMS)
         self.more.set_open(bool(world and (world.has(*_RARE_KINDS) or world.boxes or any(map(world.cells.uses, rare)))))

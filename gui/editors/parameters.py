@@ -1,4 +1,4 @@
-"""The world's slip, rewards and discount."""
+"""The world's slip, rewards, discount and horizon."""
 
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QGridLayout, QWidget
@@ -11,13 +11,14 @@ from ..lab import Lab
 from ..widgets.basics import STRETCH, Choice, Slider, column, holding, label, row
 from ..widgets.fold import Fold
 from ..widgets.number_field import NumberField
+from .horizon import HorizonControl
 from .shaping import ShapingControl
 from .slip import SlipEditor
 from .table_parameters import TableParameters
 
 _RARE_REWARDS = [facts.reward.name for facts in KINDS.values() if facts.is_rare and facts.reward]
 _COMMON_REWARDS = [name for name in REWARDS if name not in _RARE_REWARDS]
-# Finer near 1, where the horizon grows fastest.
+# Finer near 1, where a small change reaches much further into the future.
 GAMMAS = [step / 100 for step in range(100)] + [0.995, 0.999, 1.0]
 
 
@@ -59,12 +60,13 @@ class Parameters(QWidget):
         self.moves.on_choice(lambda moves: document.attempt("change moves", moves=moves))
         self.max_steps = NumberField(
             "Step limit",
-            "Where a rollout is cut off. Values do not depend on it.",
+            "Where a rollout is cut off. Unlike the horizon, it is unknown to the agent, and changes no value.",
             lambda steps: document.set("change step limit", max_steps=steps),
             bounds=(1, MAX_STEPS),
             whole=True,
             digits=6,
         )
+        self.horizon = HorizonControl(lab)
         self.shaping = ShapingControl(lab)
         limit = row(self.moves, STRETCH, label("Step limit"), self.max_steps)
         rare = holding(column(limit, row(self.shaping, STRETCH), spacing=4))
@@ -83,7 +85,7 @@ class Parameters(QWidget):
         self._table_only = TableParameters(lab)
         discount = row(label("Discount γ", "heading"), self.gamma_slider, self.gamma, spacing=8)
         self.setLayout(
-            column(self._grid_only, self._table_only, discount, self.more, STRETCH, spacing=3, margins=(12, 8, 12, 2))
+            column(self._grid_only, self._table_only, discount, self.horizon, self.more, STRETCH, spacing=3, margins=(12, 8, 12, 2))
         )
         document.changed.connect(self._show)
         document.replaced.connect(self._fold)

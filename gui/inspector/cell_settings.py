@@ -7,17 +7,20 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from ...model.world import Cell, Position, Slip, Teleport
-from ...model.world.cells import TAKES
+from ...model.world.cells import COLOURS, ITEMS, TAKES, Item
 from ...model.world.edits import set_cells, shared_settings
+from ...model.world.item_edits import put_item, remove_items
 from ...model.world.limits import MAX_REWARD, MAX_SIDE
 from ...model.world.parameters import ICE
 from ..editors.direction_label import DirectionLabel
 from ..editors.slip import SlipEditor
 from ..lab import Lab
-from ..widgets.basics import STRETCH, Button, column, describe, holding, label, leave_field, row
+from ..widgets.basics import STRETCH, Button, Choice, column, describe, holding, label, leave_field, row
 from ..widgets.number_field import NumberField
 
 _REWARDS = (-MAX_REWARD, MAX_REWARD)
+_COIN = Item("coin", 1)
+_KEYS_AND_DOORS = [Item(kind, colour=colour) for kind in ("key", "door") for colour in COLOURS]
 
 
 class CellSettings(QWidget):
@@ -56,6 +59,16 @@ class CellSettings(QWidget):
         self._unlink = Button("Remove teleport", "", lambda: self._set(teleport=None), role="").with_icon(
             lab.styling, "close"
         )
+        options = [("Nothing", None), ("Coin", _COIN), *((str(item).capitalize(), item) for item in _KEYS_AND_DOORS)]
+        self.item = Choice("Cell holds", options, "A coin, a key or a door").on_choice(self._set_item)
+        self.item.setPlaceholderText("mixed")
+        self.coin = NumberField(
+            "Coin amount",
+            "Paid once, on top of the move's reward. A negative one is a toll.",
+            lambda amount: self._set_item(Item("coin", amount)),
+            bounds=_REWARDS,
+            digits=5,
+        )
         self.icy = Button("Own slip", "Replaces the world's slip for moves made from here").checkable()
         self.icy.clicked.connect(lambda icy: self._set(slip=ICE if icy else None))
         self.slip = SlipEditor(lab.styling, self._set_slip, "Cell slip")
@@ -63,6 +76,7 @@ class CellSettings(QWidget):
         self._rows = {
             "name": ("Name", row(self.name)),
             "reward": ("Reward", row(self.numbers["reward"], STRETCH)),
+            "coin": ("Holds", row(self.item, self.coin, STRETCH)),
             "start_weight": ("Weight", row(self.numbers["start_weight"], STRETCH)),
             "exit": ("Exit pays", row(self.numbers["exit"], STRETCH)),
             "wind": (
@@ -121,10 +135,25 @@ class CellSettings(QWidget):
         self.teleport_reward.show_value(cell.teleport.reward if cell.teleport else None)
         self.teleport_reward.setVisible(cell.teleport is not None)
         self._unlink.setVisible(cell.teleport is not None or "teleport" in mixed)
+        self._show_item(cell.holds, is_mixed=not mixed.isdisjoint(ITEMS))
         self.icy.setChecked(cell.slip is not None or "slip" in mixed)
         for widget in (self.slip, self.slip.presets):
             widget.setVisible(self.icy.isChecked())
         self.slip.show_slip(cell.slip or ICE)
+
+    def _show_item(self, item: Item | None, is_mixed: bool) -> None:
+        is_a_coin = item is not None and item.kind == "coin" and not is_mixed
+        self.item.choose("mixed" if is_mixed else _COIN if is_a_coin else item)
+        self.coin.show_value(item.amount if item and is_a_coin else None)
+        self.coin.setVisible(is_a_coin)
+
+    def _set_item(self, item: Item | None) -> None:
+        document, box = self._lab.document, self._lab.stage.selection
+        is_as_it_was = item is _COIN and self._cell.coin is not None  # choosing "Coin" again keeps its amount
+        if (world := document.grid) and box and not is_as_it_was:
+            with document.refusing():
+                document.edit("set cell item", put_item(world, box, item) if item else remove_items(world, box))
+        self.refresh()
 
     def _number(self, setting: str, name: str, tip: str, bounds: tuple[float, float]) -> NumberField:
         return NumberField(

@@ -31,6 +31,7 @@ class Banner(QWidget):
         lab.document.noticed.connect(self._notify)
         lab.document.replaced.connect(self._forget)
         lab.document.arrived.connect(self._forget)
+        lab.solver.worker.failed.connect(self._forget)  # why there are no values must not wait behind a notice
         lab.stage.changed.connect(self._show)
 
     def show_remarks(self, are_wanted: bool) -> None:

@@ -40,7 +40,7 @@ class Status(QStatusBar):
         if solver.study:
             sizes.append(counted(int(solver.study.problem.mdp.exists.sum()), "state"))
         self.size_label.setText(", ".join(sizes))
-        text = ""
+        text = solver.trouble.partition(". ")[2]  # what to do about it, which the banner may have no room for
         if display.start_value is not None and not solver.overdue:
             text = _start_in_words(display.start_value, display.best_start_value, display.view.notation)
         self.start.say(text)

@@ -5,10 +5,11 @@ from fractions import Fraction
 import numpy as np
 
 from ..basics.notation import PLAIN, Notation
-from ..basics.numbers import MINUS, exact_text, quoted, short
+from ..basics.numbers import MINUS, counted, exact_text, quoted, short
 from ..mdp.movement import SLIP_WORDS
 from ..policies.solution import Solution
 from ..world import AnyWorld, Cell, Kind, PolicyChoice, PolicyKind, Position, Slip, TableWorld, Transition, World
+from ..world.cells import MARKS
 from ..world.chances import Chance, as_typed
 from ..world.edits import mask_of
 from ..world.kinds import CLIFFS, GROUND, KINDS, TERMINAL, UNOCCUPIED, WALKABLE, among, nouns
@@ -34,7 +35,37 @@ _PAID_ON = {
 def rules_in_words(world: AnyWorld, notation: Notation = PLAIN, in_full: bool = False) -> list[str]:
     """`in_full` has each transition of a table, whose graph may have no room for them all."""
     rules = _grid_rules(world, notation) if isinstance(world, World) else _table_rules(world, in_full)
-    return [f"The discount is γ = {_text(world.gamma)}.", *rules]
+    return [f"The discount is γ = {_text(world.gamma)}.", *_about_the_horizon(world), *rules]
+
+
+def _about_the_horizon(world: AnyWorld) -> list[str]:
+    if world.horizon is None:
+        return []
+    steps = counted(world.horizon, "step")
+    has_exits = isinstance(world, World) and world.cells.uses("exit")
+    return [
+        f"The episode ends after {steps} at the latest, and nothing is paid after that. "
+        f"The agent knows how many steps are left.{' An exit takes one.' if has_exits else ''}"
+    ]
+
+
+def _about_items(world: World) -> list[str]:
+    """Where each lies is among the rules of single cells."""
+    uses, lines = world.cells.uses, []
+    if uses("coin"):
+        lines.append(
+            "A coin pays its amount on top of the reward of the first move that stops on it, and is then gone."
+            + (" So does a toll, whose amount is negative." if (world.cells.columns.coin < 0).any() else "")
+        )
+    if uses("key"):
+        lines.append("A key is taken by stopping on it, and is kept.")
+    if uses("door"):
+        lines.append("A door is a wall until the agent holds a key of its colour, and is floor from then on.")
+    if world.has(*CLIFFS) and (uses("coin") or uses("key")):
+        lines.append("A fall from a cliff keeps what has been taken.")
+    if world.boxes and world.has_items:
+        lines.append("A box can be pushed onto a coin or a key, which stays under it, but not into a locked door.")
+    return lines
 
 
 def policy_in_words(solution: Solution, notation: Notation = PLAIN) -> list[str]:
@@ -87,7 +118,8 @@ def _grid_rules(world: World, notation: Notation) -> list[str]:
     up, right, down, left = map(notation.direction, ("up", "right", "down", "left"))
     ways = f"{up}, {right}, {down} or {left}" + (", or diagonally" if world.moves == 8 else "")
     bump = f", and that pays {_text(world.rewards.bump)} more" if world.rewards.bump else ""
-    starts = "S" if world.has(Kind.START) else f"any {nouns(GROUND, 'or')} cell, all alike"
+    bare = " that holds nothing" if world.has_items else ""
+    starts = "S" if world.has(Kind.START) else f"any {nouns(GROUND, 'or')} cell{bare}, all alike"
     lines = [
         f"The agent tries to move {ways}. Chances: {_slip(world.slip)}.",
         f"A wall or the edge stops it{bump}.",
@@ -103,6 +135,7 @@ def _grid_rules(world: World, notation: Notation) -> list[str]:
             f"Walking into a box pushes it, if there is room. "
             f"The move that fills the last target (corner marks) pays {_text(world.rewards.goal)}, and ends it."
         )
+    lines += _about_items(world)
     if world.shaping.kind in _SHAPING:
         lines.append(_SHAPING[world.shaping.kind].format(bonus=_text(world.shaping.bonus)))
         lines.append("Distance is the fewest moves that it would take with no walls and no slip.")
@@ -146,6 +179,10 @@ def _cell_rules(world: World, cell: Cell, notation: Notation) -> list[str]:
     rules = []
     if cell.reward is not None:
         rules.append(f"the reward is {_text(cell.reward)} instead")
+    if cell.coin is not None:
+        rules.append(f"a {'toll' if cell.coin < 0 else 'coin'} of {_text(cell.coin)}")
+    elif item := cell.holds:
+        rules.append(f"a {item} ({MARKS[item.colour]})")
     if cell.slip:
         rules.append(f"the chances from here are {_slip(cell.slip)}")
     if cell.wind and any(cell.wind):

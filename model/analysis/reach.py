@@ -57,6 +57,17 @@ def reach_of(mdp: MDP, table: Floats) -> Reach:
     )
 
 
+def fewest_steps_to_win(mdp: MDP, state: int) -> int | None:
+    """With the best of luck; `None` if no goal or exit can be reached."""
+    from ..solvers.graph import UNREACHED, Predecessors, unreached
+    from ..solvers.sparse_model import SparseModel
+
+    model = SparseModel.of(mdp)
+    steps = unreached(model.size)
+    Predecessors(model, model.offered).search_back(np.flatnonzero(_can_win_at_once(mdp)), steps, seed_distance=1)
+    return None if steps[state] == UNREACHED else int(steps[state])
+
+
 def _can_win_at_once(mdp: MDP) -> Bools:
     """The states with an outcome that reaches a goal or takes an exit."""
     outcomes = np.flatnonzero(mdp.tags & (Tag.GOAL | Tag.EXIT).value)

@@ -67,6 +67,13 @@ def whole(theme: Theme, font: Font, item: Item) -> Drawing:
     return (centred(coin(theme, font, item.amount), MIDDLE, 60),)
 
 
+def swatch(theme: Theme, font: Font, item: Item) -> Drawing:
+    """As large as will fit, for the palette and for tiny cells."""
+    if item.kind == "coin":
+        return coin(theme, font, item.amount)
+    return (centred(whole(theme, font, item), MIDDLE, 125 if item.kind == "key" else 100),)
+
+
 @lru_cache(maxsize=512)
 def small(theme: Theme, font: Font, item: Item, centre: Point, side: float) -> Drawing:
     """The same, in a corner of a cell that has figures."""
@@ -86,11 +93,12 @@ def ghost(theme: Theme, item: Item, centre: Point, side: float) -> Drawing:
 
 
 @lru_cache
-def doorway(theme: Theme, colour: str) -> Drawing:
+def doorway(theme: Theme, colour: str, among_q: bool) -> Drawing:
     """An open door: its frame, which leaves the number and the arrows their room."""
     face = theme.line if theme.black_and_white else _PAINTS[colour].face(theme)
-    frame = _arch(Rect(6, 5, 88, 90), rise=34)
-    return Line(frame, Pen(_PAINTS[colour].edge(theme), 6, 0.35)), Line(frame, Pen(face, 4))
+    frame = _arch(Rect(3.5, 3.5, 93, 93), rise=16) if among_q else _arch(Rect(6, 5, 88, 90), rise=34)
+    width = 2.5 if among_q else 4
+    return Line(frame, Pen(_PAINTS[colour].edge(theme), width + 2, 0.35)), Line(frame, Pen(face, width))
 
 
 @lru_cache

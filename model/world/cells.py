@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, ItemsView, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,17 @@ class Item(NamedTuple):
     kind: str  # one of `ITEMS`
     amount: float = 0
     colour: str = ""
+
+    @classmethod
+    def of(cls, kind: str, value: object) -> "Item":
+        """From its setting in a cell, such as "key" and "red"."""
+        if kind != "coin":
+            _check_colour(kind, value)
+            return cls(kind, colour=str(value))
+        if isinstance(value, bool) or not isinstance(value, Real):
+            raise InputError(f"coin is {quoted(value)}; it must be a number")
+        check_reward("coin", float(value))
+        return cls(kind, float(value))
 
     @property
     def letter(self) -> str:
@@ -71,8 +83,8 @@ class Cell:
         if self.coin is not None:
             check_reward("coin", self.coin)
         for name, colour in (("key", self.key), ("door", self.door)):
-            if colour is not None and colour not in COLOURS:
-                raise InputError(f"{name} is {quoted(colour)}; it must be one of the colours {', '.join(COLOURS)}")
+            if colour is not None:
+                _check_colour(name, colour)
         if len(items := [name for name in ITEMS if getattr(self, name) is not None]) > 1:
             raise InputError(f"a cell holds one coin, key or door, and this has a {' and a '.join(items)}")
 
@@ -238,6 +250,11 @@ class Cells(Mapping[Position, Cell]):
     def _refuse(self, faulty: Bools, cause: str) -> None:
         if faulty.any():
             raise InputError(f"cells, at {list(list(self)[int(faulty.argmax())])}: {cause}")
+
+
+def _check_colour(setting: str, colour: object) -> None:
+    if colour not in COLOURS:
+        raise InputError(f"{setting} is {quoted(colour)}; it must be one of the colours {', '.join(COLOURS)}")
 
 
 def _pairs(pairs: list[Position]) -> Ints:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..basics.arrays import Letters
 from .cells import PLAIN, Cell, Cells, Teleport
-from .edits import Edited, set_pieces, teleports_removed, with_cells
+from .edits import Edited, items_removed, set_pieces, teleports_removed, with_cells
 from .geometry import DIRECTIONS, GLYPHS, Box, Position
 from .grid import STANDS_ON, World
 from .kinds import Kind
@@ -106,7 +106,8 @@ def move(world: World, box: Box, corner: Position, turn: Turn | None = None) -> 
     lifted = world.grid.copy()
     lifted[box.slices] = Kind.FLOOR
     left = {at: PLAIN for at in world.cells if box.holds(at)}
-    grid, settings, lost = _overlaid(world.replace(grid=lifted, cells=world.cells.updated(left)), clip, corner)
+    emptied = world.replace(grid=lifted, cells=world.cells.updated(left))
+    grid, settings, lost = _overlaid(emptied, clip, corner)
     followers = {}
     for at, cell in world.cells.items():
         if cell.teleport and box.holds(cell.teleport.to) and at not in left and at not in settings:
@@ -115,8 +116,8 @@ def move(world: World, box: Box, corner: Position, turn: Turn | None = None) -> 
             if not world.contains(to):
                 lost.append(at)
     for key in STANDS_ON:
-        world = set_pieces(world, box, key, present=False).world
-    edited = with_cells(without_policies_in(world, box), grid, left | settings | followers)
+        emptied = set_pieces(emptied, box, key, present=False).world
+    edited = with_cells(without_policies_in(emptied, box), grid, settings | followers)
     return Edited(_with_pieces(edited.world, clip, corner), edited.notice or teleports_removed(world, lost))
 
 
@@ -145,7 +146,9 @@ def resize(world: World, shape: Position, anchor: tuple[float, float] = (0, 0)) 
         new[kept.top + down : kept.bottom + down + 1, kept.left + across : kept.right + across + 1] = old[kept.slices]
         return new
 
-    return _placed(world, reframed(world.grid, Kind.FLOOR), _shifting(down, across), reframed)
+    resized, notice = _placed(world, reframed(world.grid, Kind.FLOOR), _shifting(down, across), reframed)
+    cropped = [at for at, cell in world.cells.items() if cell.item and not kept.holds(at)]
+    return Edited(resized, f"{notice} {items_removed(world, cropped)}".strip())
 
 
 def offset_for(old: Position, new: Position, anchor: tuple[float, float]) -> Position:

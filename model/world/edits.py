@@ -1,5 +1,6 @@
 """Painting: pure edits that cannot make an invalid world."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,7 +9,8 @@ import numpy as np
 
 from ..basics.arrays import Bools, Letters
 from ..basics.errors import InputError
-from .cells import PLAIN, SETTINGS, TAKES, Cell
+from ..basics.numbers import counted
+from .cells import ITEMS, PLAIN, SETTINGS, TAKES, Cell
 from .geometry import Box, Position, positions
 from .grid import STANDS_ON, World
 from .kinds import GROUND, Kind, among, nouns
@@ -68,11 +70,17 @@ def flood(world: World, at: Position) -> Bools:
 
 
 def paint(world: World, region: Region, kind: Kind) -> Edited:
-    """Change the kind of some cells. They lose their own reward, and whatever the new kind does not take."""
-    changed = mask_of(world, region) & (world.grid != kind.value)
-    if not changed.any():
-        return Edited(world)
+    """Change the kind of some cells. They lose their own reward, and whatever the new kind does not take.
+
+    Floor also sweeps away a coin, key or door, or painting it over a door would do nothing.
+    """
+    mask = mask_of(world, region)
+    changed = mask & (world.grid != kind.value)
     settings = {at: replace(world.cells[at], reward=None).fitted_to(kind) for at in _entries(world, changed)}
+    if kind is Kind.FLOOR:
+        settings |= {at: _emptied(settings.get(at, world.cells[at])) for at in _items_in(world, mask)}
+    if not (settings or changed.any()):
+        return Edited(world)
     return with_cells(world, _filled(world, changed, kind), settings)
 
 
@@ -81,11 +89,14 @@ def erase(world: World, region: Region) -> Edited:
     mask = mask_of(world, region)
     for key in STANDS_ON:
         world = set_pieces(world, mask, key, present=False).world
-    return with_cells(world, _filled(world, mask, Kind.FLOOR), dict.fromkeys(_entries(world, mask), PLAIN))
+    world = world.replace(cells=world.cells.updated(dict.fromkeys(_entries(world, mask), PLAIN)))
+    return with_cells(world, _filled(world, mask, Kind.FLOOR), {})
 
 
 def set_cells(world: World, region: Region, **settings: Any) -> Edited:
     """Give settings such as `wind=(-1, 0)` to those cells that take them; `None` clears one."""
+    if (teleport := settings.get("teleport")) and (item := world.cells.at(teleport.to).item):
+        return Edited(world, f"A teleport cannot land on a {item}.")
     mask = mask_of(world, region) & among(world.grid, [k for k in Kind if settings.keys() <= set(TAKES[k])])
     changes: dict[Position, Cell] = {}
     if (fresh := Cell(**settings)) != PLAIN:
@@ -96,7 +107,7 @@ def set_cells(world: World, region: Region, **settings: Any) -> Edited:
 
 
 def set_pieces(world: World, region: Region, key: str, present: bool = True) -> Edited:
-    """Put "boxes" or "targets" on those cells that can hold them, or take them off."""
+    """Put "boxes" or "targets" on those cells that can hold them, or take them off. A box replaces an item."""
     mask, old = mask_of(world, region), getattr(world, key)
     if not present:
         return Edited(world.replace(**{key: tuple(at for at in old if not mask[at])}))
@@ -105,7 +116,9 @@ def set_pieces(world: World, region: Region, key: str, present: bool = True) -> 
         return Edited(world, f"{key.capitalize()} stand only on {nouns(GROUND, 'and')}.")
     enough_to_be_refused = 2 * MAX_BOXES + 1
     fresh = [at for at in positions(np.argwhere(mask)[:enough_to_be_refused]) if at not in old]
-    return Edited(world.replace(**{key: (*old, *fresh)}))
+    covered = _items_in(world, mask) if key == "boxes" else []
+    cells = world.cells.updated({at: _emptied(world.cells[at]) for at in covered})
+    return Edited(world.replace(cells=cells, **{key: (*old, *fresh)}), items_removed(world, covered))
 
 
 def shared_settings(world: World, box: Box) -> tuple[set[Kind], Cell, set[str]]:
@@ -124,12 +137,25 @@ def shared_settings(world: World, box: Box) -> tuple[set[Kind], Cell, set[str]]:
 
 
 def with_cells(world: World, grid: Letters, settings: dict[Position, Cell]) -> Edited:
-    """Put in a grid of the same size and some settings, and remove teleports that lose their target."""
+    """Put in a grid of the same size and some settings, and remove the teleports and boxes that lose their place."""
     cells = world.cells.updated(settings)
-    stranded = positions(cells.columns.at[cells.stranded(grid)])
+    stranded = positions(cells.columns.at[cells.stranded(grid) | cells.aimed_at_items(grid.shape[1])])
     cells = cells.updated({at: replace(cells[at], teleport=None) for at in stranded})
     pieces = {key: tuple(at for at in getattr(world, key) if grid[at] in kinds) for key, kinds in STANDS_ON.items()}
-    return Edited(world.replace(grid=grid, cells=cells, **pieces), teleports_removed(world, stranded))
+    displaced = [at for at in pieces["boxes"] if cells.at(at).item]
+    pieces["boxes"] = tuple(at for at in pieces["boxes"] if at not in displaced)
+    lost = [at for at, cell in settings.items() if world.cells.at(at).item not in (None, cell.item)]
+    notices = [teleports_removed(world, stranded), items_removed(world, lost)]
+    if displaced:
+        notices.append(f"Removed the {'box that was' if len(displaced) == 1 else 'boxes that were'} in the way.")
+    return Edited(world.replace(grid=grid, cells=cells, **pieces), " ".join(filter(None, notices)))
+
+
+def items_removed(world: World, places: list[Position]) -> str:
+    if len(places) == 1:
+        return f"Removed the {world.cells[places[0]].holds} at {world.label(places[0])}."
+    counts = Counter(str(world.cells[at].item) for at in places)
+    return f"Removed {', '.join(counted(count, kind) for kind, count in counts.items())}." if places else ""
 
 
 def teleports_removed(world: World, sources: list[Position]) -> str:
@@ -142,6 +168,15 @@ def _filled(world: World, mask: Bools, kind: Kind) -> Letters:
     grid = world.grid.copy()
     np.copyto(grid, kind.value, where=mask)
     return grid
+
+
+def _emptied(cell: Cell) -> Cell:
+    return replace(cell, **dict.fromkeys(ITEMS))
+
+
+def _items_in(world: World, mask: Bools) -> list[Position]:
+    at = world.cells.columns.at[world.cells.columns.has_item]
+    return positions(at[mask[tuple(at.T)]])
 
 
 def _entries(world: World, mask: Bools) -> list[Position]:

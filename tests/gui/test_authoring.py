@@ -25,6 +25,7 @@ def test_rebuild_teleport_grid(teacher):
     teacher.press("Ctrl+A", "Delete", "Escape")
     teacher.type("Bump reward", -1)
     teacher.click("More paints")
+    teacher.click(" Teleport")
     for reward, source, target in [(10, (0, 1), (4, 1)), (5, (0, 3), (2, 3))]:
         teacher.type("Teleport brush reward", reward)
         teacher.drag(source, (1, 2), target)

@@ -39,7 +39,7 @@ from PySide6.QtWidgets import (
 from .teacher import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, Teacher, wait_until
 
 KEYS = [
-    *"123456BRFEISAVPQWTLHXYZCNDJM.,",
+    *"123456789BRFEISAVPQWTLHXYZCNDJM.,",
     *["Space", "Up", "Down", "Left", "Right", "Shift+Right", "Alt+Down", "Return", "Escape", "Delete", "Tab"],
     *[f"Ctrl+{key}" for key in "ZZZZYCXVAR0=-1234567"],
     *["Ctrl+Shift+R", "Ctrl+Shift+C", "Ctrl+T"],
@@ -86,7 +86,7 @@ class RandomUser(Teacher):
 
     def act(self):
         acts = {self._stroke: 25, self._key: 30, self._click: 14, self._type: 8, self._choose: 6, self._slide: 5}
-        acts |= {self._switch_tab: 5, self._wheel: 2, self._point_in_panel: 4, self._resize: 0.3}
+        acts |= {self._switch_tab: 5, self._wheel: 2, self._point_in_panel: 4, self._resize: 0.3, self._horizon: 1}
         self.rng.choices(list(acts), list(acts.values()))[0](self.window)
         QApplication.processEvents()
         if self.rng.random() < 0.2:
@@ -136,7 +136,7 @@ class RandomUser(Teacher):
         button, modifiers = self.rng.choice([LEFT] * 6 + [RIGHT, MIDDLE]), self.rng.choice([PLAIN] * 5 + [SHIFT])
         view.setFocus()
         if window.toolbox.tool is window.toolbox.inspect and self.rng.random() < 0.6:
-            QTest.keyClick(view, self.rng.choice("123456"))
+            QTest.keyClick(view, self.rng.choice("123456123456789"))
         QTest.mousePress(view, button, modifiers, at := self._somewhere(view))
         for _ in range(self.rng.randrange(4)):
             at += QPoint(self.rng.randint(-120, 120), self.rng.randint(-120, 120))
@@ -176,6 +176,11 @@ class RandomUser(Teacher):
                 self.move(slider, self._somewhere(slider), LEFT)
                 QApplication.processEvents()
             QTest.mouseRelease(slider, LEFT)
+
+    def _horizon(self, window):
+        control = window.parameters.horizon
+        if control.isVisible() and control.isEnabled():
+            self.rng.choice([self._click, self._click, self._type, self._slide])(control)
 
     def _switch_tab(self, window):
         if bar := self._any(QTabBar, window):

@@ -1,4 +1,4 @@
-"""What the painting tools put down: a kind of cell, or a setting."""
+"""What the painting tools put down: a kind of cell, a setting, or something that stands on it."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -9,7 +9,9 @@ from PySide6.QtGui import QPainter
 from ....model.basics.numbers import short
 from ....model.picture.colours import Theme
 from ....model.world import Kind, Position, Slip, World
+from ....model.world.cells import Item
 from ....model.world.edits import Edited, Region, erase, paint, set_cells, set_pieces
+from ....model.world.item_edits import put_item, remove_items
 from .. import art, pens
 from ..surface import Drawing
 
@@ -45,6 +47,10 @@ def piece_ink(name: str, key: str) -> Ink:
         lambda world, region: set_pieces(world, region, key, present=False),
         *((art.crate, (False,)) if key == "boxes" else (art.target, ())),
     )
+
+
+def item_ink(item: Item) -> Ink:
+    return Ink(item.kind, lambda world, region: put_item(world, region, item), remove_items, art.item, (item,))
 
 
 def _swatch(painter: QPainter, theme: Theme, setting: str, value: float | Position | Slip | None) -> None:

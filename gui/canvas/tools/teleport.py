@@ -34,7 +34,9 @@ class TeleportTool(Tool):
 
     def release(self) -> None:
         if self.before and self.before == self.lab.document.world and self.before.kind(self.anchor) in WALKABLE:
-            self.lab.notify("Drag from the teleport's source to its target, which cannot be a wall or a cliff.")
+            self.lab.notify(
+                "Drag from the teleport's source to its target: not a wall, a cliff, a coin, a key or a door."
+            )
 
     def preview(self, surface: Surface, pointer: Pointer) -> None:
         surface.stamp([pointer.cell], art.portal)

@@ -14,6 +14,7 @@ from ..shapes import Pixels, Raster, Shape, Stamps
 from ..sheet import DRAWINGS_FROM, NAMES_FROM, Sheet, grouped
 
 _MOST_ENLARGED = 60
+_ENLARGED = 14  # pixels
 _TINTED = (Item("coin", 1), Item("coin", -1), *(Item("key", colour=colour) for colour in COLOURS))
 
 
@@ -32,7 +33,7 @@ def shapes(sheet: Sheet) -> Iterator[Shape]:
             yield sheet.stamps(shared, items.small(theme, sheet.font, item, *corner))
         spent = [at for at in cells if at not in sheet.untouched]
         if spent and item.kind == "door":
-            yield sheet.stamps(spent, items.doorway(theme, item.colour))
+            yield sheet.stamps(spent, items.doorway(theme, item.colour, sheet.shows_q))
         if spent and has_room:  # but not under the agent, whose number goes down there
             yield sheet.stamps([at for at in spent if not sheet.aside.get(at)], items.ghost(theme, item, *corner))
 
@@ -53,11 +54,10 @@ def _on_tiny_cells(sheet: Sheet) -> Iterator[Shape]:
     if np.count_nonzero(shown) > _MOST_ENLARGED:
         yield Raster(sheet.placement.span(box), _tints(sheet, shown), Rect(0, 0, box.shape[1], box.shape[0]))
         return
-    half = Point(DRAWINGS_FROM, DRAWINGS_FROM) * 0.5
     for row, column in columns.at[shown].tolist():
         if item := sheet.world.cells[row, column].holds:
-            corner = sheet.placement.point((row, column)) - half
-            yield Stamps(items.whole(sheet.theme, sheet.font, item), DRAWINGS_FROM, [corner])
+            corner = sheet.placement.point((row, column)) - Point(_ENLARGED, _ENLARGED) * 0.5
+            yield Stamps(items.swatch(sheet.theme, sheet.font, item), _ENLARGED, [corner])
 
 
 def _tints(sheet: Sheet, shown: Bools) -> Pixels:

@@ -52,6 +52,10 @@ def main() -> None:
     worlds = [lab.load(name) for name in gallery()]
     worlds += [generate(60, 60, 1).replace(gamma=gamma) for generate in GENERATORS.values() for gamma in (0.99, 1.0)]
     worlds.append(lab.change(lab.load("pond"), shaping={"kind": "potential", "bonus": 1}))
+    items = [{"at": [0, 1], "key": "red"}, {"at": [0, 2], "door": "red"}, {"at": [1, 1], "coin": 2}]
+    with_items = lab.make(["S..G", "..#H"], cells=items, slip={"forward": 0.8, "left": 0.2})
+    worlds += [with_items, with_items.replace(gamma=1.0)]
+    worlds += [world.replace(horizon=6) for world in (with_items, lab.load("pond"), lab.load("maximisation-bias"))]
     with tempfile.TemporaryDirectory() as folder:
         for world in worlds:
             work_through(world, Path(folder))
