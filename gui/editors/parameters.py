@@ -85,7 +85,16 @@ class Parameters(QWidget):
         self._table_only = TableParameters(lab)
         discount = row(label("Discount γ", "heading"), self.gamma_slider, self.gamma, spacing=8)
         self.setLayout(
-            column(self._grid_only, self._table_only, discount, self.horizon, self.more, STRETCH, spacing=3, margins=(12, 8, 12, 2))
+            column(
+                self._grid_only,
+                self._table_only,
+                discount,
+                self.horizon,
+                self.more,
+                STRETCH,
+                spacing=3,
+                margins=(12, 8, 12, 2),
+            )
         )
         document.changed.connect(self._show)
         document.replaced.connect(self._fold)

@@ -17,6 +17,7 @@ from ...model.picture.colours import BLACK_AND_WHITE as INK
 from ...model.picture.graph_parts import MOST_STATES
 from ...model.picture.scene import Marks, Overlay, Scene
 from ...model.policies.solution import policy_phrase
+from ...model.world.layer import BEGINNING
 from ..canvas import pens
 from .pages import to_bytes
 from .pictures import Picture
@@ -87,9 +88,13 @@ def _questions(study: Study, key: Scene, answers: bool) -> Iterator[str]:
     place, value = study.world.place_noun, study.solution.start_value
     policy = f"the {policy_phrase(study.solution.policy_name)}"
     drawn = ", with the boxes as drawn" if study.problem.states.boxes(None) else ""
+    if beginning := BEGINNING.in_words(study.world):
+        drawn += f"{',' if drawn else ', with'} {beginning}"
     symbol = key.notation.v("π" if study.loss else "*")
     rounding = counted(key.decimals, "decimal") if key.decimals else "the nearest whole number"
     yield f"1. Write in each {place} its value {symbol} under {policy}, to {rounding}{drawn}."
+    if key.grid and key.grid.has_items:
+        yield "     Leave out any cell that the agent cannot be in while it has taken nothing."
     if study.loss:
         yield f"2. From which {place}s could another policy do better?"
     else:
@@ -121,8 +126,9 @@ def _improvable_in_words(study: Study, key: Scene) -> str:
 def _optimal_in_words(study: Study, key: Scene) -> str:
     if key.grid:
         return "Of actions that tie (faint), any is right if the policy as a whole still finishes."
-    name, best_actions = study.problem.states.name, study.solution.best_actions
-    return "; ".join(f"{name(state)}: {' or '.join(best)}" for state, best in enumerate(best_actions) if best)
+    name = study.problem.states.place_name
+    states = zip(study.problem.states.layout().tolist(), study.solution.best_actions, strict=True)
+    return "; ".join(f"{name(state)}: {' or '.join(best)}" for state, best in states if best)
 
 
 def _height(text: str, width: float) -> float:

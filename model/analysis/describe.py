@@ -4,8 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..basics.arrays import Floats
 from ..basics.notation import PLAIN, Notation
 from ..basics.numbers import MINUS, counted, exact_text, quoted, short
+from ..mdp import Problem
 from ..mdp.movement import SLIP_WORDS
 from ..policies.solution import Solution
 from ..world import AnyWorld, Cell, Kind, PolicyChoice, PolicyKind, Position, Slip, TableWorld, Transition, World
@@ -74,11 +76,30 @@ def policy_in_words(solution: Solution, notation: Notation = PLAIN) -> list[str]
     if choice.kind in _RANDOM_POLICIES:
         return [_RANDOM_POLICIES[choice.kind].format(parameter=_text(choice.parameter or 0), q=notation.q("*"))]
     states_by_rule: dict[str, list[str]] = {}
-    for state in np.flatnonzero(np.count_nonzero(table, axis=1) > 1).tolist():
+    for state, name in _not_told_by_arrows(problem, table).items():
         chances = zip(problem.action_names(notation), table[state].tolist(), strict=True)
         rule = ", ".join(f"{action} {_chance_text(chance)}" for action, chance in chances if chance)
-        states_by_rule.setdefault(rule, []).append(" ".join(problem.mention(state).split()))
+        states_by_rule.setdefault(rule, []).append(" ".join(name.split()))
     return [f"The policy's chances in {', '.join(states)}: {rule}." for rule, states in states_by_rule.items()]
+
+
+def _not_told_by_arrows(problem: Problem, table: Floats) -> dict[int, str]:
+    """With their names: the states where the policy mixes actions, or that have no arrow at the beginning."""
+    states, is_mixed = problem.states, np.count_nonzero(table, axis=1) > 1
+    if not (problem.world.remembers and isinstance(problem.world, World)):
+        return {state: problem.mention(state) for state in np.flatnonzero(is_mixed).tolist()}
+    choosing, places, layout = (
+        np.flatnonzero(states.has_a_choice(problem.mdp)),
+        states.places(),
+        states.layout().ravel(),
+    )
+    _, firsts, of_its_place = np.unique(places[choosing], return_index=True, return_inverse=True)
+    if np.array_equal(table[choosing], table[choosing[firsts]][of_its_place]):  # it goes by the cell alone
+        one_a_cell = choosing[firsts].tolist()
+        return {state: states.place_name(state) for state in one_a_cell if is_mixed[state] or layout[places[state]] < 0}
+    drawn = layout[places[choosing]]
+    differs = (drawn < 0) | (table[choosing] != table[drawn]).any(axis=1)
+    return {state: states.name(state) for state in choosing[differs | is_mixed[choosing]].tolist()}
 
 
 def _table_rules(world: TableWorld, in_full: bool) -> list[str]:
