@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .analysis.cell_only import check_something_is_hidden
 from .analysis.changing_world import changing_task, check_ends
 from .analysis.comparison import Comparison, compare_studies
 from .analysis.distribution import Flow, by_place, checked_time
@@ -158,6 +159,7 @@ def learn(
     actions: Sequence[str] | None = None,
     preferences: Mapping[tuple[Position | str, str], float] | None = None,
     changes: Mapping[int, AnyWorld] | None = None,
+    cell_only: bool = False,
     checkpoints: int = 0,
     progress: Progress = unwatched,
     **settings: Any,
@@ -166,10 +168,11 @@ def learn(
 
     `preferences` are the θ that a policy gradient starts from, such as `{((0, 0), "right"): 2}`.
     `changes` has the worlds to go on in, by the episodes before each, or with `timesteps` by the time steps.
+    With `cell_only` it sees nothing of what the world remembers, such as a key or the steps left.
     """
     from .notebook.results import TrainingInWorld
 
-    chosen = Settings(algorithm_named(algorithm), **settings)
+    chosen = Settings(algorithm_named(algorithm), **settings).seeing_only_its_cell(cell_only)
     studies, ends = _worlds_of_run(world, changes or {}, chosen, lambda problem: _policy_on(problem, policy, actions))
     chosen = chosen.preferring(checked_preferences(studies[0].problem, preferences or {}))
     training = train(changing_task(studies, ends, chosen), chosen, progress, checkpoints)
@@ -185,6 +188,7 @@ def tune(
     policy: AnyPolicy = "optimal",
     actions: Sequence[str] | None = None,
     changes: Mapping[int, AnyWorld] | None = None,
+    cell_only: bool = False,
     progress: Progress = unwatched,
     **settings: Any,
 ) -> Tuning:
@@ -196,6 +200,7 @@ def tune(
         raise InputError("give one or two settings as lists of values, such as alpha=[0.1, 0.5]")
     along, *family = (Varied(*given) for given in lists.items())
     chosen = Settings(algorithm_named(algorithm), **{name: settings[name] for name in settings.keys() - lists})
+    chosen = chosen.seeing_only_its_cell(cell_only)
     studies, ends = _worlds_of_run(world, changes or {}, chosen, lambda problem: _policy_on(problem, policy, actions))
     trial = Trial(along, family[0] if family else None, measure, last)
     return TuningInNotebook(**vars(run_trial(changing_task(studies, ends, chosen), chosen, trial, progress)))
@@ -210,6 +215,7 @@ def _worlds_of_run(
     ends = [When(after, settings.duration.in_steps) for after in sorted(changes)]
     check_ends(ends, settings)
     problems = [build(world), *(build(changes[end.after]) for end in ends)]
+    check_something_is_hidden(settings, [problem.world for problem in problems])
     return [study_of(problem, policy_on(problem), unwatched) for problem in problems], ends
 
 

@@ -30,7 +30,7 @@ class LearnTab(Tab[LearnSettings, None]):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self.learner = LearnerFields(self.settings)
+        self.learner = LearnerFields(self.settings, lab.document)
         self._modes: dict[LearnMode, tuple[str, Tab[LearnSettings, Any]]] = {}
         self.training = self._add("train", "Train and watch", TrainingMode(lab))
         self.driving = self._add("drive", "Drive it", DrivingMode(lab))

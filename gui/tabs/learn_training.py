@@ -275,5 +275,5 @@ class TrainingMode(Experiment[LearnSettings, Curves]):
         if learned := self.learned:
             figures = learned.preview.figures
             with self.lab.document.refusing():
-                own = as_own(figures.problem, figures.table, learned.settings.algorithm.label)
+                own = as_own(figures.problem, figures.table, learned.settings.label)
                 self.lab.document.edit("keep learned policy", add_policy(self.lab.document.world, own))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Slot
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
@@ -9,6 +10,7 @@ from ...model.learning import Algorithm, Setting, all_algorithms, all_settings
 from ...model.learning.setting import DECAY, INITIAL, OF_EVERY_TRAINING, SEED, TIMESTEPS
 from ...model.view.learner_choice import by_purpose, for_another, matters, symbol_of
 from ...model.view.settings import LearnSettings
+from ..document import Document
 from ..view_state import ViewPart
 from ..widgets.basics import STRETCH, Button, Choice, holding, label, row
 from ..widgets.number_field import NumberField
@@ -18,9 +20,9 @@ _RARE = (TIMESTEPS, DECAY, INITIAL, SEED)  # while they have their defaults, the
 
 
 class LearnerFields(QWidget):
-    def __init__(self, view: ViewPart[LearnSettings]) -> None:
+    def __init__(self, view: ViewPart[LearnSettings], document: Document) -> None:
         super().__init__()
-        self._view = view
+        self._view, self._document = view, document
         self.algorithm = _learner_choice().on_choice(self._choose)
         self.fields: dict[str, NumberField] = {}
         self.symbols: dict[Setting, QLabel] = {}
@@ -30,9 +32,12 @@ class LearnerFields(QWidget):
             symbol = self.symbols[setting] = label(setting.symbol, "muted")
             self._labelled[setting.name] = holding(row(4, symbol, field, spacing=3))
         self.more = Button("More", "Show the settings that are folded away", self._show, role="fold").checkable()
-        self.setLayout(row(self.algorithm, *self._labelled.values(), self.more, STRETCH, spacing=4))
+        hint = "The learner sees only where it is: not what it has taken, the steps left or the boxes"
+        self.cell_only = Button("Cell only", hint, self._set_cell_only).checkable()
+        self.setLayout(row(self.algorithm, self.cell_only, *self._labelled.values(), self.more, STRETCH, spacing=4))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # it never widens the window
         view.watch(self._show, "learner", "mode", "varied", "estimates_q")
+        document.changed.connect(self._follow_world)
         self._show()
 
     def _field_for(self, setting: Setting) -> NumberField:
@@ -57,17 +62,32 @@ class LearnerFields(QWidget):
     def _set(self, name: str, number: float | None = None) -> None:
         self._view.set(self._view.value.with_learner(self._view.value.learner.changed(**{name: number})))
 
+    def _set_cell_only(self) -> None:
+        learner = self._view.value.learner.seeing_only_its_cell(self.cell_only.isChecked())
+        self._view.set(self._view.value.with_learner(learner))
+
+    @property
+    def _offers_cell_only(self) -> bool:
+        return self._document.world.remembers and self._view.value.mode != "given"
+
+    @Slot()
+    def _follow_world(self) -> None:
+        if self.cell_only.isHidden() == self._offers_cell_only:
+            self._show()
+
     def _show(self) -> None:
-        learner = self._view.value.learner
+        learner, most_fields = self._view.value.learner, _MOST_FIELDS - self._offers_cell_only
+        self.cell_only.setVisible(self._offers_cell_only)
+        self.cell_only.setChecked(learner.cell_only)
         self.algorithm.choose(learner.algorithm)
         self.algorithm.setVisible(self._view.value.mode != "given")  # there all the methods stand side by side
         used = {name for name in self.fields if matters(name, self._view.value)}
         used -= {"episodes"} if learner.timesteps else set()
         defaults = {setting.name: setting.default for setting in learner.algorithm.accepted_settings}
         rare = [each.name for each in _RARE if each.name in used and learner.values[each.name] == defaults[each.name]]
-        folded = rare[: max(len(used) - _MOST_FIELDS, TIMESTEPS.name in rare)]
+        folded = rare[: max(len(used) - most_fields, TIMESTEPS.name in rare)]
         shown = used - set(folded)
-        takes_turns = self.more.isChecked() and len(used) > _MOST_FIELDS + 1  # there is no room for all at once
+        takes_turns = self.more.isChecked() and len(used) > most_fields + 1  # there is no room for all at once
         if self.more.isChecked():
             shown = {*folded, *used & {each.name for each in OF_EVERY_TRAINING}} if takes_turns else used
         self.more.setText("Back" if self.more.isChecked() else "More")

@@ -16,6 +16,7 @@ from ..basics.errors import InputError
 from ..learning import Settings, Task, When
 from ..learning.algorithm import Change
 from ..mdp import MDP, Problem
+from .cell_only import seeing_only, stand_ins
 from .learning_tasks import task_for
 from .study import Study
 
@@ -23,12 +24,17 @@ from .study import Study
 def changing_task(studies: Sequence[Study], ends: Sequence[When], settings: Settings) -> Task:
     """A run begins in the first world. Each but the last has one of the `ends`, counted from the run's beginning."""
     tasks = [task_for(study, settings.algorithm, settings.preferences) for study in studies]
+    hides = settings.cell_only and any(study.world.remembers for study in studies)
     if not ends:
-        return tasks[0]
+        problem = studies[0].problem
+        return seeing_only(tasks[0], stand_ins(problem.states.places(), problem.mdp.offered)) if hides else tasks[0]
     if len({type(study.world) for study in studies}) > 1:
         raise InputError("a learner cannot go on from a grid to a table, or from a table to a grid")
     numbering = _Numbering([study.problem for study in studies])
     first, *later = numbering.renumbered(tasks)
+    if hides:
+        seen_as = stand_ins(numbering.places([study.problem for study in studies]), first.mdp.offered)
+        first, *later = (seeing_only(task, seen_as) for task in (first, *later))
     changes = (
         Change(when, task, numbering.spread(world, studies[world].reach.reachable, False), numbering.heirs(world))
         for world, (when, task) in enumerate(zip(ends, later, strict=True), start=1)
@@ -79,6 +85,15 @@ class _Numbering:
             number = self._numbers[identity, offered] = self._unused.pop(identity, self.size)
             self.size = max(self.size, number + 1)
         return self._numbers[identity, offered]
+
+    def places(self, problems: Sequence[Problem]) -> Ints:
+        """A number for the place of each state, which is the same in all the worlds."""
+        numbers: dict[Hashable, int] = {}
+        places = np.full(self.size, -1)
+        for world, problem in zip(self._worlds, problems, strict=True):
+            keys = map(problem.states.key, world.states.tolist())
+            places[world.numbers] = [numbers.setdefault(key, len(numbers)) for key in keys]
+        return places
 
     def spread(self, number: int, figures: NDArray[Any], elsewhere: float, by_action: bool = False) -> NDArray[Any]:
         """One world's figures for its states, or its states and actions, in the common numbering."""

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from ..analysis.cell_only import check_something_is_hidden
 from ..analysis.changing_world import changing_task, check_ends
 from ..analysis.study import study_of
 from ..basics.errors import InputError, located
@@ -26,6 +27,8 @@ def _declare_learner(parser: ArgumentParser) -> None:
     for setting in all_settings():
         kind = int if setting.whole else number
         parser.add_argument(f"--{setting.name}", type=kind, metavar=setting.name[0].upper(), help=_help_for(setting))
+    help = "the learner sees only its cell: not what it has taken, the steps left or the boxes"
+    parser.add_argument("--cell-only", action="store_true", help=help)
     declare_policy(parser)
     parser.set_defaults(policy=None)  # so that it is known whether one was asked for
     group = parser.add_argument_group("a changing world", "Repeat these for more changes.")
@@ -54,7 +57,7 @@ def _help_for(setting: Setting) -> str:
 def _settings_of(options: Namespace) -> Settings:
     values = {setting.name: getattr(options, setting.name) for setting in all_settings()}
     given = {name: value for name, value in values.items() if value is not None}
-    return Settings(algorithm_named(options.algorithm), **given)
+    return Settings(algorithm_named(options.algorithm), **given).seeing_only_its_cell(options.cell_only)
 
 
 def _task_of(options: Namespace, settings: Settings, progress: Progress) -> tuple[Problem, Task]:
@@ -70,6 +73,7 @@ def _task_of(options: Namespace, settings: Settings, progress: Progress) -> tupl
         its_options = Namespace(**{**vars(options), "world": world, "policy": policy})
         problem = problem_of(its_options, part(its_progress, 0, 0.5))
         studies.append(study_of(problem, policy_of(its_options, problem), part(its_progress, 0.5, 1)))
+    check_something_is_hidden(settings, [study.world for study in studies])
     if options.policy is None and settings.algorithm.predicts:
         _tell_of_chosen(studies[0].problem.world.policy)
     return studies[0].problem, changing_task(studies, ends, settings)

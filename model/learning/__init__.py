@@ -3,7 +3,7 @@
 Start with `algorithms`, where each learner is a module that reads like its box in Sutton and Barto: `td0`, say, and
 then `q_learning`. They are written in the terms of these:
 
-    environment       the loops over episodes and steps, and the step itself
+    environment       the loops over episodes and steps, the step itself, and what the learner sees of the state
     policies          ε-greedy, softmax, and following a given policy
     updates           the step towards a target, and what a watcher is told of it
     algorithm         what a learner declares, and the task that it is set; `registry` finds them all

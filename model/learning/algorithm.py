@@ -47,6 +47,10 @@ class Task(NamedTuple):
     changes: tuple["Change", ...] = ()
     last_mdp: MDP | None = None
     driven: Ints | None = None  # a driver's actions, which a watched run takes in place of its own
+    # For a learner that cannot tell some states apart: by state, the one that it takes it for. `truth` is then the mean
+    # of those that look alike, and even a table that had it would be wrong by their spread.
+    seen_as: Ints | None = None
+    least_squared_error: float = 0.0
 
 
 class Change(NamedTuple):

@@ -1,6 +1,7 @@
 """The curves of some runs of a training, a row for each run. A batch is one job for one core."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,19 +82,21 @@ def play_batch(task: Task, settings: Settings, numbers: range, schedule: Schedul
         steps += run.steps
 
     returns, discounted_returns, lengths, first_mistakes, squared_errors = np.moveaxis(by_episode[:, :episodes], 2, 0)
-    errors = np.sqrt(np.maximum(squared_errors, 0) / _entries_counted(task, changed_at, episodes))
+    errors = _root_mean(squared_errors, task, changed_at)
     errors[np.isnan(errors)] = np.inf
     curves = (returns, discounted_returns, lengths, first_mistakes, errors, by_mark[:, :marks])
     return Batch(*curves, checked, changed_at, settings.duration.in_steps, steps, int(diverged.sum()), learned)
 
 
-def _entries_counted(task: Task, changed_at: Floats, episodes: int) -> Floats:
-    """Runs × episodes: how many entries of the table count towards the error, in the world where the episode ended."""
+def _root_mean(squared_errors: Floats, task: Task, changed_at: Floats) -> Floats:
+    """Runs × episodes, over the entries of the table that count in the world where the episode ended."""
+    episodes = squared_errors.shape[1]
 
-    def counted_in(truth: Floats) -> float:
-        return float(np.count_nonzero(~np.isnan(truth)) or 1)
+    def in_force(figure_of: Callable[[Task], float]) -> Floats:
+        figures = np.full((len(changed_at), episodes if task.changes else 1), figure_of(task))
+        for number, change in enumerate(task.changes):
+            figures[np.arange(episodes) >= changed_at[:, number, :1]] = figure_of(change.task)
+        return figures
 
-    counted = np.full((len(changed_at), episodes if task.changes else 1), counted_in(task.truth))
-    for number, change in enumerate(task.changes):
-        counted[np.arange(episodes) >= changed_at[:, number, :1]] = counted_in(change.task.truth)
-    return counted
+    counted = in_force(lambda each: float(np.count_nonzero(~np.isnan(each.truth)) or 1))
+    return np.sqrt((np.maximum(squared_errors, 0) + in_force(lambda each: each.least_squared_error)) / counted)

@@ -24,7 +24,8 @@ NOW = np.dtype(
     [
         ("episode", np.int64),
         ("t", np.int64),  # the steps taken in this episode
-        ("state", np.int64),
+        ("state", np.int64),  # as the learner sees it
+        ("true_state", np.int64),
         ("total_reward", np.float64),  # of this episode
         ("discounted_return", np.float64),  # of this episode
         ("discount", np.float64),  # γᵗ
@@ -95,6 +96,7 @@ class Environment(NamedTuple):
     watched: bool  # whether someone is stepping through the updates
     shown: Record  # of `updates.SHOWN`
     driven: Ints  # the actions of its driver if it has one, through all the episodes
+    seen_as: Ints  # see `Task`; empty for a learner that sees the whole state
 
 
 class Step(NamedTuple):
@@ -118,8 +120,8 @@ def next_episode(env: Environment) -> bool:
         return False
     stop_if_seen_enough(env)
     now.stream = random_stream(env.seed, now.first_episode + now.episode)
-    now.state = draw_start(env.mdp, now.stream, 0)
-    now.terminal = is_terminal(env.mdp, now.state)
+    now.true_state = draw_start(env.mdp, now.stream, 0)
+    now.state, now.terminal = _seen(env, now.true_state), is_terminal(env.mdp, now.true_state)
     now.t, now.cut_off_at, now.in_episode = 0, env.mdp.max_steps, True
     now.total_reward, now.discounted_return, now.discount = 0.0, 0.0, 1.0
     now.began_with_mistake = False
@@ -147,9 +149,9 @@ def step(env: Environment, action: int) -> Step:
     now = env.now
     t, state = now.t, now.state
     if t == 0:
-        now.began_with_mistake = env.mistakes[state, action]
-    next_state, reward, tags, _ = draw_outcome(env.mdp, now.stream, t, state, action)
-    terminal = ends_episode(tags)
+        now.began_with_mistake = env.mistakes[now.true_state, action]
+    now.true_state, reward, tags, _ = draw_outcome(env.mdp, now.stream, t, now.true_state, action)
+    next_state, terminal = _seen(env, now.true_state), ends_episode(tags)
     now.t, now.state, now.terminal = t + 1, next_state, terminal
     _count_reward(env, reward)
     now.work_left -= 1
@@ -202,6 +204,11 @@ def stop_if_seen_enough(env: Environment) -> None:
     """So a watcher finds the agent, its trajectory and its memory as the latest update left them."""
     if env.watched and env.shown.updates_left == 0:
         raise SeenEnough
+
+
+@helper
+def _seen(env: Environment, state: int) -> int:
+    return int(env.seen_as[state]) if len(env.seen_as) else state
 
 
 @helper

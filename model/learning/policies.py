@@ -16,11 +16,11 @@ _ANY_OFFERED = -1e308  # only an action that is not offered, with its Q of âˆ’âˆ
 
 
 @helper
-def follow_policy(env: Environment, state: int) -> int:
-    """The action of the policy that is being predicted."""
+def follow_policy(env: Environment) -> int:
+    """The action of the policy that is being predicted, which sees the whole state even if the learner does not."""
     if is_driven(env):
         return drivers_choice(env)
-    return draw_action(env.mdp, env.now.stream, env.now.t, env.policy, state)
+    return draw_action(env.mdp, env.now.stream, env.now.t, env.policy, env.now.true_state)
 
 
 @helper

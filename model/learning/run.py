@@ -57,6 +57,7 @@ class Run:
             watched=most_updates is not None,
             shown=np.zeros(1, SHOWN)[0],
             driven=np.array(() if task.driven is None else task.driven, np.int64),
+            seen_as=np.array((), np.int64) if task.seen_as is None else np.append(task.seen_as, task.mdp.end),
         )
         self._env = self._first_env
         self._sum_errors_afresh()
@@ -148,7 +149,7 @@ class Run:
         self._env = env = self._env._replace(**self._world_of(change.task))
         if self._features is not None and change.task.features is not None:
             self._features[...] = change.task.features
-        before, after = change.heirs.T
+        before, after = change.heirs.T if self.task.seen_as is None else self.task.seen_as[change.heirs.T]
         still_offered = np.isfinite(env.table[before]) & np.isfinite(env.table[after])
         for table in (env.table, *self._algorithm.more_tables(self._memory)):
             table[after] = np.where(still_offered, table[before], table[after])
@@ -156,7 +157,7 @@ class Run:
         now = env.now
         if now["t"] == 0:  # the episode begins again, from the new world's start
             now["in_episode"] = False
-        elif now["in_episode"] and change.reachable[now["state"]] and now["t"] < env.mdp.max_steps:
+        elif now["in_episode"] and change.reachable[now["true_state"]] and now["t"] < env.mdp.max_steps:
             now["cut_off_at"], now["stranded"] = env.mdp.max_steps, False
         else:
             now["stranded"] = now["in_episode"]
@@ -179,7 +180,7 @@ class Run:
     @property
     def agent(self) -> int | None:
         """The state that it is in; `None` once it has left the world by an exit."""
-        state = int(self._env.now["state"])
+        state = int(self._env.now["true_state"])
         return state if state < self._reported_mdp.size else None
 
     @property
@@ -229,7 +230,7 @@ class Run:
     def estimates(self) -> Estimates:
         """A copy, for the states of the last world. The policy of a Q table is greedy, with ties shared."""
         mdp = self._reported_mdp
-        table = trimmed(self._env.table, mdp)
+        table = trimmed(self._by_state(self._env.table), mdp)
         if self._algorithm.learns_q:
             q, best = np.where(mdp.offered, table, np.nan), mdp.offered & _is_highest(table)
         else:
@@ -240,16 +241,20 @@ class Run:
     def policy(self) -> Floats:
         """How it would act in the task in force, if it did not explore."""
         if self._algorithm.policy:
-            return self._algorithm.policy(self.task, self._memory)
+            return self._by_state(self._algorithm.policy(self.task, self._memory))
         if self._algorithm.learns_q:
-            return normalised(self.task.mdp.offered & _is_highest(self._env.table))
+            return normalised(self.task.mdp.offered & _is_highest(self._by_state(self._env.table)))
         return self.task.policy
 
     def start_estimate(self) -> float:
         """What it takes the start to be worth."""
         mdp = self.task.mdp
-        values = np.where(mdp.acting[mdp.starts], _state_values(self._env.table[mdp.starts]), 0.0)
+        values = np.where(mdp.acting[mdp.starts], _state_values(self._by_state(self._env.table)[mdp.starts]), 0.0)
         return float((mdp.start[mdp.starts] * values).sum())
+
+    def _by_state(self, table: Floats) -> Floats:
+        """Each state has the row of the one that it is seen as."""
+        return table if self.task.seen_as is None else table[self.task.seen_as]
 
 
 def most_episodes(settings: Settings) -> int:

@@ -25,6 +25,7 @@ class Settings:
     algorithm: Algorithm
     _values: tuple[tuple[str, Any], ...]
     preferences: tuple[Preference, ...] = ()  # for a learner that `takes_preferences`; the rest are 0
+    cell_only: bool = False  # it sees nothing of what the world remembers
 
     def __init__(self, algorithm: Algorithm, /, **given: float | None) -> None:
         """What is left out, or `None`, takes its default. `lambda_` stands for `lambda`, which Python reserves."""
@@ -45,7 +46,12 @@ class Settings:
         object.__setattr__(self, "_values", tuple(values.items()))
 
     def __repr__(self) -> str:
-        return f"Settings({self.algorithm.name}, {', '.join(f'{name}={value}' for name, value in self._values)})"
+        values = (*self._values, ("cell_only", True)) if self.cell_only else self._values
+        return f"Settings({self.algorithm.name}, {', '.join(f'{name}={value}' for name, value in values)})"
+
+    @property
+    def label(self) -> str:
+        return f"{self.algorithm.label} (cell only)" if self.cell_only else self.algorithm.label
 
     @property
     def values(self) -> Mapping[str, Any]:
@@ -96,6 +102,8 @@ class Settings:
 
         Whoever gives a step size, or drives, is following the book. Then the rest take their usual values.
         """
+        if self.cell_only and task.seen_as is None:  # there is nothing else to see
+            return self.seeing_only_its_cell(False).for_task(task)
         algorithm, values = self.algorithm, self.values
         left_open = [setting for setting in algorithm.accepted_settings if values[setting.name] is None]
         if not left_open:
@@ -108,7 +116,15 @@ class Settings:
         return self.changed(**{setting.name: chosen.get(setting.name, setting.usual) for setting in left_open})
 
     def changed(self, **values: float | None) -> "Settings":
-        return Settings(self.algorithm, **{**self.values, **values}).preferring(self.preferences)
+        settings = Settings(self.algorithm, **{**self.values, **values})
+        return settings.preferring(self.preferences).seeing_only_its_cell(self.cell_only)
+
+    def seeing_only_its_cell(self, cell_only: bool) -> "Settings":
+        if not isinstance(cell_only, bool):
+            raise InputError(f"cell_only is {quoted(cell_only)}; it must be true or false")
+        settings = copy(self)
+        object.__setattr__(settings, "cell_only", cell_only)
+        return settings
 
     def preferring(self, preferences: Iterable[Preference]) -> "Settings":
         """Of two for one place and action, the later counts."""

@@ -44,7 +44,7 @@ def offers_for(sources: Sources) -> Offers:
     of_the_tab = _OF_A_TAB.get(view.tab, {})
     if view.tab is TabName.LEARN:
         curves = enumerate(view.learn.curves[:_MOST_LISTED], 1)
-        of_the_tab = {f"Earned by curve {n}, {curve.algorithm.label}": f"earned({n})" for n, curve in curves}
+        of_the_tab = {f"Earned by curve {n}, {curve.label}": f"earned({n})" for n, curve in curves}
     return Offers(
         {} if view.pinned is None else _of_a_place(sources, view.pinned),
         _OF_THE_WORLD | ({"Chance of running out of time": "chance(horizon)"} if sources.display.world.horizon else {}),

@@ -42,13 +42,16 @@ class ProductStates(States):
         return f"{self.place_name(state)} [{description}]" if description else self.place_name(state)
 
     def identities(self) -> list[Hashable]:
+        """With nothing taken a state is just its place, as it was before the first coin or key was painted."""
         places = self._places.identities()
-        memories = {
-            memory: tuple(rule.describe(part, lambda place: str(places[place])) for rule, part in self._parts(memory))
-            for memory in np.unique(self._memory).tolist()
-        }
+
+        def remembered(memory: int) -> str:
+            parts = ((rule, part) for rule, part in self._parts(memory) if part.any() or not isinstance(rule, ItemRule))
+            return "".join(rule.describe(part, lambda place: str(places[place])) for rule, part in parts)
+
+        memories = {memory: remembered(memory) for memory in np.unique(self._memory).tolist()}
         states = zip(self._place.tolist(), self._memory.tolist(), strict=True)
-        return [(places[place], memories[memory]) for place, memory in states]
+        return [(places[place], memories[memory]) if memories[memory] else places[place] for place, memory in states]
 
     def place_name(self, state: int) -> str:
         return self._places.name(int(self._place[state]))

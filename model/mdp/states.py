@@ -136,6 +136,13 @@ class States(ABC):
         """Each state's place."""
         return self.layout().ravel()
 
+    def one_at_each_place(self, mdp: MDP) -> Ints:
+        """Like a `layout`, but whatever is remembered: the first state there that acts, or else the first."""
+        places, states = self.places(), np.arange(mdp.size)
+        ranks = np.full(self.layout().shape, 2 * mdp.size)
+        np.minimum.at(ranks.ravel(), places, np.where(mdp.acting, states, mdp.size + states))
+        return np.where(ranks < 2 * mdp.size, ranks % mdp.size, -1)
+
     def find(self, key: StateKey, near: int | None = None) -> int | None:
         """The state that `layout` has at this place."""
         place = self.place(key)

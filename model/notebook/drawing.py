@@ -90,14 +90,14 @@ def training_picture(study: Study, training: Training) -> Picture:
     figures = Figures(problem, *training.learned, subscript="", maximises=settings.algorithm.learns_q, onward=None)
     scene = _scene(figures, Overlay.VALUES | Overlay.POLICY)
     charts = plots_of(Curves([training], training, study, optimum, {}), LearnSettings(), PLAIN)
-    title = f"{settings.algorithm.label}: {counted(settings.runs, 'run')} of {counted(settings.episodes, 'episode')}"
+    title = f"{settings.label}: {counted(settings.runs, 'run')} of {counted(settings.episodes, 'episode')}"
     notes = ["The world has the estimates after the first run.", *left_out(scene)]
     return picture_of(title, [*map(chart_plate, charts), world_plate(scene)], notes)
 
 
 def tuning_picture(tuning: Tuning) -> Picture:
     notes = [f"{measure_in_words(tuning)}.", tuning_in_words(tuning)]
-    return picture_of(tuning.settings.algorithm.label, [chart_plate(tuning_plot(tuning))], notes)
+    return picture_of(tuning.settings.label, [chart_plate(tuning_plot(tuning))], notes)
 
 
 def chances_picture(problem: Problem, t: int, chances: Floats) -> Picture:

@@ -109,22 +109,27 @@ def checked_table(problem: Problem, table: Floats) -> Floats:
 def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:
     """A table as a policy that a world can keep."""
     mdp, world = problem.mdp, problem.world
-    if problem.states.boxes(None):
-        raise InputError("a world's own policy goes by the agent's cell, and this one also goes by the boxes")
-    listed, arrows = mdp.acting, []
+    states = problem.states.one_at_each_place(mdp).ravel()
+    if not np.array_equal(table[mdp.acting], table[states[problem.states.places()[mdp.acting]]]):
+        more = "the boxes" if problem.states.boxes(None) else "what the world remembers"
+        raise InputError(
+            f"a world's own policy goes by the agent's {world.place_noun}, and this one also goes by {more}"
+        )
+    listed, arrows = (states >= 0) & mdp.acting[states], []
+    table = np.where(listed[:, None], table[states], 0.0)  # by place
     if blank := world.blank_arrows:
         # An arrow stands for a sure action, and a blank for the uniform policy. The rest need their chances listed.
         certain = table.max(axis=1) == 1
         glyphs = np.array([world.glyphs[action] for action in mdp.actions])
         painted = np.where(certain, glyphs[table.argmax(axis=1)], UNSET)
         arrows = painted.view(f"U{len(blank[0])}").tolist()  # joins the letters of each row
-        listed = listed & ~certain & (table != uniform(mdp)).any(axis=1)
+        listed = listed & ~certain & (table != uniform(mdp)[states]).any(axis=1)
     check_entries("the policy", int(np.count_nonzero(listed)))
     chances = {
-        problem.states.key(state): {
-            action: float(f"{chance:.12g}") for action, chance in zip(mdp.actions, table[state], strict=True) if chance
+        problem.states.key(int(states[place])): {
+            action: float(f"{chance:.12g}") for action, chance in zip(mdp.actions, table[place], strict=True) if chance
         }
-        for state in np.flatnonzero(listed).tolist()
+        for place in np.flatnonzero(listed).tolist()
     }
     return OwnPolicy(name, tuple(arrows), chances)
 

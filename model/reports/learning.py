@@ -24,7 +24,7 @@ def learn_report(problem: Problem, training: Training) -> Report:
 
     def text() -> str:
         runs = counted(settings.runs, "run")
-        facts = (settings.algorithm.label, settings.step_size_in_words, runs, f"{training.steps:,} steps")
+        facts = (settings.label, settings.step_size_in_words, runs, f"{training.steps:,} steps")
         columns = _columns(training, problem.mdp.gamma)
         table = aligned([list(columns), *zip(*columns.values(), strict=True)])
         return "\n\n".join(filter(None, [heading(problem.world, *facts), table, "\n".join(_verdict(training))]))
@@ -38,6 +38,7 @@ def _data(training: Training) -> dict[str, Any]:
     return {
         "algorithm": training.settings.algorithm.name,
         **training.settings.values,
+        "cell_only": training.settings.cell_only,
         **arrays,
         "time_steps": training.time_steps.astype(np.int64).tolist(),
         "checkpoints": checked and {name: strict(each) for name, each in vars(checked).items()} | _counts_of(checked),
@@ -122,7 +123,7 @@ def tune_report(problem: Problem, tuning: Tuning) -> Report:
         rows = [[tuning.symbol(along.name), *curve_names(tuning)]]
         by_value = zip(along.values, tuning.scores.T, margins(tuning).T, tuning.diverged_runs.T, strict=True)
         rows += [[short(value, 7), *map(cell, *figures)] for value, *figures in by_value]
-        title = f"{heading(problem.world, settings.algorithm.label)}\n{measure_in_words(tuning)}"
+        title = f"{heading(problem.world, settings.label)}\n{measure_in_words(tuning)}"
         return f"{title}\n\n{aligned(rows)}\n\n{tuning_in_words(tuning)}"
 
     def data() -> dict[str, Any]:
@@ -130,6 +131,7 @@ def tune_report(problem: Problem, tuning: Tuning) -> Report:
         return {
             "algorithm": settings.algorithm.name,
             **{name: value for name, value in settings.values.items() if name not in varied},
+            "cell_only": settings.cell_only,
             "along": along._asdict(),
             "family": family and family._asdict(),
             "measure": tuning.measure,

@@ -66,6 +66,7 @@ def _read_learner(keys: dict[str, Any]) -> Settings:
     numbers = dict(keys)
     algorithm = algorithm_named(numbers.pop("algorithm", DEFAULT_ALGORITHM))
     preferences = _read_preferences(numbers.pop("preferences", []))
+    cell_only = numbers.pop("cell_only", False)
     for name, number in numbers.items():
         if isinstance(number, bool) or not (
             number is None or (isinstance(number, int | float) and abs(number) < 1e300)
@@ -73,7 +74,7 @@ def _read_learner(keys: dict[str, Any]) -> Settings:
             raise InputError(f"{quoted(name)} is {in_brief(number)}; it must be a number")
     whole = {setting.name for setting in algorithm.accepted_settings if setting.whole}
     numbers |= {name: as_whole(numbers[name]) for name in whole & numbers.keys()}
-    return Settings(algorithm, **numbers).preferring(preferences)
+    return Settings(algorithm, **numbers).preferring(preferences).seeing_only_its_cell(cell_only)
 
 
 def _read_preferences(listed: Any) -> list[Preference]:
@@ -95,6 +96,8 @@ def _write_learner(settings: Settings) -> dict[str, Any]:
     keys = {"algorithm": settings.algorithm.name, **settings.values}
     if settings.preferences:
         keys["preferences"] = [each._asdict() for each in settings.preferences]
+    if settings.cell_only:
+        keys["cell_only"] = True
     return keys
 
 
@@ -110,6 +113,7 @@ def _learner_keys() -> dict[str, Any]:
     parts = {"at": {"type": ["array", "string"]}, "action": {"type": "string"}, "theta": {"type": "number"}}
     preference = {"properties": parts, "required": list(parts), "additionalProperties": False}
     keys["preferences"] = {"type": "array", "items": preference}
+    keys["cell_only"] = {"type": "boolean"}
     return {"properties": keys, "additionalProperties": False}
 
 

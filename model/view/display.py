@@ -161,7 +161,7 @@ class Display:
         if showing.crowd and self.world.place_noun != "cell":
             return showing.crowd.step.state_in_focus
         if showing.preview and not showing.playhead:
-            return showing.preview.marks.current
+            return showing.preview.marks.current if showing.preview.in_focus is None else showing.preview.in_focus
         head, study = showing.playhead, self._study
         return head.state if head and study and head.problem.mdp is study.problem.mdp else None
 

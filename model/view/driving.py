@@ -6,7 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from ..analysis.learning_tasks import task_for
+from ..analysis.changing_world import changing_task
 from ..analysis.study import Study
 from ..basics.errors import InputError
 from ..basics.notation import Notation
@@ -83,7 +83,7 @@ def drive_for(study: Study, settings: LearnSettings, progress: Progress) -> Driv
     episodes, chosen = driven_episodes(study, settings), settings.learner
     head = Playhead(study.problem, episodes[-1], len(episodes[-1]))
     actions = np.concatenate([episode.actions for episode in episodes])
-    task = task_for(study, chosen.algorithm, chosen.preferences)
+    task = changing_task([study], [], chosen)
 
     made = updates_from(task, chosen, actions, progress)
     before = updates_from(task, chosen, actions[:-1], progress) if head.step else made

@@ -44,4 +44,5 @@ def for_another(settings: Settings, algorithm: Algorithm) -> Settings:
     defaults = {setting.name: setting.default for setting in settings.algorithm.accepted_settings}
     typed = {name: value for name, value in settings.values.items() if value != defaults[name]}
     chosen = Settings(algorithm, **{setting.name: typed.get(setting.name) for setting in algorithm.accepted_settings})
+    chosen = chosen.seeing_only_its_cell(settings.cell_only)
     return chosen.preferring(settings.preferences if algorithm.takes_preferences else ())

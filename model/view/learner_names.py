@@ -11,7 +11,7 @@ def name_among(own: Settings, learners: Sequence[Settings], by_length: bool = Fa
 
     With `by_length`, where the learners' runs differ in length, each is named by that and not by how many there are.
     """
-    alike = [other for other in learners if other.algorithm is own.algorithm]
+    alike = [other for other in learners if other.label == own.label]
     has_length = by_length and len({other.duration for other in learners}) > 1
     settings = [each for each in own.algorithm.accepted_settings if own.algorithm.uses(each.name)]
     if has_length:
@@ -24,4 +24,4 @@ def name_among(own: Settings, learners: Sequence[Settings], by_length: bool = Fa
     starts = list(dict.fromkeys(other.preferences for other in alike))
     if len(starts) > 1:
         apart.append(f"start {starts.index(own.preferences) + 1}")
-    return ", ".join([own.algorithm.label, *apart, *([str(own.duration)] if has_length else [])])
+    return ", ".join([own.label, *apart, *([str(own.duration)] if has_length else [])])

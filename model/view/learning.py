@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..analysis.cell_only import as_it_is_seen
 from ..analysis.figures import Figures
 from ..analysis.learning_tasks import equation, preference_table
 from ..analysis.study import Study
@@ -84,7 +85,8 @@ def trained(study: Study, training: Training) -> Learned:
 
 def untrained(study: Study, settings: Settings) -> Learned:
     """The policy that the starting preferences make."""
-    estimates = Learner(History((study,)).task(settings), settings.changed(alpha=0.0)).estimates()
+    learner = Learner(History((study,)).task(settings), settings.changed(alpha=0.0))
+    estimates, settings = learner.estimates(), settings.seeing_only_its_cell(learner.settings.cell_only)
     theta = preference_table(study.problem, settings.preferences) * study.problem.mdp.offered
     marks = Marks(learner=AtWork(Insides(amounts=Amounts("preference θ", theta, signed=True))))
     return Learned(settings, estimates_preview(study, settings, estimates, "before any update", marks))
@@ -115,8 +117,13 @@ def marks_of(learner: Learner, update: Update) -> Marks:
 
 def estimates_preview(study: Study, settings: Settings, estimates: Estimates, when: str, marks: Marks) -> Preview:
     algorithm = settings.algorithm
-    figures = Figures(study.problem, *estimates, subscript="", maximises=algorithm.learns_q, onward=None)
-    caption = f"These are the estimates of {algorithm.label} {when}, not the exact values."
+    figures = Figures(
+        as_it_is_seen(study.problem, settings), *estimates, subscript="", maximises=algorithm.learns_q, onward=None
+    )
+    caption = f"These are the estimates of {settings.label} {when}, not the exact values."
     if marks.learner and (initial := settings.values.get("initial")):
         caption += f" They all began at {short(initial)}."
-    return Preview(figures, caption, marks)
+    # The state that stands for a cell says nothing of what the agent holds now.
+    return Preview(
+        figures, caption, marks, in_focus=marks.learner.agent if marks.learner and settings.cell_only else None
+    )

@@ -48,9 +48,9 @@ def is_repainted(before: AnyWorld, now: AnyWorld) -> bool:
     if not before.same_states(now) or before.same_dynamics(now):
         return False
     if grid := as_grid(now):
-        rules = ("gamma", "slip", "rewards", "reward_on", "moves", "shaping", "max_steps")
+        rules = ("gamma", "slip", "rewards", "reward_on", "moves", "shaping", "max_steps", "horizon")
         return all(getattr(before, rule) == getattr(grid, rule) for rule in rules)
-    return before.gamma == now.gamma
+    return (before.gamma, before.horizon) == (now.gamma, now.horizon)
 
 
 def with_change(settings: LearnSettings, before: AnyWorld, now: AnyWorld, passed: int, at: When) -> LearnSettings:

@@ -86,4 +86,4 @@ def tunings_of(history: History, studied: Studied, progress: Progress) -> list[T
 
 def study_in_words(tunings: Sequence[Tuning]) -> str:
     latest = tunings[-1]
-    return f"{latest.settings.algorithm.label}. {tuning_in_words(latest)} {measure_in_words(latest)}."
+    return f"{latest.settings.label}. {tuning_in_words(latest)} {measure_in_words(latest)}."

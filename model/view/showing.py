@@ -26,6 +26,7 @@ class Preview:
     hint: Callable[[int], str] | None = None  # what the inspector says of a state
     is_followed: bool = False  # the study is of these figures' policy, so its visits and its loss go with them
     lies_over: bool = False  # they are drawn on the world as it is now, which may have been painted on since
+    in_focus: int | None = None  # the state whose layer is on show, if not that which `marks` has as current
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ def margins(tuning: Tuning) -> Floats:
 
 def curve_names(tuning: Tuning) -> list[str]:
     if tuning.family is None:
-        return [tuning.settings.algorithm.label]
+        return [tuning.settings.label]
     return [f"{tuning.symbol(tuning.family.name)} = {short(value, 7)}" for value in tuning.family.values]
 
 

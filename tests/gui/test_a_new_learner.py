@@ -26,7 +26,7 @@ def forgetful(env, v, settings, traces):
             traces[:] = 0
         while running(env):
             state = env.now.state
-            taken = step(env, follow_policy(env, state))
+            taken = step(env, follow_policy(env))
             if random_number(env) < settings.forget:
                 continue
             begin_update(env)

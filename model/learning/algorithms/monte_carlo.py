@@ -14,7 +14,7 @@ from ..updates import show_kept_step
 def monte_carlo(env: Environment, v: Floats, settings: Record, visits: Visits) -> None:
     while next_episode(env):
         while running(env):
-            step_and_keep(env, follow_policy(env, env.now.state))
+            step_and_keep(env, follow_policy(env))
         # If the episode was only cut off, the estimate stands for what would have followed.
         work_out_returns(env, 0.0 if env.now.terminal else v[env.now.state])
         for t in range(env.now.t):

@@ -30,7 +30,7 @@ def n_step_td(env: Environment, v: Floats, settings: Record, recent: RecentSteps
     alpha, n = settings.alpha, settings.n
     while next_episode(env):
         while running(env):
-            taken = step(env, follow_policy(env, env.now.state))
+            taken = step(env, follow_policy(env))
             store(recent, taken, env.mdp.gamma)
             tau = taken.t - n + 1  # the time whose state's estimate is being updated
             if tau >= 0:

@@ -19,7 +19,7 @@ def td0(env: Environment, v: Floats, settings: Record, memory: tuple[()]) -> Non
     while next_episode(env):
         while running(env):
             state = env.now.state
-            taken = step(env, follow_policy(env, state))
+            taken = step(env, follow_policy(env))
             onward = 0.0 if taken.terminal else v[taken.next_state]
             nudge(env, v, state, taken.reward + gamma * onward, alpha)
             show_step(env, taken, onward)

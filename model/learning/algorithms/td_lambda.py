@@ -31,7 +31,7 @@ def td_lambda(env: Environment, v: Floats, settings: Record, traces: Traces) -> 
             if env.now.t == 0:
                 clear(traces)
             state = env.now.state
-            taken = step(env, follow_policy(env, state))
+            taken = step(env, follow_policy(env))
             begin_update(env)
             fade_and_mark(traces, gamma * settings["lambda"], state, NO_ACTION)
             onward = 0.0 if taken.terminal else v[taken.next_state]
