@@ -21,4 +21,6 @@ def test_it_is_offered_only_where_the_world_remembers_and_stands_beside_the_lear
     ends = {series.name: series.y[-1] for series in greedy.series}
     assert ends == pytest.approx({"Q-learning": 1, "Q-learning (cell only)": 0})
     assert [guide.at for guide in greedy.guides] == pytest.approx([1])
-    assert all(number > 0 for number in teacher.numbers()[0][:3])  # even behind the door, with no key held
+    assert "Q-learning (cell only)" in tab.showing().preview.caption
+    teacher.click("Use policy")
+    assert teacher.world.policies[0].arrows[0][1] == "→"

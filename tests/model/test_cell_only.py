@@ -10,6 +10,7 @@ from gridworld_lab.model import InputError, change, estimate, evaluate, learn, m
 from gridworld_lab.model.analysis.study import study
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.learning import Settings, algorithm_named, all_algorithms
+from gridworld_lab.model.lesson.json_in import lesson_from_json
 from gridworld_lab.model.mdp import build
 from gridworld_lab.model.policies.tables import as_own
 from gridworld_lab.model.view.driving import drive_for
@@ -18,6 +19,8 @@ from gridworld_lab.model.view.learning_history import History
 from gridworld_lab.model.view.saving import view_from_dict, view_to_dict
 from gridworld_lab.model.view.settings import LearnSettings
 from gridworld_lab.model.view.view import View
+
+from .test_world_files import DATA
 
 # Left for the key, and back through the start to the door. A sure policy of the cell can do only one of the two.
 KEY_AND_DOOR = [{"at": [0, 0], "key": "red"}, {"at": [0, 2], "door": "red"}]
@@ -169,6 +172,11 @@ def test_only_a_policy_of_the_cell_can_be_kept():
     assert as_own(problem, learn(ERRAND, cell_only=True, **given).learned.table, "mine").arrows[0][:3] == "→→→"
     with pytest.raises(InputError, match="also goes by what the world remembers"):
         as_own(problem, learn(ERRAND, **given).learned.table, "mine")
+
+
+def test_a_lesson_file_has_it():
+    lesson = lesson_from_json((DATA / "version-1-cell-only-lesson.json").read_text("utf-8"))
+    assert lesson.slides[0].view.learn.learner == cell_only("sarsa", episodes=20)
 
 
 def test_it_is_refused_where_there_is_nothing_to_hide():

@@ -96,3 +96,10 @@ def test_a_study_owns_up_to_luck_and_to_a_changing_world(command):
     assert "but all the bands overlap." in told and "whose world changes after 2 episodes" in told
     asked = ("tune", "cliff-walking", "--algorithm", "sarsa", "--episodes", 50, "--runs", 9)
     assert "overlap" not in (told := command(*asked, "--vary", "epsilon=0,0.5").out) and "changes" not in told
+
+
+def test_driven_sarsa_lambda_marks_no_trace_before_it_has_the_next_action():
+    learner = {"algorithm": "sarsa-lambda", "lambda": 0.5}
+    driven = still(make(["S...G"], gamma=0.5), mode="drive", learner=learner, driven=["right"] * 3, driven_steps=3)
+    _, traces = driven.activity.tables
+    assert [traces.row(index) for index in range(traces.length)] == [("(0, 1), right", "1"), ("(0, 0), right", "0.25")]

@@ -43,13 +43,13 @@ def sarsa_lambda(env: Environment, q: Floats, settings: Record, memory: Memory) 
                 next_action[0] = epsilon_greedy(env, q, state, epsilon)
             action = next_action[0]
             taken = step(env, action)
-            begin_update(env)
-            fade_and_mark(traces, gamma * settings["lambda"], state, action)
             if taken.terminal:
                 onward = 0.0
             else:
                 next_action[0] = epsilon_greedy(env, q, taken.next_state, epsilon)
                 onward = q[taken.next_state, next_action[0]]
+            begin_update(env)
+            fade_and_mark(traces, gamma * settings["lambda"], state, action)
             old, target = q[state, action], taken.reward + gamma * onward
             delta = target - old
             for trace in traces.listed[: traces.length[0]]:
