@@ -5,7 +5,6 @@ used. What it sees is no longer a Markov state, and nothing promises that it wil
 """
 
 from dataclasses import replace
-from typing import Self
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..basics.errors import InputError
 from ..learning import Settings, Task
 from ..mdp import Problem
-from ..mdp.product_states import ProductStates
 from ..world import AnyWorld
 
 
@@ -56,27 +54,4 @@ def seeing_only(task: Task, seen_as: Ints) -> Task:
 
 def as_it_is_seen(problem: Problem, settings: Settings) -> Problem:
     """For showing what a learner has learned."""
-    if not (settings.cell_only and isinstance(problem.states, ProductStates)):
-        return problem
-    return replace(problem, states=_SeenByCell.of(problem.states, problem.states.one_at_each_place(problem.mdp)))
-
-
-class _SeenByCell(ProductStates):
-    """Whatever is held, each cell shows the state that stands for it, under the name of the cell alone."""
-
-    _shown: Ints
-
-    @classmethod
-    def of(cls, states: ProductStates, shown: Ints) -> Self:
-        seen = cls.__new__(cls)
-        vars(seen).update(vars(states), _shown=shown)
-        return seen
-
-    def name(self, state: int) -> str:
-        return self.place_name(state)
-
-    def layout(self, near: int | None = None) -> Ints:
-        return self._shown
-
-    def renamed(self, world: AnyWorld) -> Self:
-        return self.of(super().renamed(world), self._shown)
+    return replace(problem, states=problem.states.seen_by_place(problem.mdp)) if settings.cell_only else problem

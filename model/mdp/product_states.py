@@ -153,6 +153,9 @@ class ProductStates(States):
         _, firsts, which = np.unique(self._memory[states], return_index=True, return_inverse=True)
         return np.array([self.remembered(BoxRule, state) for state in states[firsts].tolist()], np.int64)[which]
 
+    def seen_by_place(self, mdp: MDP) -> States:
+        return _SeenByPlace.of(self, self.one_at_each_place(mdp))
+
     def renamed(self, world: AnyWorld) -> Self:
         return type(self)(self._places.renamed(world), self._rules, self._place, self._memory, self._memories)
 
@@ -211,6 +214,27 @@ class ProductStates(States):
     def _parts(self, memory: int) -> list[tuple[Rule, Ints]]:
         """Each rule, with its own part of a memory."""
         return [(rule, self._columns(type(rule))[memory]) for rule in self._rules]
+
+
+class _SeenByPlace(ProductStates):
+    """Whatever is held, each place shows the one state that stands for it, under the name of the place alone."""
+
+    _shown: Ints
+
+    @classmethod
+    def of(cls, states: ProductStates, shown: Ints) -> Self:
+        seen = cls.__new__(cls)
+        vars(seen).update(vars(states), _shown=shown)
+        return seen
+
+    def name(self, state: int) -> str:
+        return self.place_name(state)
+
+    def layout(self, near: int | None = None) -> Ints:
+        return self._shown
+
+    def renamed(self, world: AnyWorld) -> Self:
+        return self.of(super().renamed(world), self._shown)
 
 
 def _bits_set(rows: Ints) -> Ints:

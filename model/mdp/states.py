@@ -143,6 +143,10 @@ class States(ABC):
         np.minimum.at(ranks.ravel(), places, np.where(mdp.acting, states, mdp.size + states))
         return np.where(ranks < 2 * mdp.size, ranks % mdp.size, -1)
 
+    def seen_by_place(self, mdp: MDP) -> "States":
+        """As they look to an agent that knows only where it is."""
+        return self
+
     def find(self, key: StateKey, near: int | None = None) -> int | None:
         """The state that `layout` has at this place."""
         place = self.place(key)

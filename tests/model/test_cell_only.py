@@ -78,8 +78,8 @@ def test_a_policy_gradient_does_it_by_chance():
     """By hand, for a policy that goes right with chance p at the start, and always elsewhere."""
     p = np.linspace(0, 1, 1001)
     best = (p * (1 - p) / ((1 - p / 2) * (1 - (1 - p) / 4))).max()
-    table = learn(ERRAND, "reinforce-baseline", cell_only=True).learned.table
-    assert 0.8 * best < evaluate(ERRAND, table).start_value <= best
+    table = learn(ERRAND, "reinforce-baseline", cell_only=True, alpha=0.02, episodes=50_000).learned.table
+    assert 0.9 * best < evaluate(ERRAND, table).start_value <= best
 
 
 @every_learner
