@@ -141,6 +141,13 @@ class Worker(QObject):
                 self.busy_changed.emit(False)
 
 
+def set_aside_from_collection() -> None:
+    """All that is alive is passed over from now on. What was set aside before is first collected, so none piles up."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+
+
 class Collector(QObject):
     """Collects garbage on the GUI thread alone: on a worker, that could destroy Qt objects."""
 

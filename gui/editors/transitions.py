@@ -17,6 +17,7 @@ from ..dialogs.renaming import ask_to_rename
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, column, label, row, set_role
 from ..widgets.tables import EditableRows, Table
+from ..worker import set_aside_from_collection
 
 _COLUMNS = {
     "from": "The state. Type a new name to make a new one.",
@@ -29,6 +30,7 @@ _COLUMNS = {
 _WIDEST_NUMBERS = {"p": "0.000", "reward": "reward", "start": "0.000"}
 _MOST_LETTERS = 11  # that a column widens for
 _LACKS_LISTED = 3
+_MANY_ROWS = 50_000
 
 
 class Transitions(QWidget):
@@ -36,6 +38,7 @@ class Transitions(QWidget):
         super().__init__()
         self._lab = lab
         self._run: tuple[TableWorld, TableWorld] | None = None  # the table before the latest typing in rows, and after
+        self._rows_set_aside = 0  # their id, which does not keep them alive
         rows = EditableRows(lambda line, place: True, self._type)
         rows.prompt = "new…"
         self.table = Table("Transitions", rows)
@@ -64,6 +67,7 @@ class Transitions(QWidget):
         self.setMinimumWidth(26 * self.fontInfo().pixelSize())
         lab.document.changed.connect(self._fill)
         lab.document.replaced.connect(self.table.reset)
+        lab.document.replaced.connect(self._spare_the_collector)
         lab.styling.changed.connect(self._fill)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self._enable_remove())
 
@@ -125,6 +129,14 @@ class Transitions(QWidget):
             name = (term := term_in(typed)) and name_among(term.name, world.parameters)
             return (Named.PARAMETER, name) if name else None
         return (Named.ACTION if heading == "action" else Named.STATE, typed) if typed.strip() else None
+
+    @Slot()
+    def _spare_the_collector(self) -> None:
+        """Each time that it looked through so many rows for garbage, it would hold up the window."""
+        world = self._world
+        if world and len(world.transitions) > _MANY_ROWS and id(world.transitions) != self._rows_set_aside:
+            self._rows_set_aside = id(world.transitions)
+            set_aside_from_collection()
 
     def _fit_columns(self) -> None:
         """Those of numbers are as narrow as they can be, but have room for the names of parameters."""

@@ -1,12 +1,12 @@
 """The rows of a table, and all that follows from them alone. Worlds with the same rows share that work."""
 
-import json
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
+from json.encoder import encode_basestring_ascii
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -53,7 +53,7 @@ class Column(Generic[Entry]):
     @cached_property
     def text_bytes(self) -> int:
         """The most that the text among its rows can take in a JSON file."""
-        lengths = [len(json.dumps(entry)) if isinstance(entry, str) else 0 for entry in self.entries]
+        lengths = [len(encode_basestring_ascii(entry)) if isinstance(entry, str) else 0 for entry in self.entries]
         return int(np.array(lengths)[self.codes].sum())
 
     def numbered_by(self, numbers: Mapping[Entry, int]) -> Ints:
