@@ -84,7 +84,7 @@ def _longest_good_episode(model: SparseModel, values: Floats, allowed_error: flo
     counting = good.with_rewards(np.ones(good.pair_count))
     steps = sweep_and_jump(counting, 1e-5, progress) if mixes_fast(model) else None
     if steps is None:
-        steps = sweep(counting, 1e-5, progress, sweep_budget(counting) // 4).values
+        steps = sweep(counting, 1e-5, progress, sweep_budget(counting) // 4, lure=good.reward).values
     least_fall = (steps[good.state_of_pair] - good.expected(steps)).min(initial=1.0)
     is_a_bound = least_fall > 0.5 and steps.min() >= 0
     return 1.01 * max(float(steps.max()), 1.0) / least_fall if is_a_bound else math.inf

@@ -8,7 +8,7 @@ Gain is earned in the recurrent classes: the sets of states that the chain never
 state, at which the chain is stopped. The stopped chain always ends, so elimination can sum anything along it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,6 @@ class ChainValue:
     bias_scale: Floats
     recurrent_class: Ints
     class_gains: Floats  # by recurrent class
-    factorisation: Factorisation
 
     @property
     def finite(self) -> Bools:
@@ -45,6 +44,13 @@ class ChainValue:
     @property
     def recurrent(self) -> Bools:
         return np.asarray(self.recurrent_class != _TRANSIENT)
+
+    def at(self, states: Ints) -> "ChainValue":
+        """With the gain and bias of each state taken from another."""
+        gain, bias = self.gain.at(states), self.bias.at(states)
+        return replace(
+            self, gain=gain, gain_scale=self.gain_scale[states], bias=bias, bias_scale=self.bias_scale[states]
+        )
 
     def loops(self) -> tuple[Loop, ...]:
         """The recurrent classes that pay or cost for ever."""
@@ -64,7 +70,8 @@ def net_gain(gain: Floats, scale: Floats) -> Floats:
     return np.where(np.abs(gain) > ZERO_GAIN * scale, gain, 0.0)
 
 
-def chain_value(chain: SparseModel, progress: Progress) -> ChainValue:
+def chain_value(chain: SparseModel, progress: Progress) -> tuple[ChainValue, Factorisation]:
+    """The factorisation can sum other things along the chain. It is large, so it should not be kept."""
     stopped = _StoppedChain(chain, progress)
     factorisation = stopped.factorisation
     terms = _terms_of(stopped)
@@ -78,15 +85,15 @@ def chain_value(chain: SparseModel, progress: Progress) -> ChainValue:
             raise AccuracyError(TOO_RARE)
     gain = factorisation.precise_expected_sum(gains_at_references)
     is_real = net_gain(gain.high, gain_scale) != 0  # rounding must not pass for a gain worth having
-    return ChainValue(
+    value = ChainValue(
         gain=DoubleDouble(gain.high * is_real, gain.low * is_real),
         gain_scale=gain_scale,
         bias=factorisation.precise_expected_sum(terms.bias),
         bias_scale=factorisation.expected_sum(terms.bias_scale),
         recurrent_class=stopped.recurrent_class,
         class_gains=terms.class_gains,
-        factorisation=factorisation,
     )
+    return value, factorisation
 
 
 class _StoppedChain:

@@ -24,6 +24,7 @@ from .sparse_model import Indices, SparseModel
 _WORK_A_CHUNK = 10_000_000
 # Eliminating a block of n states is worth it up to the first of these, plus the second times n¹·⁵, as on a flat grid.
 _QUICK_WORK, _FLAT_WORK = 2e7, 30
+_USUAL_ROW = 40  # entries, on a large grid. Room that is not written to takes no memory.
 _LEAST_PIVOT = 1e-280
 TOO_RARE = (
     "These values depend on events too rare to compute with (a chance below 1e-280). "
@@ -106,8 +107,8 @@ class Factorisation:
         longest_row = size + int(np.diff(chain.first_outcome).max())
         factors = _Factors(
             bounds=np.zeros(2 * size + 1, np.int64),
-            columns=np.empty(12 * longest_row, np.uint32),
-            weights=np.empty(12 * longest_row),
+            columns=np.empty(_USUAL_ROW * longest_row, np.uint32),
+            weights=np.empty(_USUAL_ROW * longest_row),
             pivots=np.empty(size),
             ending_chances=np.empty(size),
         )
@@ -118,7 +119,7 @@ class Factorisation:
             may_not_fit = factors.bounds[2 * row] + longest_row > len(factors.columns)
             if may_not_fit:
                 for array in (factors.columns, factors.weights):
-                    array.resize(len(array) * 3 // 2, refcheck=False)
+                    array.resize(len(array) * 5 // 4, refcheck=False)
             row = _eliminate(equations, factors, scratch, row)
         if not (factors.pivots > _LEAST_PIVOT).all():
             raise AccuracyError(TOO_RARE)

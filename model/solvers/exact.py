@@ -53,7 +53,7 @@ def evaluate(mdp: MDP, table: Floats, progress: Progress) -> Result:
         if certified:
             # The chain has one pair for each state, but Q is wanted for every action.
             return _result(mdp, certified._replace(backup=back_up_swept(model, swept)), likeliest_action, table)
-    value = chain_value(chain, progress)
+    value, _ = chain_value(chain, progress)
     return _result(mdp, certify_chain(mdp, model, value, ROUNDING * value.bias_scale), likeliest_action, table)
 
 

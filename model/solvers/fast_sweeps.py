@@ -74,18 +74,25 @@ def sweep_to_convergence(model: SparseModel, progress: Progress) -> Swept:
     return sweep(model, sweep_precision(model), progress, sweep_budget(model))
 
 
-def sweep(model: SparseModel, precision: float, progress: Progress, budget: int, ceiling: float = 0.0) -> Swept:
+def sweep(
+    model: SparseModel,
+    precision: float,
+    progress: Progress,
+    budget: int,
+    ceiling: float = 0.0,
+    lure: Floats | None = None,
+) -> Swept:
     """Sweep until no value moves by more than `precision` of itself, or for `budget` full sweeps' work.
 
-    At γ = 1, values start no higher than `ceiling`.
+    At γ = 1, values start no higher than `ceiling`. `lure` has, by pair, the rewards that the policy heads for, if
+    those are not the model's own.
     """
     values = np.zeros(model.size)
     if not model.acting.any():
         return Swept(values, np.zeros(0, np.uint32), True)
-    best_reward = model.highest(np.where(model.offered, model.reward, -np.inf))
-    sample = np.sort(best_reward[model.acting][:: 1 + model.size // 500])
-    usual_reward = float(sample[len(sample) // 2])
-    order, connected = _sweep_order(model, best_reward, usual_reward)
+    best_reward, usual_reward = _best_and_usual(model, model.reward)
+    lured_by = (best_reward, usual_reward) if lure is None else _best_and_usual(model, lure)
+    order, connected = _sweep_order(model, *lured_by)
     layout, count = _lay_out(model, order), len(order)
 
     # Near γ = 1, a value that is too high comes down very slowly. So there is no over-relaxing, which overshoots;
@@ -116,6 +123,13 @@ def sweep(model: SparseModel, precision: float, progress: Progress, budget: int,
     is_nonzero = np.abs(by_position) > 1e10 * _NEGLIGIBLE  # anything smaller is what is left of the first guess
     values[order] = np.where(is_nonzero, by_position, 0.0)[:count]
     return Swept(values, order, converged=low == blocks and blocks * BLOCK >= count)
+
+
+def _best_and_usual(model: SparseModel, rewards: Floats) -> tuple[Floats, float]:
+    """Each state's highest reward, and the median of those."""
+    best = model.highest(np.where(model.offered, rewards, -np.inf))
+    sample = np.sort(best[model.acting][:: 1 + model.size // 500])
+    return best, float(sample[len(sample) // 2])
 
 
 def _sweep_order(model: SparseModel, best_reward: Floats, usual_reward: float) -> tuple[Indices, int]:

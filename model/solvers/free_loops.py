@@ -32,10 +32,21 @@ def can_pay_for_ever(model: SparseModel) -> bool:
 
 
 def merge_free_loops(model: SparseModel) -> Merged:
-    component, free_pairs = end_components(model, model.reward == 0)
+    return _merged(model, *end_components(model, model.reward == 0))
+
+
+def merge_plateau(model: SparseModel, plateau: Bools) -> Merged:
+    """As if these states could reach each other for free. That lowers no value, so it gives an upper bound."""
+    stays_on_it = plateau[model.state_of_pair] & model.offered & (model.chance_of_entering(~plateau) == 0)
+    component = np.where(plateau, plateau.argmax(), np.arange(model.size))
+    return _merged(model, component, stays_on_it & (model.reward <= 0))
+
+
+def _merged(model: SparseModel, component: Ints, free_pairs: Bools) -> Merged:
     if not free_pairs.any():
         return Merged(model, np.arange(model.size), np.arange(model.pair_count), free_pairs)
-    representative = _first_of_each(component)[component]
+    _, firsts, labels = np.unique(component, return_index=True, return_inverse=True)
+    representative = firsts[labels]
 
     def merged_state(pairs: Ints) -> Ints:
         return representative[model.state_of_pair[pairs]]

@@ -198,14 +198,17 @@ def _avoid(graph: Graph, edges: _Reversed, seeds: _Queue, avoided: Bools, allowe
     first_pair, first_outcome, target = graph
     first, predecessors = edges
     queue, length = seeds
+    # A state may have very many pairs, so they are gone through again only if the queue has moved past what was known.
+    known = np.zeros(len(avoided), np.uint32)
     done = 0
     while done < length:
         state = queue[done]
         done += 1
         for edge in range(first[state], first[state + 1]):
             before = predecessors[edge]
-            if avoided[before]:
+            if avoided[before] or done <= known[before]:
                 continue
+            known[before] = length
             has_no_pair = True
             for pair in range(first_pair[before], first_pair[before + 1]):
                 if allowed[pair]:

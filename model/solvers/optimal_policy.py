@@ -1,6 +1,5 @@
 """An optimal policy by policy iteration: a good policy to start from, and a sensible one among the ties at the end."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +8,19 @@ from ..basics.arrays import Bools, Floats, Ints
 from ..basics.errors import AccuracyError
 from ..basics.progress import Progress, part
 from ..mdp import MDP
+from .backups import ROUNDING
 from .certificates import Certified, certify_chain, tolerance
 from .chain import ChainValue, chain_value
 from .fast_sweeps import Swept, sweep, sweep_budget, sweep_precision, sweep_to_convergence
-from .free_loops import can_pay_for_ever, merge_free_loops
+from .free_loops import can_pay_for_ever, merge_free_loops, merge_plateau
 from .graph import can_end, end_components
-from .policy_iteration import Aim, policy_iteration, rank
+from .policy_iteration import Aim, Optimum, policy_iteration, rank
+from .result import TIE
 from .routes import nearest_first, shortest_routes
 from .sparse_model import NO_PAIR, SparseModel, by_state
+
+_HURRY = 1e-13  # a cost for each step, as a share of the largest reward
+_LEVEL = 4e-10  # values on a plateau differ by less than this share
 
 
 class _Solved(NamedTuple):
@@ -24,6 +28,7 @@ class _Solved(NamedTuple):
     errors: Floats  # a bound for each state
     optimal_pairs: Bools  # state-action pairs that are known to be optimal
     recurrent_pairs: Ints  # the policy in its recurrent classes, and `NO_PAIR` elsewhere
+    routed: Bools | None = None  # the states whose optimal pair is on a short route already
 
 
 def by_policy_iteration(
@@ -31,7 +36,7 @@ def by_policy_iteration(
 ) -> tuple[Certified, Ints]:
     """The optimal values, and a policy that earns them. `swept` is what sweeps have found so far, if any were made."""
     if swept is None and not can_pay_for_ever(model):
-        solved = _solve_merged(model, part(progress, 0, 0.8))
+        solved = _solve_merged(mdp, model, part(progress, 0, 0.8))
     else:
         swept = swept or sweep_to_convergence(model, part(progress, 0, 0.2))
         solved = _solve(model, swept, part(progress, 0.2, 0.8))
@@ -45,31 +50,63 @@ def _solve(model: SparseModel, swept: Swept, progress: Progress) -> _Solved:
     return _Solved(value, errors, model.pairs_taken(policy), np.where(value.recurrent, policy, NO_PAIR))
 
 
-def _solve_merged(model: SparseModel, progress: Progress) -> _Solved:
+def _solve_merged(mdp: MDP, model: SparseModel, progress: Progress) -> _Solved:
     """For γ = 1 when no loop pays: merge the free loops, solve, and give each state its representative's value."""
     merged = merge_free_loops(model)
     # Where values agree to the last digit, a slight cost for each step makes sweeps suggest a policy that gets on.
     largest_reward = float(np.abs(model.reward).max())
-    hurried = merged.model.with_rewards(merged.model.reward - 1e-12 * largest_reward)
+    hurried = merged.model.with_rewards(merged.model.reward - _HURRY * largest_reward)
     precision, budget = sweep_precision(model), sweep_budget(model)
     swept = sweep(hurried, precision, part(progress, 0, 0.3), budget, ceiling=-100 * largest_reward)
-    first_policy = _first_policy_when_no_loop_pays(merged.model, swept.values)
-    optimum = policy_iteration(merged.model, first_policy, part(progress, 0.3, 1), Aim.NO_LOOP_PAYS)
+    squeezed = None if model.is_small else _squeezed(mdp, merged.model, swept.values, part(progress, 0.3, 0.4))
+    optimum = squeezed or _when_no_loop_pays(merged.model, swept.values, part(progress, 0.4, 1))
 
-    representative, value = merged.representative, optimum.value
-    policy = by_state(merged.original_pair, optimum.policy, NO_PAIR)
+    representative, policy = merged.representative, by_state(merged.original_pair, optimum.policy, NO_PAIR)
     stays_for_free = by_state(merged.free_pairs, policy, False)[representative]
-    recurrent_pairs = np.where(value.recurrent, policy, NO_PAIR)
-    recurrent_pairs = np.where(stays_for_free, model.first_among(merged.free_pairs), recurrent_pairs)
-    unmerged = replace(
-        value,
-        gain=value.gain.at(representative),
-        gain_scale=value.gain_scale[representative],
-        bias=value.bias.at(representative),
-        bias_scale=value.bias_scale[representative],
+    recurrent_pairs = np.where(optimum.value.recurrent, policy, NO_PAIR)
+    return _Solved(
+        value=optimum.value.at(representative),
+        errors=optimum.errors[representative],
+        optimal_pairs=model.pairs_taken(policy) | merged.free_pairs,
+        recurrent_pairs=np.where(stays_for_free, model.first_among(merged.free_pairs), recurrent_pairs),
+        routed=~model.states_with(merged.free_pairs) if squeezed else None,
     )
-    optimal_pairs = model.pairs_taken(policy) | merged.free_pairs
-    return _Solved(unmerged, optimum.errors[representative], optimal_pairs, recurrent_pairs)
+
+
+def _when_no_loop_pays(model: SparseModel, guess: Floats, progress: Progress) -> Optimum:
+    return policy_iteration(model, _first_policy_when_no_loop_pays(model, guess), progress, Aim.NO_LOOP_PAYS)
+
+
+def _squeezed(mdp: MDP, model: SparseModel, lower: Floats, progress: Progress) -> Optimum | None:
+    """The optimum between two bounds, with no need to eliminate the whole model; `None` if they are too far apart.
+
+    On a large lake there is nearly always a way round, so that most states have one value to ten digits. With that
+    plateau merged, little is left to eliminate, and the values are an upper bound. The hurried values are a lower one
+    if each state has a pair that does better than them: a policy of those pairs ends, and earns at least as much.
+    """
+    level = np.median(lower[model.acting])
+    plateau = model.acting & (np.abs(lower - level) <= _LEVEL * level)
+    if 2 * np.count_nonzero(plateau) < np.count_nonzero(model.acting):
+        return None
+    advantage, scale = model.advantages(lower, np.zeros(model.size))
+    policy = model.best_pairs(advantage)
+    if not by_state(advantage > ROUNDING * scale, policy, True).all():
+        return None
+
+    flattened = merge_plateau(model, plateau)
+    if can_pay_for_ever(flattened.model):
+        return None
+    merged = merge_free_loops(flattened.model)
+    bound, representative = (
+        _when_no_loop_pays(merged.model, lower, progress),
+        merged.representative[flattened.representative],
+    )
+    upper = bound.value.at(representative)
+    errors = np.abs(upper.bias.high - lower) + bound.errors[representative]
+    shortfall = -by_state(model.advantages(upper.bias.high, upper.bias.low)[0], policy, 0.0)
+    policy_ties_with_the_best = (shortfall <= TIE / 2 * np.abs(upper.bias.high)).all()
+    is_close = upper.finite.all() and errors.max() <= tolerance(mdp, lower) / 2
+    return Optimum(policy, upper, errors) if is_close and policy_ties_with_the_best else None
 
 
 def _greedy_pairs(model: SparseModel, values: Floats) -> Bools:
@@ -95,6 +132,9 @@ def _break_ties(mdp: MDP, model: SparseModel, solved: _Solved, best: Bools, prog
     """Of the optimal policies, one that takes short routes. `best` marks the pairs that are shown as tied."""
     value, ranking = solved.value, rank(model, solved.value)
     tied = (ranking.tied & best) | solved.optimal_pairs
+    if solved.routed is not None:
+        tied = np.where(solved.routed[model.state_of_pair], solved.optimal_pairs, tied)
+        return shortest_routes(model, tied, progress, solved.recurrent_pairs)
     # The strictly best policy may loiter for 1e11 steps to gain 1e-15, or prefer the further of two goals for
     # its rounding. Overlook that much, if it proves harmless.
     for overlooked in (1e-11, 1e-13):
@@ -108,7 +148,7 @@ def _break_ties(mdp: MDP, model: SparseModel, solved: _Solved, best: Bools, prog
 
 def _earns_as_much(mdp: MDP, chain: SparseModel, best: ChainValue, progress: Progress) -> bool:
     try:
-        value = chain_value(chain, progress)
+        value, _ = chain_value(chain, progress)
     except AccuracyError:
         return False
     loss = np.abs(best.bias.high - value.bias.high)[best.finite].max()

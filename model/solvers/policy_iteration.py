@@ -16,6 +16,7 @@ from ..basics.errors import AccuracyError
 from ..basics.progress import Progress, part
 from .backups import ROUNDING
 from .chain import ZERO_GAIN, ChainValue, chain_value
+from .elimination import Factorisation
 from .graph import end_components
 from .sparse_model import SparseModel, by_state
 
@@ -64,7 +65,7 @@ def policy_iteration(model: SparseModel, policy: Ints, progress: Progress, aim: 
         this_round = part(progress, 1 - 0.8**done, 1 - 0.8 ** (done + 1))
 
         # Policy evaluation.
-        value = chain_value(model.chain_of(policy), this_round)
+        value, factorisation = chain_value(model.chain_of(policy), this_round)
         history.note_value(value)
 
         # Policy improvement.
@@ -79,13 +80,14 @@ def policy_iteration(model: SparseModel, policy: Ints, progress: Progress, aim: 
             improvable &= ~_has_least_possible_cost(model, value)
         if improvable.any():
             policy = np.where(improvable, model.best_pairs(-ranking.shortfall), policy)
+            del factorisation, ranking  # or there would be two of each during the next evaluation
             continue
 
         stable = policy
         if aim is Aim.GAIN_AND_BIAS:
             policy = _with_better_loops(model, _Round(stable, value, ranking), this_round)
         if np.array_equal(policy, stable):
-            return Optimum(policy, value, _errors(model, policy, value, shortfall))
+            return Optimum(policy, value, _errors(model, policy, value, shortfall, factorisation))
 
 
 def rank(model: SparseModel, value: ChainValue, resolution: float = _RESOLUTION) -> Ranking:
@@ -190,9 +192,11 @@ def _with_better_loops(model: SparseModel, stable: _Round, progress: Progress) -
     return np.where(is_better, kept[best.policy], policy)
 
 
-def _errors(model: SparseModel, policy: Ints, value: ChainValue, shortfall: Floats) -> Floats:
+def _errors(
+    model: SparseModel, policy: Ints, value: ChainValue, shortfall: Floats, factorisation: Factorisation
+) -> Floats:
     """Rounding, plus what the improvements left undone and those too small to see could add up to."""
     is_paid = by_state(model.reward, policy, 0.0) != 0
     too_small_to_see = _RESOLUTION * value.bias_scale * is_paid
     lost_a_step = (shortfall + too_small_to_see) * ~value.recurrent
-    return ROUNDING * value.bias_scale + value.factorisation.expected_sum(lost_a_step)
+    return ROUNDING * value.bias_scale + factorisation.expected_sum(lost_a_step)

@@ -77,7 +77,9 @@ def _fewest_expected_steps(
     walk = replace(walk, reward=-steps, gamma=1.0)
     precision, budget = (1e-12, 4000) if walk.is_small else (1e-4, 1200)
     values = (
-        backward_induction(walk).values if walk.longest_episode else sweep(walk, precision, progress, budget).values
+        backward_induction(walk).values
+        if walk.longest_episode
+        else sweep(walk, precision, progress, budget, lure=model.reward[kept]).values
     )
     advantage, _ = walk.advantages(values, np.zeros(walk.size))
     greedy = walk.first_among(advantage >= walk.highest(advantage)[walk.state_of_pair] - _SAME_LENGTH)
