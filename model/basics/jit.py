@@ -8,10 +8,15 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 from .kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Once it has seen an array this large freed, Linux's allocator keeps that much memory for reuse. Otherwise each solve
+# gets its arrays afresh from the system, which takes a quarter of its time.
+np.empty(30_000_000, np.uint8)
 
 
 def _compile(function: Function, **options: Any) -> Function:

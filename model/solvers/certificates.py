@@ -42,7 +42,10 @@ def tolerance(mdp: MDP, values: Floats) -> float:
 def back_up_swept(model: SparseModel, swept: Swept, margin: float = 0.0) -> Backup:
     """One backup of values that are only as exact as sweeps left them, which widens the ties."""
     ties = TieRule(noise=50 * sweep_precision(model), margin=margin)
-    return back_up(model, swept.values, np.abs(swept.values), ties, swept.order)
+    # Only a value near 0 can be what is left of a sum, and need its scale handed on. The states' own order is quicker.
+    scales = np.abs(swept.values)
+    needs_order = model.is_small or ((scales > 0) & (scales < 1e-6 * scales.max())).any()
+    return back_up(model, swept.values, scales, ties, swept.order if needs_order else None)
 
 
 def certified_by_sweeps(mdp: MDP, model: SparseModel, progress: Progress) -> tuple[Certified | None, Swept]:

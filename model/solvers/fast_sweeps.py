@@ -14,18 +14,19 @@ import numpy as np
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.jit import fused_kernel, kernel
 from ..basics.progress import Progress
+from .four_at_once import aligned_rows, highest_q
 from .graph import UNREACHED, Predecessors, unreached
-from .sparse_model import Dynamics, Indices, SparseModel
+from .sparse_model import Dynamics, Graph, Indices, SparseModel
 
 BLOCK = 32  # states that are swept or skipped together
 ADVANCE = 3  # the window's top speed, in layers of the breadth-first order
 BACKUPS_A_CHUNK = 4_000_000  # between chances to cancel
 
 # Most grid states are regular: they have at most four actions and four neighbours. Each gets a row of numbers that
-# is quick to apply: the weight of neighbour n in action a at 4n + a, then each action's reward, then the factor to
-# over-relax by.
-_REWARDS, _RELAXATION, _ROW_LENGTH = 16, 20, 21
-_IRREGULAR = -1.0  # in place of that factor: the state is backed up from the model itself
+# is quick to apply: the weight of neighbour n in action a at 4n + a, and then each action's reward.
+_REWARDS, _ROW_LENGTH = 16, 20
+_IRREGULAR = -1.0  # in place of a factor to over-relax by: the state is backed up from the model itself
+_MUCH_SLIP, _FOR_MUCH_SLIP = 0.67, 1.33  # at most this weight is on earlier states; and the factor then, by trial
 _LEAST_CHANCE_OF_LEAVING = 1e-9  # keeps a self-loop at γ = 1 finite
 _NEARLY_UNDISCOUNTED = 1e-3  # for 1 − γ
 _NEGLIGIBLE = 1e-300
@@ -44,6 +45,7 @@ class _Layout(NamedTuple):
     position: Indices  # of each state. Terminal states share one after the last, whose value stays 0.
     neighbours: Indices  # by position: those of a regular state's four neighbours
     tables: Floats  # by position: a regular state's row of numbers
+    relaxations: Floats  # by position: the factor to over-relax by
     readers: Ints  # by block: the first and last block whose backups read it
 
 
@@ -127,7 +129,8 @@ def sweep(
 
 def _best_and_usual(model: SparseModel, rewards: Floats) -> tuple[Floats, float]:
     """Each state's highest reward, and the median of those."""
-    best = model.highest(np.where(model.offered, rewards, -np.inf))
+    best = np.empty(model.size)
+    _highest_offered(model.graph, rewards, best)
     sample = np.sort(best[model.acting][:: 1 + model.size // 500])
     return best, float(sample[len(sample) // 2])
 
@@ -148,16 +151,27 @@ def _lay_out(model: SparseModel, order: Indices) -> _Layout:
     position = np.full(model.size, count, np.uint32)
     position[order] = np.arange(count, dtype=np.uint32)
     readers = np.repeat(np.arange(count // BLOCK + 2), 2).reshape(-1, 2)  # so far, each block reads only itself
-    layout = _Layout(order, position, np.empty((count, 4), np.uint32), np.zeros((count, _ROW_LENGTH)), readers)
+    neighbours, tables = np.empty((count, 4), np.uint32), aligned_rows(count, _ROW_LENGTH)
+    layout = _Layout(order, position, neighbours, tables, np.empty(count), readers)
     _tabulate(model.dynamics, layout)
     return layout
+
+
+@kernel
+def _highest_offered(graph: Graph, rewards: Floats, highest: Floats) -> None:
+    first_pair, first_outcome, _ = graph
+    for state in range(len(highest)):
+        best = -np.inf
+        for pair in range(first_pair[state], first_pair[state + 1]):
+            best = max(best, rewards[pair] if first_outcome[pair] < first_outcome[pair + 1] else -np.inf)
+        highest[state] = best
 
 
 @kernel
 def _tabulate(dynamics: Dynamics, layout: _Layout) -> None:
     """Fill in the layout's neighbours, tables and readers."""
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
-    order, position, neighbours, tables, readers = layout
+    order, position, neighbours, tables, relaxations, readers = layout
     count = len(order)
     for state in range(len(position)):
         index = position[state]
@@ -203,8 +217,9 @@ def _tabulate(dynamics: Dynamics, layout: _Layout) -> None:
                         tables[index, 4 * slot + action] *= visits
             most_on_earlier = max(most_on_earlier, earlier)
             action += 1
-        # Any more, and an error would grow as it is handed down the order.
-        tables[index, _RELAXATION] = max(min(2 / (1 + most_on_earlier), 1.2), 1.0) if regular else _IRREGULAR
+        # Any more, and an error could grow as it is handed down the order. With much slip, it spreads out instead.
+        safe = max(2 / (1 + most_on_earlier), 1.0)
+        relaxations[index] = (_FOR_MUCH_SLIP if most_on_earlier < _MUCH_SLIP else safe) if regular else _IRREGULAR
 
 
 @fused_kernel
@@ -213,7 +228,7 @@ def _sweep(
 ) -> tuple[int, int, int, int]:
     """Sweep the window as it slides. Return where it is now, and how many backups and late passes were made."""
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
-    order, position, neighbours, tables, readers = layout
+    order, position, neighbours, tables, relaxations, readers = layout
     blocks, precision, over_relaxes, window_layers, most_backups, most_late_passes = settings
     values, stale = estimate
     low, high = window
@@ -230,17 +245,11 @@ def _sweep(
             stale[block] = moved = False
             backups += BLOCK
             for i in range(np.uint32(block * BLOCK), np.uint32(min(len(order), block * BLOCK + BLOCK))):
-                old, relaxation = values[i], tables[i, _RELAXATION]
+                old, relaxation = values[i], relaxations[i]
                 if relaxation != _IRREGULAR:
-                    # Q = reward + the weighted values of the four neighbours, written out so that it takes no loop.
-                    t = tables
                     a, b = values[neighbours[i, 0]], values[neighbours[i, 1]]
                     c, d = values[neighbours[i, 2]], values[neighbours[i, 3]]
-                    q0 = t[i, 16] + t[i, 0] * a + t[i, 4] * b + t[i, 8] * c + t[i, 12] * d
-                    q1 = t[i, 17] + t[i, 1] * a + t[i, 5] * b + t[i, 9] * c + t[i, 13] * d
-                    q2 = t[i, 18] + t[i, 2] * a + t[i, 6] * b + t[i, 10] * c + t[i, 14] * d
-                    q3 = t[i, 19] + t[i, 3] * a + t[i, 7] * b + t[i, 11] * c + t[i, 15] * d
-                    new = max(max(q0, q1), max(q2, q3))
+                    new = highest_q(tables, np.int64(i) * _ROW_LENGTH, (a, b, c, d))
                 else:
                     # Q = r + γ (onward + stay · Q), solved for Q.
                     state, new, relaxation = order[i], -np.inf, 1.0
