@@ -61,7 +61,9 @@ def _in_words(problem: Problem, listing: inside.Listing, view: View) -> Listing:
         elif not isinstance(about, str):
             about = states.name(about)
         if row.leads_to is not None and 0 <= row.leads_to < problem.mdp.size:
-            about += f" → {states.name(row.leads_to)}"
+            # Under a horizon, the same place can be the end or not.
+            is_the_end = problem.mdp.horizon and not problem.mdp.acting[row.leads_to]
+            about += " → the end" if is_the_end else f" → {states.name(row.leads_to)}"
         return about, *("" if math.isnan(number) else short(float(number), 4) for number in row.numbers)
 
     rows = list(filter(is_shown, listing.rows[:_MOST_ROWS]))
