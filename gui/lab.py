@@ -14,6 +14,7 @@ from ..model.lesson.opening import OpenedLesson
 from ..model.view.saving import view_from_dict
 from .assignment.answering import Answering
 from .document import Document
+from .layers.choosing import LayerChoice
 from .live_solver import LiveSolver
 from .pointer import Pointer
 from .stage import Stage
@@ -40,6 +41,7 @@ class Lab(QObject):
         self.answering = Answering(self, self.document, self.view, self.styling)
         self.stage = Stage(self, self.document, self.solver, self.styling, self.view, self.answering)
         self.stage.lay_over(self.watcher)
+        self.layers = LayerChoice(self, self.document, self.view, self.stage)
         self.pointer = Pointer(self, self.document, self.view, self.stage)
 
     def remembered(self, key: str) -> str:

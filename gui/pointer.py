@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from ..model.analysis.bellman import Backup
 from ..model.view.explaining import backup_on_show, key_on_show
+from ..model.world.layer import has_layers
 from ..model.world.policies import StateKey
 from .document import Document
 from .stage import Stage
@@ -38,11 +39,11 @@ class Pointer(QObject):
         stage = self._stage
         if self.waits_for_a_click:
             return None
-        return key_on_show(stage.scene, self._pointed_at() if stage.pinned is None else stage.pinned)
+        return key_on_show(stage.inspected, self._pointed_at() if stage.pinned is None else stage.pinned)
 
     def backup(self) -> Backup:
         """An `InputError` says why there is none."""
-        return backup_on_show(self._stage.scene, self._view.value, self.key())
+        return backup_on_show(self._stage.inspected, self._view.value, self.key())
 
     @Slot()
     def schedule(self) -> None:
@@ -56,7 +57,7 @@ class Pointer(QObject):
             self._last = hovered
         elif head and (head.step or head.choosing or self._last is None):
             self._last = None
-            return head.problem.states.key(head.state)
+            return head.problem.states.key(head.state_in_hand if has_layers(head.problem.world) else head.state)
         return self._last if self._last is not None and self._document.world.contains(self._last) else None
 
     @Slot()

@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from ..model.analysis.study import Study
 from ..model.picture.crowd.moment import CrowdMoment
 from ..model.picture.scene import Playhead, Scene
+from ..model.picture.side_by_side import pane_scenes
 from ..model.view.display import Display, ShadingCache
 from ..model.view.showing import Showing
 from ..model.view.view import View
@@ -47,6 +48,7 @@ class Stage(QObject):
         self._document, self._solver, self._styling, self._view = document, solver, styling, view
         self._answering = answering
         self.hovered: StateKey | None = None
+        self._pointed_pane: int | None = None
         self.picker: Picker | None = None
         self.driver: Callable[[QKeyEvent], bool] | None = None  # is offered the canvas's keys first
         self._showing = Showing()
@@ -116,7 +118,7 @@ class Stage(QObject):
 
     @property
     def near(self) -> int | None:
-        """The state whose boxes the canvas shows, in a world that has boxes."""
+        """The state that the agent is in, or that is being backed up."""
         return self.display.state_in_focus(self._showing)
 
     @property
@@ -143,8 +145,10 @@ class Stage(QObject):
         """Show what the current tab asks for."""
         showing = Showing() if self._document.withholds else showing
         before, self._showing = self._showing, showing.fitted_to(self._document.world)
-        if not self._showing.differs_only_in_what_moves(before) or self._layer_has_changed():
+        if not self._showing.differs_only_in_what_moves(before):
             self._redraw()
+        elif self._layer_has_changed():
+            self._change_layers()
         if self._showing.playhead is not before.playhead or self._showing.crowd is not before.crowd:
             self.moved.emit()
         self.presented.emit()
@@ -172,10 +176,23 @@ class Stage(QObject):
         self.agent_clicked.emit(number)
         return True
 
-    def hover(self, key: StateKey | None) -> None:
-        if key != self.hovered:
-            self.hovered = key
+    def hover(self, key: StateKey | None, pane: int | None = None) -> None:
+        pane = self._pointed_pane if key is None else pane  # what was last pointed at stays in the inspector
+        if (key, pane) != (self.hovered, self._pointed_pane):
+            self.hovered, self._pointed_pane = key, pane
             self.focused.emit()
+
+    def choose_pane(self, pane: int) -> None:
+        self._view.change(current_layer=pane)
+
+    @property
+    def inspected(self) -> Scene:
+        """Of the layers side by side, the one that was pointed at; unless something is pinned or followed."""
+        scene, pane = self.scene, self._pointed_pane
+        is_pointing = self.pinned is None and (self.hovered is not None or self._near is None)
+        if not (scene.panes and is_pointing and scene.marks.current is None) or pane is None:
+            return scene
+        return pane_scenes(scene)[min(pane, len(scene.panes.layers) - 1)]
 
     def select(self, pinned: StateKey | None, selection: Box | None = None) -> None:
         self._view.set(self._view.value.selecting(pinned, selection))
@@ -195,14 +212,24 @@ class Stage(QObject):
         followed = self._display.followed_state(self._showing)
         return (followed is None) != (self._near is None) or not problem.states.alike(self._near, followed)
 
+    def _change_layers(self) -> None:
+        if self._display:
+            self._display = self._display.on_other_layers(self._view.value, self._showing)
+            self._near = self._display.followed_state(self._showing)
+        self.changed.emit()
+
     @Slot(object)
     def _follow_view(self, before: View) -> None:
         now = self._view.value
         drawn = attrgetter(
             "tab", "overlays", "hidden", "revealed", "notation", "drawn_as", "crowd.shows", "panels.remarks"
         )
-        if drawn(now) != drawn(before) or (now.layers, now.layer_index) != (before.layers, before.layer_index):
+        layers = attrgetter("layers", "layer_index", "follows_agent")
+        if drawn(now) != drawn(before):
             self._redraw()
+        elif layers(now) != layers(before):
+            self._pointed_pane = None
+            self._change_layers()
         if (now.pinned, now.selection) != (before.pinned, before.selection):
             self.focused.emit()
 

@@ -19,6 +19,7 @@ from ...model.export.subject import Artist, Subject
 from ...model.mdp import Problem
 from ...model.picture.colours import PAPER
 from ...model.picture.scene import Playhead, Scene
+from ...model.picture.side_by_side import pointing_at
 from ...model.policies.solution import Solution
 from ...model.sampling import Episode
 from ...model.view.episode import episode_for
@@ -132,7 +133,8 @@ class Exporting(QObject):
         def copy(_: Study) -> None:
             stage = self._lab.stage
             head = stage.playhead if stage.playhead and stage.playhead.step else None
-            QGuiApplication.clipboard().setImage(Picture(replace(stage.still.scene, theme=PAPER), head).image())
+            scene = pointing_at(replace(stage.still.scene, theme=PAPER), stage.pinned)
+            QGuiApplication.clipboard().setImage(Picture(scene, head).image())
             self._lab.notify("Copied the picture.")
 
         self._lab.solver.when_solved(copy)

@@ -39,6 +39,9 @@ class Board:
         x, y = about.x() + (self.x - about.x()) * factor, about.y() + (self.y - about.y()) * factor
         return Board(self.shape, cell, x, y)
 
+    def shifted(self, by: QPointF) -> "Board":
+        return replace(self, x=self.x + by.x(), y=self.y + by.y())
+
     def panned(self, by: QPointF, area: QRectF) -> "Board":
         """Moved, but never out of sight."""
         keep = 60

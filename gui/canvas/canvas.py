@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Slot
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal, Slot
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication
 
@@ -25,6 +25,8 @@ _SHIFT, _ALT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifie
 
 
 class Canvas(GridView):
+    released = Signal()  # a gesture is over
+
     def __init__(self, lab: Lab, toolbox: Toolbox) -> None:
         super().__init__(lab)
         self._toolbox = toolbox
@@ -34,6 +36,7 @@ class Canvas(GridView):
         self._grabbed: QPointF | None = None
         self._pressed_at: QPointF | None = None  # with Inspect, until that turns out to be a drag
         self._cursor: Position = (0, 0)  # the keyboard's
+        self._pane = 0  # that the pointer is in
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -47,6 +50,9 @@ class Canvas(GridView):
         # A gesture is built on the world that it began with, which these take away.
         lab.document.replaced.connect(self._drop_gesture)
         lab.document.interrupted.connect(self._drop_gesture)
+
+    def is_painting(self) -> bool:
+        return self._active is not None
 
     def paint_over(self, surface: Surface) -> None:
         pointer = self._pointer if self._pointer and self._pointer.inside else None
@@ -62,10 +68,13 @@ class Canvas(GridView):
             return
         self._button = event.button()
         pointer = self.pointer_at(event)
+        is_in_another_pane = self.scene.panes is not None and self._pane != self.scene.pane_index
+        if is_in_another_pane and event.button() != Qt.MouseButton.MiddleButton:
+            self.lab.stage.choose_pane(self._pane)
         if event.button() == Qt.MouseButton.MiddleButton or not pointer.inside:
             self._grabbed = event.position()
             self.setCursor(Qt.CursorShape.ClosedHandCursor)
-            if event.button() == Qt.MouseButton.LeftButton:
+            if event.button() == Qt.MouseButton.LeftButton and not is_in_another_pane:
                 self.lab.stage.select(None)
         elif self._toolbox.tool is self._toolbox.inspect and not event.modifiers() & _ALT:
             self._pressed_at = event.position()
@@ -125,16 +134,17 @@ class Canvas(GridView):
             event.ignore()
 
     def pointer_at(self, event: QMouseEvent) -> Pointer:
-        board = self.board
-        row, column = board.locate(event.position())
+        if self._active is None:  # a stroke stays in the pane where it began
+            self._pane = self.pane_at(event.position())
+        board, offsets = self.board, self.offsets
+        position = event.position() - offsets[min(self._pane, len(offsets) - 1)]
+        row, column = board.locate(position)
         cell = (min(max(math.floor(row), 0), board.shape[0] - 1), min(max(math.floor(column), 0), board.shape[1] - 1))
-        inside = cell == (math.floor(row), math.floor(column)) and self.area.adjusted(-1, -1, 1, 1).contains(
-            event.position()
-        )
+        inside = cell == (math.floor(row), math.floor(column)) and self.area.adjusted(-1, -1, 1, 1).contains(position)
         offset = (row - cell[0] - 0.5, column - cell[1] - 0.5)
         shift, erasing = bool(event.modifiers() & _SHIFT), self._button == Qt.MouseButton.RightButton
         self._pointer = Pointer(cell, inside, offset, shift, erasing)
-        self.lab.stage.hover(cell if inside else None)
+        self.lab.stage.hover(cell if inside else None, self._pane)
         return self._pointer
 
     def _click_agent(self, at: QPointF) -> bool:
@@ -162,6 +172,7 @@ class Canvas(GridView):
         self.unsetCursor()
         if tool:
             tool.finish()
+        self.released.emit()
         self.update()
 
     @Slot()

@@ -25,6 +25,7 @@ class Surface:
     painter: QPainter
     sheet: Sheet
     board: Board
+    has_the_agent: bool = True  # of layers side by side, only one does
 
     @property
     def world(self) -> World:

@@ -1,6 +1,7 @@
 """The grid on screen: a cached picture of the scene, what moves on top of it, and zooming and panning."""
 
 import sys
+from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal, Slot
 from PySide6.QtGui import QImage, QNativeGestureEvent, QPainter, QPaintEvent, QWheelEvent
@@ -10,10 +11,13 @@ from ...model.picture import grid
 from ...model.picture.agent import agent_at
 from ...model.picture.crowd.on_grid import crowd_on_grid
 from ...model.picture.medium import TYPE_SIZE, Medium
+from ...model.picture.plane import Point, Rect
 from ...model.picture.scene import Playhead, Scene
 from ...model.picture.shapes import Pen, Rectangle, Shape
 from ...model.picture.sheet import Sheet
+from ...model.picture.side_by_side import around, current_pane_mark, pane_scenes, rooms_in, shared
 from ...model.picture.stride import centre_of_attention
+from ...model.view.view import View
 from ...model.world import Position
 from ..lab import Lab
 from .backdrop import Backdrop
@@ -50,6 +54,7 @@ class GridView(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         lab.stage.changed.connect(self.update)
         lab.document.replaced.connect(self.fit)
+        lab.view.changed.connect(self._fit_new_panes)
 
     @property
     def scene(self) -> Scene:
@@ -57,8 +62,25 @@ class GridView(QWidget):
 
     @property
     def area(self) -> QRectF:
-        """Where cells can be."""
-        return QRectF(self.rect()).marginsRemoved(QMarginsF(*grid.margins(self.scene, self.type_size)))
+        """Where cells can be. With layers side by side, this and `board` are those of the first pane."""
+        first = pane_scenes(self.scene)[0]
+        return QRectF(*self._rooms[0].within(grid.margins(first, self.type_size, legend=not first.is_a_pane)))
+
+    @property
+    def offsets(self) -> list[QPointF]:
+        """How far each pane is from the first. All are zoomed and panned together."""
+        rooms = self._rooms
+        return [QPointF(room.left - rooms[0].left, room.top - rooms[0].top) for room in rooms]
+
+    def pane_at(self, point: QPointF) -> int:
+        """The nearest."""
+        at = Point(point.x(), point.y())
+        gaps = [(room.nearest(at) - at).length for room in self._rooms]
+        return gaps.index(min(gaps))
+
+    @property
+    def _rooms(self) -> list[Rect]:
+        return rooms_in(self.scene, plain(QRectF(self.rect())), self.type_size)
 
     @property
     def board(self) -> Board:
@@ -70,11 +92,17 @@ class GridView(QWidget):
         self._may_follow = not self._is_running
         self._place(None)
 
+    @Slot(object)
+    def _fit_new_panes(self, before: View) -> None:
+        if len(before.layers) != len(self.lab.view.value.layers):
+            self.fit()
+
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         fitted = self._fitted()
         board = self._moved() or fitted
         cell = min(max(board.cell * factor, min(fitted.cell / 2, 12)), LARGEST_CELL)
-        self._move(board.zoomed(cell, about or self.area.center()).panned(QPointF(), self.area))
+        about = self.area.center() if about is None else about - self.offsets[self.pane_at(about)]
+        self._move(board.zoomed(cell, about).panned(QPointF(), self.area))
 
     def pan(self, by: QPointF) -> None:
         self._may_follow = not self._is_running
@@ -124,10 +152,13 @@ class GridView(QWidget):
             self._picture = (key, image)
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._picture[1])
-            painter.setClipRect(self._reach(board))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if sheet := Sheet.of(scene, board.placement, plain(self.area), medium):
-                self.paint_over(Surface(painter, sheet, board))
+            area, reach = self.area, self._reach(board)
+            for index, (pane, offset) in enumerate(zip(pane_scenes(scene), self.offsets, strict=True)):
+                painter.setClipRect(reach.translated(offset))
+                own = board.shifted(offset)
+                if sheet := Sheet.of(pane, own.placement, plain(area.translated(offset)), medium):
+                    self.paint_over(Surface(painter, sheet, own, index == scene.pane_index))
 
     def _reach(self, board: Board) -> QRectF:
         """What moves may stand out over the edge of the grid, but not over the labels of one that is cut off."""
@@ -142,13 +173,25 @@ class GridView(QWidget):
 
     def _paint_grid(self, painter: QPainter, medium: Medium) -> None:
         scene, board, whole = self.scene, self.board, plain(QRectF(self.rect()))
-        if self.follower.board:
+        if scene.panes:
+            draw(painter, self._panes(medium))
+        elif self.follower.board:
             inner = whole.within(grid.margins(scene, self.type_size, legend=scene.has_legend))
             self._backdrop.paint(painter, scene, board, inner, medium)
             draw(painter, grid.frame(scene, board.placement, whole, medium))
         else:
             self._backdrop = Backdrop()  # which frees its image
             draw(painter, grid.framed(scene, board.placement, whole, medium))
+
+    def _panes(self, medium: Medium) -> Iterator[Shape]:
+        scene, board, area, filled = self.scene, self.board, self.area, []
+        for index, (pane, room, offset) in enumerate(zip(pane_scenes(scene), self._rooms, self.offsets, strict=True)):
+            placement = board.shifted(offset).placement
+            filled.append(placement.bounds.overlap(plain(area.translated(offset))))
+            yield from grid.framed(pane, placement, room, medium)
+            if index == scene.pane_index:
+                yield from current_pane_mark(grid.title_over_cells(pane, placement, room, medium), scene.theme, medium)
+        yield from shared(scene, around(filled), plain(QRectF(self.rect())), medium)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -210,7 +253,8 @@ def paint_focus(surface: Surface, lab: Lab, hovered: Position | None) -> None:
     """The hovered cell, the selection, and the agent."""
     sheet, stage, theme = surface.sheet, lab.stage, surface.theme
     rounding = sheet.cell * 0.09
-    head = stage.playhead if stage.playhead and stage.playhead.problem.world.same_states(sheet.world) else None
+    head = stage.playhead if surface.has_the_agent else None
+    head = head if head and head.problem.world.same_states(sheet.world) else None
     shapes: list[Shape] = list(grid.cells_round_agent(sheet, head)) if head else []
     if stage.crowd:
         shapes += crowd_on_grid(sheet, stage.crowd)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel
 
 from ...model.picture.colours import BLACK_AND_WHITE, DARK, PAPER
 from ...model.picture.scene import FILLS, Overlay, Playhead, Scene
+from ...model.picture.side_by_side import pointing_at
 from ...model.view.display import blank
 from ..export.pictures import Picture
 from ..lab import Lab
@@ -20,6 +21,7 @@ class PictureDialog(Dialog):
         super().__init__(lab, "Export Picture" if still else "Export Animation", "Export…")
         # An animation is of the world itself, whatever a tab is showing in its place.
         display = self._display = lab.stage.still if still else lab.stage.display.of_the_world_itself()
+        self._pinned = lab.stage.pinned
         self._head = lab.stage.playhead if still else None
         fills = {"Nothing": Overlay(0), "Values": Overlay.VALUES, "Q": Overlay.Q}
         fills |= {"Visits": Overlay.VISITS} if display.has_visits else {}
@@ -56,6 +58,7 @@ class PictureDialog(Dialog):
         for box, overlay in ((self.arrows, Overlay.POLICY), (self.rewards, Overlay.REWARDS)):
             overlays |= overlay if box.isChecked() else Overlay(0)
         scene = replace(self._display.with_overlays(overlays).scene, theme=self.colours.value)
+        scene = pointing_at(scene, self._pinned)
         return scene if self.solved.value else blank(scene)
 
     @property

@@ -10,13 +10,15 @@ from ...model.basics.arrays import Ints
 from ...model.basics.errors import InputError
 from ...model.basics.notation import PLAIN
 from ...model.basics.numbers import parse_number, short
-from ...model.policies.tables import as_own
+from ...model.policies.tables import as_on_layer, as_own
 from ...model.world.chances import Chance, as_typed
+from ...model.world.layer import BEGINNING
 from ...model.world.policy_edits import Row, add_policy, rebalanced, row_of, set_rows, shared
 from ..lab import Lab
 from ..widgets.basics import column, label, set_role
 from ..widgets.tables import EditableRows, Table
 
+_TITLE = "Policy table π(a | s)"
 _SHARED_COMMANDS = ("Save", "Save As", "Undo", "Redo", "Quit")
 _HELP = "Type a chance, such as 0.5 or 1/3. The rest of its row makes room, sparing what you have just typed."
 
@@ -26,10 +28,10 @@ class PolicyTable(QDialog):
         super().__init__(lab.window)
         self._lab = lab
         self._figures: Figures | None = None
-        self._notation = PLAIN
+        self._notation, self._layer = PLAIN, BEGINNING
         self._states: Ints = np.zeros(0, np.int64)
         self._typed: tuple[int, list[str]] = (-1, [])  # the latest row, and its actions that were typed
-        self.setWindowTitle("Policy table π(a | s)")
+        self.setWindowTitle(_TITLE)
         self.table = Table("Policy table", EditableRows(self._can_type, self._type))
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.table.setTabKeyNavigation(True)
@@ -47,14 +49,21 @@ class PolicyTable(QDialog):
     @Slot()
     def _fill(self) -> None:
         figures, notation = self._lab.stage.display.chosen_policy, self._lab.view.value.notation
-        if not self.isVisible() or (figures is self._figures and notation == self._notation):
+        layer = self._lab.stage.scene.layer
+        if not self.isVisible() or (figures, notation, layer) == (self._figures, self._notation, self._layer):
             return
-        self._figures, self._notation = figures, notation
+        self._figures, self._notation, self._layer = figures, notation, layer
+        words = "" if self._own else layer.in_words(self._lab.document.world)
+        self.setWindowTitle(f"{_TITLE}, with {words}" if words else _TITLE)
         self._say(_HELP if figures else "There is no policy on show.", "muted")
         if figures is None:
             self.table.rows.fill((), 0, self._texts)
             return
-        layout = figures.problem.states.layout().ravel()
+        states = figures.problem.states
+        # One's own policy is the same on every layer, so it has a row for every place.
+        layout = (
+            states.one_at_each_place(figures.problem.mdp) if self._own else states.layout(states.near(layer))
+        ).ravel()
         self._states = layout[(layout >= 0) & figures.problem.mdp.acting[layout]]
         self.table.rows.fill(("state", *figures.problem.action_names(notation)), len(self._states), self._texts)
 
@@ -93,7 +102,8 @@ class PolicyTable(QDialog):
             number = parse_number(text)
             chances = rebalanced(self._row(line), action, as_typed(number), spared)
             if not self._own:
-                world = add_policy(world, as_own(figures.problem, figures.table, "My policy"))
+                table = as_on_layer(figures.problem, figures.table, figures.problem.states.near(self._layer))
+                world = add_policy(world, as_own(figures.problem, table, "My policy"))
             key = figures.problem.states.key(int(self._states[line]))
             self._lab.document.edit("type policy", set_rows(world, [(key, chances)]))
         except InputError as error:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QInputDialog, QWidget
 
 from ...model.basics.errors import InputError
 from ...model.picture.scene import Overlay
-from ...model.policies.tables import as_own
+from ...model.policies.tables import as_on_layer, as_own
 from ...model.world import OwnPolicy, PolicyChoice, PolicyKind
 from ...model.world.policy_edits import add_policy, change_policy
 from ..canvas.toolbox import Toolbox
@@ -56,8 +56,11 @@ class PolicyBar(QWidget):
         """Keep the policy on show, whatever it comes from, as one's own."""
         if figures := self._lab.stage.scene.figures:
             with self._document.refusing():
-                own = as_own(figures.problem, figures.table, "Copied policy")
+                table = as_on_layer(figures.problem, figures.table, self._lab.stage.scene.near)
+                own = as_own(figures.problem, table, "Copied policy")
                 self._document.edit("copy policy", add_policy(self._document.world, own))
+                if (table != figures.table).any():
+                    self._lab.notify("Your own policy goes by place alone, so it does on every layer what was on show.")
 
     def rename_policy(self) -> None:
         world = self._document.world

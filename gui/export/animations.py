@@ -16,9 +16,10 @@ from ...model.mdp.movement import narrate
 from ...model.picture.colours import Scale
 from ...model.picture.crowd.moment import CrowdMoment
 from ...model.picture.scene import Marks, Overlay, Playhead, Scene, shading_for
+from ...model.picture.side_by_side import following, on_layers
 from ...model.sampling import Episode
 from ...model.solvers.stepping import Frame, Method, Stepper
-from ...model.view.crowd import crowd_for, step_on_show, tally_in_words, under_crowd
+from ...model.view.crowd import crowd_for, followed_in, step_on_show, tally_in_words, under_crowd
 from ...model.view.episode import ONE_BY_ONE, return_equation
 from ...model.view.view import View
 from .pictures import Picture
@@ -32,7 +33,7 @@ def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress
     phases = 8 if steps <= 30 else 3
 
     def moment(head: Playhead, caption: str) -> Picture:
-        return Picture(replace(scene, near=head.state), head, caption, _SIDE)
+        return Picture(following(scene, head.state), head, caption, _SIDE)
 
     def frames() -> Iterator[tuple[Picture, int]]:
         yield moment(Playhead(problem, episode), "The episode starts."), 800
@@ -64,7 +65,8 @@ def crowd_gif(scene: Scene, study: Study, view: View, progress: Progress) -> byt
     def picture(moment: CrowdMoment) -> Picture:
         is_secret = view.hidden and not moment.step.shows_agents
         caption = f"t = {moment.census.t}" if is_secret else tally_in_words(moment.census, not moment.step.shows_agents)
-        return Picture(under_crowd(scene, moment), None, caption, _SIDE)
+        state = followed_in(moment) if view.follows_agent else None
+        return Picture(under_crowd(scene if state is None else scene.on_layer_of(state), moment), None, caption, _SIDE)
 
     def frames() -> Iterator[tuple[Picture, int]]:
         for t in range(MOST_ANIMATED_STEPS + 1):
@@ -108,6 +110,8 @@ def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes
             own = shading_for(figures, overlays)
             shading = own and replace(own, scale=scale, decimals=decimals)
             shown = replace(scene, overlays=overlays, figures=figures, shading=shading, marks=Marks())
+            if scene.panes:
+                shown = on_layers(shown, scene.panes.layers, scene.panes.current)
             caption = f"Value iteration, sweep {frame.number}"
             if scene.revealed is None:  # the first error is the size of the largest value
                 caption += f": largest error {short(frame.errors[-1], 2)}"

@@ -1,5 +1,6 @@
 """A scene as a still picture."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -7,13 +8,15 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from ...model.picture import grid
-from ...model.picture.fitted import grid_at, table_in
+from ...model.picture.fitted import Focus, grid_at, table_in, world_in
 from ...model.picture.medium import Medium
 from ...model.picture.placement import Placement
 from ...model.picture.plane import Margins, Point, Rect
 from ...model.picture.scene import Playhead, Scene
 from ...model.picture.shapes import Shape, Text
+from ...model.picture.side_by_side import arrangement, pane_scenes, shared_margins, titled
 from ...model.world import World
+from ...model.world.geometry import Box
 from ..canvas import pens
 from ..canvas.backend import draw
 from .pages import to_bytes, to_image
@@ -22,6 +25,8 @@ _TYPE = 14.0
 _LARGEST_CELL = 96
 _CAPTION_HEIGHT, _CAPTION_WIDTH = 34.0, 560.0
 _GRAPH_WIDTH, _GRAPH_HEIGHT = 700.0, 520.0
+_TITLE_WIDTH = 360.0
+_SLIDE = Rect(0, 0, 1600, 900)
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,18 @@ class Picture:
     caption: str | None = None
     longest_side: float = 2000
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "scene", titled(self.scene))
+
     @property
     def size(self) -> QSizeF:
         width, height = _GRAPH_WIDTH, _GRAPH_HEIGHT
-        if self.scene.grid:
+        if self.scene.panes:
+            width, height = self._size_of_panes()
+        elif self.scene.grid:
             cells, (left, top, right, bottom) = self._placement(self.scene.grid).bounds, self._margins
             width, height = left + cells.width + right, top + cells.height + bottom
+            width = max(width, _TITLE_WIDTH) if self.scene.title else width
         if self.caption is None:
             return QSizeF(width, height)
         return QSizeF(max(width, _CAPTION_WIDTH), height + _CAPTION_HEIGHT)
@@ -44,13 +55,24 @@ class Picture:
     def shapes(self, vector: bool = False) -> Iterator[Shape]:
         medium, size = Medium(pens.FONT, _TYPE, vector), self.size
         area = Rect(0, 0, size.width(), size.height() - (0 if self.caption is None else _CAPTION_HEIGHT))
-        if self.scene.grid:
+        if self.scene.panes:
+            pinned = self.scene.panes.pinned
+            selection = Box.between(pinned, pinned) if isinstance(pinned, tuple) else None
+            yield from world_in(self.scene, area, medium, Focus(self.playhead, pinned, selection))
+        elif self.scene.grid:
             yield from self._grid(self.scene.grid, area, medium)
         else:
             yield from table_in(self.scene, area, medium, self.playhead)
         if self.caption:
             text = medium.font.shortened(self.caption, _TYPE, area.width - 16)
             yield Text(Point(area.centre.x, area.bottom + _CAPTION_HEIGHT * 0.4), text, _TYPE, self.scene.theme.text)
+
+    def _size_of_panes(self) -> tuple[float, float]:
+        """As they would stand on a slide."""
+        rows, columns = arrangement(self.scene, _SLIDE, _TYPE)
+        one = Picture(pane_scenes(self.scene)[0], longest_side=self.longest_side / max(rows, columns)).size
+        beside = shared_margins(self.scene, _TYPE)
+        return columns * math.ceil(one.width()) + beside.right + 1, rows * math.ceil(one.height()) + beside.bottom + 1
 
     def _grid(self, world: World, area: Rect, medium: Medium) -> Iterator[Shape]:
         inner, placement = area.within(self._margins), self._placement(world)

@@ -27,7 +27,9 @@ def _equation(equation: Equation, muted: str) -> str:
     head = "".join(piece.html if isinstance(piece, Symbol) else escape(piece) for piece in equation.head)
     rows = [f"<td colspan='2' {muted}>{head}</td>"]
     for term, note in equation.steps:
-        if note:
+        if not term:
+            rows.append(f"<td colspan='2' align='right' {muted}>{escape(note)}</td>")
+        elif note:
             rows.append(f"<td style='white-space:pre'>{term}</td><td align='right' {muted}>{escape(note)}</td>")
         else:
             rows.append(f"<td colspan='2'>{term}</td>")

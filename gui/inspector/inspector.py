@@ -7,13 +7,16 @@ from PySide6.QtWidgets import QSizePolicy, QTabWidget, QTextBrowser, QWidget
 
 from ...model.analysis.bellman import Backup
 from ...model.analysis.figures import Figures
+from ...model.picture.side_by_side import pane_scenes
 from ...model.view.explaining import place_title, state_at
+from ...model.view.layering import absence_at
 from ...model.view.settings import ChosenAction, InspectorPage, InspectorSettings
 from ...model.world.kinds import UNOCCUPIED
+from ...model.world.layer import Layer
 from ...model.world.policies import StateKey
 from ..lab import Lab
 from ..view_state import ViewPart
-from ..widgets.basics import Button, Line, column, describe, label, row, scrolling
+from ..widgets.basics import Button, Line, column, describe, label, plain_tip, row, scrolling
 from .cell_settings import CellSettings
 from .diagram_page import DiagramPage
 from .equations import dynamics_html, equations_html
@@ -30,6 +33,10 @@ class Inspector(QWidget):
         self.unpin = Button("Unpin", "Follow the pointer again (Esc)", lambda: lab.stage.select(None), role="")
         self.unpin.with_icon(lab.styling, "pin")
         self.hint = label(role="muted", wrap=True)
+        self.layer = Line("muted")
+        self._instead: Layer | None = None  # one on which the agent can be at the place
+        self.elsewhere = Button("Show a layer where it can be", pressed=self._show_elsewhere)
+        self.elsewhere.hide()
         self.bars = QBars(lab.styling)
         self.bars.chosen.connect(self._choose)
         self.equation, self.outcomes = QTextBrowser(), QTextBrowser()
@@ -58,7 +65,8 @@ class Inspector(QWidget):
         self.value.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.title.setMinimumHeight(max(self.unpin.sizeHint().height(), self.export.sizeHint().height()))
         header = row(self.title, self.value, self.unpin, self.export)
-        self.setLayout(column(header, self.hint, self.bars, self.tabs, spacing=3, margins=(12, 5, 10, 4)))
+        parts = (header, self.layer, self.hint, self.elsewhere, self.bars, self.tabs)
+        self.setLayout(column(*parts, spacing=3, margins=(12, 5, 10, 4)))
         lab.pointer.changed.connect(self._show)
         self._drawn: tuple[object, ...] = ()
 
@@ -87,13 +95,13 @@ class Inspector(QWidget):
         key = self._lab.pointer.key()
         if self._view.value.page == "cell" and stage.scene.marks.current is None:
             key = stage.pinned  # only a selected cell can be edited
-        drawn = (stage.scene, key, stage.selection, self._view.value)
+        drawn = (stage.inspected, key, stage.selection, self._view.value)
         if drawn == self._drawn:
             return
         self._drawn = drawn
         self.tabs.setTabVisible(self.tabs.indexOf(self._settings_page), self._lab.document.grid is not None)
         self.unpin.setVisible(stage.pinned is not None)
-        self._state = None
+        self._state = self._instead = None
         title, hint = "Inspector", "Point at a state to see why it has its value."
         if self._lab.pointer.waits_for_a_click:
             hint = "This slide has its values off. Click a state to see its value all the same."
@@ -102,7 +110,25 @@ class Inspector(QWidget):
         self.title.say(title)
         self.hint.setText(hint)
         self.hint.setVisible(bool(hint) and self._view.value.page != "cell")
+        self._show_layer()
         self._show_figures(figures, self._state)
+
+    def _show_layer(self) -> None:
+        scene, is_editing = self._lab.stage.inspected, self._view.value.page == "cell"
+        self.layer.say(scene.layer.title(scene.world))
+        self.layer.setVisible(bool(self.layer.text()) and self._state is not None and not is_editing)
+        self.elsewhere.setVisible(self._instead is not None and not is_editing)
+        if self._instead:
+            self.elsewhere.setToolTip(plain_tip(self._instead.title(scene.world)))
+
+    def _show_elsewhere(self) -> None:
+        """The place is pinned, so that it stays in the inspector."""
+        stage, key, instead = self._lab.stage, self._lab.pointer.key(), self._instead
+        if instead:
+            self._lab.layers.show(
+                instead, pane_scenes(stage.scene).index(stage.inspected) if stage.inspected.is_a_pane else None
+            )
+            stage.select(key)
 
     def _show_figures(self, figures: Figures | None, state: int | None) -> None:
         page = self._view.value.page
@@ -135,13 +161,14 @@ class Inspector(QWidget):
                 return "{} × {} cells".format(*stage.selection.shape), ""
             if world.kind(key) in UNOCCUPIED:
                 return title, f"The agent is never on a {world.kind(key).noun}, so it has no value."
+        state = state_at(stage.inspected, key)
+        if figures and state is None and not solver.overdue:
+            reason, self._instead = absence_at(stage.inspected, key)
+            return title, reason
         if stage.hides(key):
             return title, "Hidden. Click it to reveal the answer."
-        if figures is None or solver.overdue:
+        if figures is None or state is None or solver.overdue:
             return title, "There are no values." if solver.trouble else "Solving…"
-        state = state_at(stage.scene, key)
-        if state is None:
-            return title, "The agent cannot be here with the boxes as they stand." if world and world.boxes else ""
         self._state = state
         hint = stage.display.hint(state)
         if not hint and figures.problem.mdp.acting[state] and not figures.has_q(state):

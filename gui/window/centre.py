@@ -11,6 +11,8 @@ from ..canvas.plot_view import PlotView
 from ..canvas.toolbox import Toolbox
 from ..inspector.diagram_page import DiagramPage
 from ..lab import Lab
+from ..layers.bar import LayerBar
+from ..layers.table_panes import TablePanes
 from ..widgets.basics import STRETCH, Button, column, holding, label, row
 from .banner import Banner
 
@@ -36,14 +38,17 @@ class Centre(QWidget):
         self._captions = holding(row(*captions))
         self._captions.setObjectName("banner")
         self._captions.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        views = row(self.pinned, self.canvas, self.graph, self.plot, spacing=0)
+        self.layer_bar = LayerBar(lab, self.canvas.is_painting)
+        self.canvas.released.connect(self.layer_bar.refresh)
+        self.tables = TablePanes(lab, holding(row(self.graph, self.plot, spacing=0)))
+        views = row(self.pinned, self.canvas, self.tables, spacing=0)
         for index in range(views.count()):
             views.setStretch(index, 1)
         self.large_diagram = DiagramPage(lab, large=True)
         self._halves = row(column(self._captions, views, spacing=0), self.large_diagram, spacing=0)
         self._across = row(self._halves, spacing=0)
         self._across.setStretch(0, 1)
-        self.setLayout(column(self.banner, self._across, spacing=0))
+        self.setLayout(column(self.banner, self.layer_bar, self._across, spacing=0))
         self._show_diagram()
         lab.view.changed.connect(self._show_diagram)
         lab.document.replaced.connect(self._show_diagram)
@@ -59,6 +64,8 @@ class Centre(QWidget):
 
     def set_type_size(self, pixels: float) -> None:
         self.canvas.type_size = self.graph.type_size = self.plot.type_size = self.pinned.type_size = pixels
+        self.tables.type_size = pixels
+        self.tables.arrange()
         self.update()
 
     def _switch_on(self, view: QWidget, name: str, tip: str, drawn_as: DrawnAs) -> Button:
@@ -98,6 +105,7 @@ class Centre(QWidget):
             return
         others = [view for view in (self.canvas, self.graph, self.plot) if view is not shown]
         had_focus = any(view.hasFocus() for view in others)
+        self.tables.setVisible(shown is not self.canvas)
         shown.show()
         self.setFocusProxy(shown)
         if had_focus:

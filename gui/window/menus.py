@@ -289,8 +289,34 @@ def _view(window: WindowLayout, presentation: Presentation) -> Menu:
                 "present",
                 "Full screen and large type, for a projector and a clicker",
             ),
+            _layers(window),
             notation_menu(lab),
             Menu("&Appearance", [appearance_item(name) for name in APPEARANCES]),
+        ],
+    )
+
+
+def _layers(window: WindowLayout) -> Menu:
+    choice, document = window.lab.layers, window.lab.document
+
+    def counts_steps() -> bool:
+        return choice.can_choose and document.world.horizon is not None
+
+    return Menu(
+        "Lay&ers",
+        [
+            Item("&Fewer Steps Left", lambda: choice.add_steps(-1), "[", enabled=counts_steps),
+            Item("&More Steps Left", lambda: choice.add_steps(1), "]", enabled=counts_steps),
+            None,
+            Item(
+                "Layers &Side by Side",
+                lambda: choice.set_side_by_side(not choice.is_side_by_side),
+                "\\",
+                tip="For a world with coins, keys or a horizon",
+                checked=lambda: choice.is_side_by_side,
+                enabled=lambda: choice.can_stand_side_by_side,
+            ),
+            Item("&Next Layer", choice.next_pane, "F6", enabled=lambda: choice.is_side_by_side),
         ],
     )
 

@@ -40,7 +40,7 @@ class ActionNode:
 @dataclass(frozen=True, eq=False)
 class StateNode:
     name: str
-    place: str  # its name without a puzzle's boxes
+    place: str  # its name without what the world remembers
     value: str
     chance: str = ""  # of the outcome that leads to it
     reward: str = ""
@@ -131,7 +131,7 @@ class _Grower:
         nodes: list[Node] = []
         for number, (chance, target, reward, _) in enumerate(outcomes[:_MOST_OUTCOMES]):
             self._count += 1
-            name, is_state = problem.target_name(target), target < self._mdp.size
+            name, is_state = problem.next_name(state, target), target < self._mdp.size
             actions: list[Node] = []
             if self.goes_deeper and len(branch) == 1 and is_state and self._has_actions(target):
                 actions = self._actions(target, likeliest_action(self._figures, target), (branch[0], number))

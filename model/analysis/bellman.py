@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.notation import Book, Notation, Symbol
-from ..basics.numbers import factor, short
+from ..basics.numbers import counted, factor, short
 from ..mdp import Outcome
 from ..world import TableWorld, as_table_world
 from ..world.table_terms import term_in, value_of
@@ -21,7 +21,7 @@ _LONGEST_NAME = 48  # room for a puzzle's boxes
 
 
 class Step(NamedTuple):
-    term: str  # begins with "=" or "+"
+    term: str  # begins with "=" or "+"; or is empty, if the note is for all the terms
     note: str = ""  # the state or action that the term is for
 
 
@@ -117,9 +117,11 @@ class Backup:
         steps: list[Step] = []
         for chance, target, reward, _ in outcomes:
             term = f"{short(chance, 3)} · ({short(reward)} + {gamma} · {factor(self.number(read[target]))})"
-            steps.append(Step(f"{'+' if steps else '='} {term}", self._name(target)))
+            steps.append(Step(f"{'+' if steps else '='} {term}", self._name(target, with_time=False)))
         if len(self._outcomes) > _MOST_LINES:
             steps.append(Step("+ …"))
+        if steps_left := figures.problem.states.steps_left(self.state):
+            steps.append(Step("", f"then {counted(steps_left - 1, 'step')} left"))
         left = (notation.q(figures.subscript), "(s, ", Name(self._action_name(self.action)), ") ")
         letters = notation.letters
         right = (f"= Σ {letters.chance} · ({letters.reward} + γ · ", notation.v(figures.onward_subscript), "(s′))")
@@ -154,8 +156,8 @@ class Backup:
     def _action_name(self, action: int) -> str:
         return self._actions[action][:_LONGEST_ACTION]
 
-    def _name(self, target: int) -> str:
-        name = self.figures.problem.next_name(self.state, target)
+    def _name(self, target: int, with_time: bool = True) -> str:
+        name = self.figures.problem.next_name(self.state, target, with_time)
         return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 

@@ -50,6 +50,13 @@ class Census:
         return int(np.count_nonzero(~self.agents.ended))
 
     @cached_property
+    def state_of_most(self) -> int:
+        """One of the layer that has the most agents under way; or when all have ended, the most agents."""
+        states = self.agents.states[~self.agents.ended] if self.under_way else self.agents.states
+        _, firsts, counts = np.unique(self.problem.states.layer_numbers(states), return_index=True, return_counts=True)
+        return int(states[firsts[counts.argmax()]])
+
+    @cached_property
     def endings(self) -> Endings:
         """Those that can have happened by now."""
         last_states = self.agents.states[self.agents.ended]

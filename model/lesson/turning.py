@@ -13,6 +13,7 @@ from ..view.view import View
 from ..world import AnyWorld, World, as_grid
 from ..world.clips import Turn, turned
 from ..world.geometry import Box, Position
+from ..world.layer import Layer
 from ..world.layer_words import with_coins_moved
 from .arguments import FROM_COMPASS, LAYER_MARK, WHOLE_NUMBER
 from .captions import with_arguments
@@ -44,6 +45,9 @@ class Rearranging:
             steps=slide.steps and tuple(map(self._step, slide.steps)),
             question=slide.question and slide.question.moved(self._moving),
         )
+
+    def layer(self, layer: Layer) -> Layer:
+        return replace(layer, coins=tuple(map(self._placing, layer.coins)))
 
     def _step(self, step: Step) -> Step:
         return Step(self._view(step.view), self._caption(step.caption), self._parameters(step.parameters), step.jump)

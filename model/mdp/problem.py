@@ -55,12 +55,12 @@ class Problem:
             return "the end" if target == self.mdp.end else "a start"
         return self.states.name(target)
 
-    def next_name(self, state: int, target: int) -> str:
+    def next_name(self, state: int, target: int, with_time: bool = True) -> str:
         """The name of a target, with only what has changed on the way there: "(0, 3), +5 coin, 4 left"."""
         states = self.states
         if target >= self.mdp.size or states.boxes(None):
             return self.target_name(target)
-        parts, steps_left = [states.place_name(target)], states.steps_left(target)
+        parts, steps_left = [states.place_name(target)], states.steps_left(target) if with_time else None
         if (grid := as_grid(self.world)) and states.held(target) != states.held(state):
             cell = grid.cells.at(states.cell(target))
             parts.append(f"{cell.key} key" if cell.coin is None else f"{short(cell.coin, signed=True)} coin")

@@ -91,8 +91,10 @@ class ProductStates(States):
         if not len(memories):
             return None
         if (taken := self._taken_in(layer)) is not None:
-            unlike = _bits_set(self._columns(ItemRule)[memories] ^ taken)
-            memories = memories[unlike == unlike.min()]
+            lacking = _bits_set(taken & ~self._columns(ItemRule)[memories])
+            memories = memories[lacking == lacking.min()]
+            besides = _bits_set(~taken & self._columns(ItemRule)[memories])
+            memories = memories[besides == besides.min()]
         if (horizon := self.steps_left(None)) is not None:
             steps = self._columns(ClockRule)[memories, 0]
             wanted = horizon if layer.steps_left is None else layer.steps_left

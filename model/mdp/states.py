@@ -94,7 +94,10 @@ class States(ABC):
         return None if layer == BEGINNING else NO_LAYER
 
     def nearest_layer(self, layer: Layer, at: StateKey | None = None) -> Layer | None:
-        """The one most like it that can occur, perhaps with the agent at a place. What is held counts before time."""
+        """The one most like it that can occur, perhaps with the agent at a place; `None` if it is never there.
+
+        It lacks as little as can be of what the layer holds, then holds the least besides, and then is nearest in time.
+        """
         return BEGINNING
 
     def roomiest_layer(self, layer: Layer) -> Layer | None:

@@ -30,7 +30,7 @@ def _picture(world: World, solution: Solution | None = None) -> MimeBundle:
     if solution is None:
         return {"image/png": png_of(world)}
     policy = solution.laid_out(solution.result.table, 0.0)
-    return {"image/png": png_of(world, solution.values, policy, solution.actions)}
+    return {"image/png": png_of(world, solution.values, policy, solution.actions, solution.layer)}
 
 
 def _rows(world: TableWorld, solution: Solution | None = None) -> MimeBundle:

@@ -1,7 +1,6 @@
 """What goes into each of a notebook's pictures."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -61,7 +60,7 @@ def figures_picture(
 def episode_picture(problem: Problem, episode: Episode) -> Picture:
     steps = len(episode)
     head = Playhead(problem, episode, steps)
-    scene = replace(_scene(figures_of(problem, []), Overlay(0)), near=head.state)
+    scene = _scene(figures_of(problem, []), Overlay(0)).on_layer_of(head.state)
     ending = "was cut off" if episode.ending == TRUNCATED else f"ended in {problem.states.place_name(head.state)}"
     notes = [f"It {ending}. Its return G is {short(episode.returns[-1])}."]
     if scene.grid and steps > LONGEST_TRAIL:

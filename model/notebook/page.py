@@ -16,6 +16,7 @@ from ..picture.plate import Plate
 from ..picture.scene import Overlay, Playhead, Scene
 from ..picture.shapes import Group, Shape
 from ..picture.sheet import DRAWINGS_FROM, Q_FROM
+from ..picture.side_by_side import titled
 from ..picture.state_plot.numbering import is_plotted
 from ..view.plot import Plot
 from ..view.plot_picture import plot_in
@@ -47,6 +48,7 @@ def picture_of(title: str, plates: Sequence[Plate], notes: Sequence[str] = ()) -
 
 def world_plate(scene: Scene, head: Playhead | None = None) -> Plate:
     """With its labels and its legend."""
+    scene = titled(scene)
     if scene.grid is None:
         return _graph_plate(scene, head)
     (rows, columns), cell = scene.grid.shape, _cell_side(scene)

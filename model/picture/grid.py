@@ -22,6 +22,8 @@ from .scene import Playhead, Scene
 from .shapes import LEFT, RIGHT, ColourBar, Fill, Group, Pen, Rectangle, Shape, Text
 from .sheet import DRAWINGS_FROM, Sheet
 
+TITLE_HEIGHT = 1.9  # in units of the type size
+
 
 def cells(sheet: Sheet) -> list[Shape]:
     return [shape for layer in LAYERS for shape in layer(sheet)]
@@ -48,12 +50,33 @@ def frame(scene: Scene, placement: Placement, area: Rect, medium: Medium) -> Ite
     if sheet := Sheet.of(scene, placement, inner, medium):
         yield from _column_labels(sheet, in_sight)
         yield from _row_labels(sheet, in_sight)
-    yield from legend(scene, in_sight, area, medium)
+    if scene.title:
+        yield title_over_cells(scene, placement, area, medium)
+    if not scene.can_occur:
+        label = Text(in_sight.centre, "This cannot occur", 1.2 * medium.type_size, scene.theme.window)
+        yield from medium.font.pill(label, scene.theme.muted)
+    if not scene.is_a_pane:
+        yield from legend(scene, in_sight, area, medium)
     if (learner := scene.marks.learner) and learner.has_key:
         height = KEY_HEIGHT * medium.type_size
         top = in_sight.bottom + area.bottom - inner.bottom - height - 0.2 * medium.type_size
         half = min(in_sight.centre.x - area.left, area.right - in_sight.centre.x) - 4
         yield from key(learner, scene.theme, Rect(in_sight.centre.x - half, top, 2 * max(half, 1), height), medium)
+
+
+def title_over_cells(scene: Scene, placement: Placement, area: Rect, medium: Medium) -> Text:
+    room = margins(scene, medium.type_size, legend=scene.has_legend)
+    in_sight = placement.bounds.overlap(area.within(room))
+    half = min(in_sight.centre.x - area.left, area.right - in_sight.centre.x)
+    return title_over(scene, Rect(in_sight.centre.x - half, in_sight.top - room.top, 2 * half, 0), medium)
+
+
+def title_over(scene: Scene, area: Rect, medium: Medium) -> Text:
+    """At the top of the area. It shrinks a little before it is cut short."""
+    size, room = medium.type_size, area.width - medium.type_size
+    fitting = min(max(room / medium.font.width(scene.title, True), 0.85 * size), 1.15 * size)
+    text = medium.font.shortened(scene.title, fitting, room, bold=True)
+    return Text(Point(area.centre.x, area.top + TITLE_HEIGHT * size * 0.6), text, fitting, scene.theme.text, bold=True)
 
 
 def cells_round_agent(sheet: Sheet, head: Playhead) -> Iterator[Shape]:
@@ -86,6 +109,8 @@ def margins(scene: Scene, type_size: float, legend: bool = True) -> Margins:
             top, bottom = bottom, top
     if scene.marks.learner and scene.marks.learner.has_key:
         bottom += KEY_HEIGHT
+    if scene.title:
+        top += TITLE_HEIGHT
     left, right = 1.3 + 0.65 * digits, 6.4 if legend else 1
     return Margins(left * type_size, top * type_size, right * type_size, bottom * type_size)
 

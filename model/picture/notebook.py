@@ -42,6 +42,7 @@ def image_of(
     *,
     agent: Position | None = None,
     boxes: Sequence[Position] | None = None,
+    layer: Layer = BEGINNING,
 ) -> Image.Image:
     """The values and the policy's table are shaped like the grid."""
     figures = None if values is None and table is None else figures_in_arrays(world, values, table, actions)
@@ -49,7 +50,7 @@ def image_of(
     if figures and values is not None:
         shading = shading_of("", Measure.STATE_VALUE, values.ravel(), values.ravel()[figures.acting])
     scene = Scene(world, PAPER, Overlay.POLICY, shading=shading, boxes=None if boxes is None else tuple(boxes))
-    sheet = _sheet(scene, world, figures)
+    sheet = _sheet(replace(scene, layer=layer), world, figures)
     if agent is not None:
         sheet = replace(sheet, aside={(agent[0], agent[1]): 1.0})
     image = _image(sheet.placement.bounds, grid.cells(sheet))
@@ -61,10 +62,14 @@ def image_of_state(name: str) -> Image.Image:
 
 
 def png_of(
-    world: World, values: Floats | None = None, table: Floats | None = None, actions: Sequence[str] = ()
+    world: World,
+    values: Floats | None = None,
+    table: Floats | None = None,
+    actions: Sequence[str] = (),
+    layer: Layer = BEGINNING,
 ) -> bytes:
     file = io.BytesIO()
-    image_of(world, values, table, actions).save(file, "PNG")
+    image_of(world, values, table, actions, layer=layer).save(file, "PNG")
     return file.getvalue()
 
 

@@ -170,10 +170,25 @@ class Playhead:
         """Where the step leads, once it is half done."""
         return self.state_after(self.step - (self.phase < 0.5))
 
+    @property
+    def state_in_hand(self) -> int:
+        """The agent's, or the one whose return is being worked out."""
+        return self.state if self.working_on is None else self.state_after(self.working_on)
+
     def state_after(self, steps: int) -> int:
         """After an exit, the state that was left."""
         state = int(self.episode.states[steps])
         return state if state < self.problem.mdp.size else int(self.episode.states[steps - 1])
+
+
+@dataclass(frozen=True)
+class Panes:
+    """Layers that stand side by side."""
+
+    layers: tuple[Layer, ...]  # as they were chosen
+    current: int  # the pane that has the agent. It shows the scene's own layer, which may have followed the agent.
+    differing: int | None = None  # how many places are lit because their best action differs
+    pinned: StateKey | None = None  # for an exported picture to mark in each
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,6 +209,9 @@ class Scene:
     crowd: CrowdMoment | None = None  # the cells make room for it; it moves, so it is drawn apart from them
     asked: Asked | None = None  # a question's blanks, which stand in place of figures
     drawn_as: DrawnAs | None = None  # for a table of numbered states; `None` for whichever suits it
+    panes: Panes | None = None
+    is_a_pane: bool = False  # then the legend is drawn apart, once for all
+    title: str = ""  # stands over the world
 
     @classmethod
     def of(
@@ -223,6 +241,10 @@ class Scene:
         return replace(self, layer=self.problem.states.layer(state), near=state) if self.problem else self
 
     @property
+    def pane_index(self) -> int:
+        return self.panes.current if self.panes else 0
+
+    @property
     def can_occur(self) -> bool:
         """Whether the agent is ever on this layer."""
         return self.near != NO_LAYER
@@ -233,7 +255,7 @@ class Scene:
 
     @property
     def has_legend(self) -> bool:
-        return self.shading is not None or self.shows_chances
+        return (self.shading is not None or self.shows_chances) and not self.is_a_pane
 
     @property
     def grid(self) -> World | None:

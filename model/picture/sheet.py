@@ -12,6 +12,8 @@ from ..basics.numbers import fixed
 from ..world import Position, World
 from ..world.cells import Item
 from ..world.geometry import Box, positions
+from ..world.kinds import WALKABLE, among
+from ..world.layer import has_layers
 from .cell_figures import CellFigures, figures_in_scene
 from .colours import Theme
 from .medium import Font, Medium
@@ -78,6 +80,17 @@ class Sheet:
             at = self.world.cells.columns.at[self.untouched_entries]
             unchanged[tuple((at - self.box.corner).T)] = False
         return np.where(unchanged & (states >= 0) & self.figures.exists[states], states, -1)
+
+    @cached_property
+    def vacant(self) -> Bools:
+        """The cells in sight that the agent could stand on, but not on this layer."""
+        scene, problem = self.scene, self.scene.problem
+        if not (self.figures and problem and has_layers(problem.world)) or scene.shows_chances or scene.asked:
+            return np.zeros(self.box.shape, np.bool_)
+        has_no_state = problem.states.layout(scene.near)[self.box.slices] < 0
+        return np.asarray(
+            has_no_state & among(self.kinds, WALKABLE) & (self.figures.grid[self.box.slices] == self.kinds)
+        )
 
     def where(self, by_state: Bools) -> Bools:
         """The cells in sight that show one of these states."""

@@ -10,6 +10,7 @@ from ..mdp.finite import ENDS, SLIPPED
 from ..solvers import Result
 from ..world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind
 from ..world.chances import scaled_to_one
+from ..world.layer import has_layers
 from ..world.limits import check_entries
 from ..world.policies import UNSET
 
@@ -104,6 +105,16 @@ def checked_table(problem: Problem, table: Floats) -> Floats:
     off = mdp.acting & (np.abs(sums - 1) > 0.002 + 1e-12)
     refuse(off, f"has chances that sum to {sums[off.argmax()]:.6g}, not 1")
     return normalised(table)
+
+
+def as_on_layer(problem: Problem, table: Floats, near: int | None) -> Floats:
+    """The policy that does on every layer what this does on one. Elsewhere, it does as on the first layer found."""
+    mdp, states = problem.mdp, problem.states
+    if not has_layers(problem.world) or states.boxes(None):
+        return table
+    layout = states.layout(near)
+    deciding = np.where((layout >= 0) & mdp.acting[layout], layout, states.one_at_each_place(mdp))
+    return np.asarray(table[deciding.ravel()[states.places()]] * mdp.acting[:, None])
 
 
 def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:

@@ -2,15 +2,19 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ..analysis.crowd import MOST_STEPS, Census, Crowd
 from ..analysis.endings import Endings
 from ..analysis.study import Study
 from ..basics.notation import Notation
-from ..basics.numbers import percent
+from ..basics.numbers import percent, short
 from ..picture.crowd.moment import CrowdMoment, CrowdStep
 from ..picture.scene import FILLS, Marks, Overlay, Playhead, Scene, shading_for
 from ..sampling import Episode
 from ..world import AnyWorld, as_grid
+from ..world.cells import COLOURS
+from ..world.layer import has_layers
 from .episode_text import step_in_words
 from .hiding import chances_as_revealed, unless_hidden
 from .listing import Listing, Row, ending_row, share_row
@@ -52,7 +56,18 @@ def under_crowd(scene: Scene, moment: CrowdMoment) -> Scene:
     if overlays & FILLS != scene.overlays & FILLS:
         shading = shading_for(scene.figures, overlays) if scene.figures and overlays & FILLS else None
     marks = Marks() if scene.grid and scene.grid.boxes else scene.marks
-    return replace(scene, crowd=moment, overlays=overlays, shading=shading, marks=marks)
+    if scene.panes:  # a crowd is on many layers at once, so it has the world to itself
+        marks = replace(marks, lit=None)
+    return replace(scene, crowd=moment, overlays=overlays, shading=shading, marks=marks, panes=None)
+
+
+def followed_in(moment: CrowdMoment) -> int | None:
+    """A state of the layer that goes with a crowd: the followed agent's, or else the one that most agents are on."""
+    step, census = moment.step, moment.census
+    is_secret = not step.shows_agents and step.chances and np.isnan(step.chances[1]).any()
+    if census.t == 0 or is_secret or not has_layers(census.problem.world):
+        return None
+    return int(census.agents.states[step.followed[0]]) if step.followed else census.state_of_most
 
 
 def tally_in_words(census: Census, exact: bool = False) -> str:
@@ -72,11 +87,25 @@ def tally_in_words(census: Census, exact: bool = False) -> str:
     return f"t = {census.t:,}: {' · '.join(parts)}"
 
 
+def _holdings_in_words(census: Census) -> str:
+    """Such as " (312 with the red key, 1.4 coins each)"."""
+    grid, states, held = as_grid(census.problem.world), census.problem.states, census.agents.states
+    if not (grid and grid.has_items):
+        return ""
+    _, firsts, counts = np.unique(states.layer_numbers(held), return_index=True, return_counts=True)
+    groups = list(zip(map(states.held, held[firsts].tolist()), counts.tolist(), strict=True))
+    holders = {colour: sum(count for each, count in groups if colour in each.keys) for colour in COLOURS}
+    parts = [f"{count:,} with the {colour} key" for colour, count in holders.items() if count]
+    if coins := sum(len(each.coins) * count for each, count in groups):
+        parts.append(f"{short(coins / len(held), 3)} {'coin' if coins == len(held) else 'coins'} each")
+    return f" ({', '.join(parts)})" if parts else ""
+
+
 def tally_on_show(moment: CrowdMoment, view: View) -> str:
     census, shows_agents = moment.census, moment.step.shows_agents
     if view.hidden and not shows_agents:
         return f"t = {census.t:,}: the chances are hidden with the answers."
-    words = tally_in_words(census, exact=not shows_agents)
+    words = tally_in_words(census, exact=not shows_agents) + (_holdings_in_words(census) if shows_agents else "")
     is_stopped = census.t == MOST_STEPS < moment.problem.mdp.max_steps
     return f"{words}. The window plays no further." if is_stopped else words
 

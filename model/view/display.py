@@ -11,9 +11,10 @@ from ..basics.arrays import Bools, Floats
 from ..picture.colours import PAPER, Theme
 from ..picture.crowd.moment import CrowdMoment
 from ..picture.scene import FILLS, Marks, Overlay, Scene, Shading, shading_for
+from ..picture.side_by_side import on_layers
 from ..world import AnyWorld, PolicyKind
 from ..world.layer import has_layers
-from .crowd import overlays_under_crowd, under_crowd
+from .crowd import followed_in, overlays_under_crowd, under_crowd
 from .hiding import Hiding, has_values_off, unless_hidden
 from .showing import Showing
 from .view import TabName, View
@@ -167,13 +168,37 @@ class Display:
 
     def followed_state(self, showing: Showing) -> int | None:
         """The state whose layer is on show in place of the chosen one: the agent's, or the one being backed up."""
-        waits = showing.playhead and not showing.playhead.has_begun and has_layers(self.world)
-        return None if waits else self.state_in_focus(showing)
+        if not has_layers(self.world):
+            return self.state_in_focus(showing)
+        if showing.preview and not showing.playhead:  # a backup is explained, so it is always in sight
+            return self.state_in_focus(showing)
+        return self.agents_state(showing) if self.view.follows_agent else None
+
+    def agents_state(self, showing: Showing) -> int | None:
+        """While an episode is under way or its returns are worked out, the state that its layer goes by."""
+        head, crowd, study = showing.playhead, showing.crowd, self._study
+        if crowd:
+            return followed_in(crowd) if study and crowd.problem.mdp is study.problem.mdp else None
+        if head is None or not head.has_begun or head.working_on == 0 or self.state_in_focus(showing) is None:
+            return None
+        return head.state_in_hand
+
+    def on_other_layers(self, view: View, showing: Showing) -> "Display":
+        """For a view and a showing that differ in nothing else. Hiding a million answers need not be done again."""
+        display = replace(
+            self, view=view, _showing=replace(self._showing, playhead=showing.playhead, crowd=showing.crowd)
+        )
+        if not self.unsolved:
+            vars(display)["_scene_of_every_layer"] = self._scene_of_every_layer
+        return display
 
     @cached_property
     def _own_scene(self) -> Scene:
         scene, state = self._scene_of_every_layer, self.followed_state(self._showing)
-        return scene.on_layer(self.view.layer) if state is None else scene.on_layer_of(state)
+        view = self.view
+        if self._showing.design_a or self._showing.crowd:  # there is no room for more, or no one layer to a pane
+            return on_layers(scene, [view.layer], 0, state)
+        return on_layers(scene, view.layers, view.layer_index, state)
 
     @cached_property
     def _scene_of_every_layer(self) -> Scene:
@@ -200,7 +225,9 @@ class Display:
         world = study.world.placed_like(self.world)
         scene = Scene(world, self.theme, self.overlays, study.figures, marks=marks, notation=self.view.notation)
         scene = replace(scene, drawn_as=self.view.drawn_as)
-        return self._shaded(scene, None, study.loss, ShadingCache()).on_layer(self.view.layer.fitted_to(study.world))
+        return self._shaded(scene, None, study.loss, ShadingCache()).on_layer(
+            self._own_scene.layer.fitted_to(study.world)
+        )
 
     def _lit_in(self, study: Study) -> Bools | None:
         lit = self._showing.lit
@@ -225,9 +252,8 @@ class Display:
 
 def blank(scene: Scene) -> Scene:
     """The world alone, with its rewards if they were on show."""
-    return replace(
-        scene, overlays=scene.overlays & Overlay.REWARDS, shading=None, marks=Marks(), revealed=None, crowd=None
-    )
+    overlays, panes = scene.overlays & Overlay.REWARDS, scene.panes and replace(scene.panes, differing=None)
+    return replace(scene, overlays=overlays, shading=None, marks=Marks(), revealed=None, crowd=None, panes=panes)
 
 
 def _on_one_scale(scene: Scene, other: Scene) -> Scene:

@@ -39,7 +39,8 @@ def backup_on_show(scene: Scene, view: View, pointed_at: StateKey | None = None)
         raise InputError("there are no values yet" if figures is None else "no state is chosen")
     state = state_at(scene, key)
     if state is None:
-        raise InputError("the agent is never there, so there is no backup")
+        with_that = f" with {words}" if (words := scene.layer.in_words(scene.world)) else ""
+        raise InputError(f"the agent is never there{with_that}, so there is no backup")
     name = figures.problem.states.name(state)
     if not figures.problem.mdp.acting[state]:
         raise InputError(f"an episode takes no action in {name}, so there is no backup")

@@ -6,6 +6,7 @@ from ..basics.numbers import fixed, short
 from ..picture.scene import Overlay, Scene
 from ..world import Position, World
 from ..world.cells import Item
+from ..world.layer import has_layers
 from ..world.policies import StateKey
 
 
@@ -19,6 +20,8 @@ def spoken(scene: Scene, key: StateKey) -> str:
             parts.append("box")
         is_hidden = scene.revealed is not None and key not in scene.revealed
         parts += ["hidden"] if is_hidden else _figures_in_words(scene, state)
+    elif state is None and scene.problem and has_layers(scene.world):
+        parts.append("not on this layer")
     return ", ".join(parts)
 
 

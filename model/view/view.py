@@ -66,6 +66,7 @@ class View(Saved):
     key: bool = False  # a question's right answer stands in its blanks
     layers: Annotated[tuple[Layer, ...], Field(min_length=1, max_length=MOST_LAYERS)] = (BEGINNING,)  # side by side
     current_layer: Annotated[int, Field(ge=0, lt=MOST_LAYERS)] = 0  # which of them the inspector explains
+    follows_agent: bool = True  # during an episode, the layer on show is the agent's
     drawn_as: DrawnAs | None = None  # for a table of numbered states; `None` for whichever suits it
 
     @property

@@ -50,6 +50,11 @@ class Layer:
         """Whether the coin or key of this cell is taken, or its door open."""
         return item.colour in self.keys or at in self.coins
 
+    @property
+    def at_any_time(self) -> "Layer":
+        """What is held, for comparing layers by that alone."""
+        return replace(self, steps_left=None)
+
     def steps_in(self, world: AnyWorld) -> int | None:
         """How many are left; `None` if the world has no horizon."""
         return world.horizon if self.steps_left is None else self.steps_left
@@ -122,7 +127,8 @@ def everything_in(world: AnyWorld) -> Layer:
 
 def has_layers(world: AnyWorld) -> bool:
     """Whether there is more than one to choose from."""
-    return world.horizon is not None or everything_in(world).holds_something
+    grid = as_grid(world)
+    return world.horizon is not None or (grid is not None and (grid.cells.uses("key") or grid.cells.uses("coin")))
 
 
 def _listed(names: Iterable[str]) -> str:

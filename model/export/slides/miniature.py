@@ -12,6 +12,7 @@ from ...picture.plane import Margins, Point, Rect
 from ...picture.scene import Playhead, Scene
 from ...picture.shapes import LEFT, RIGHT, Fill, Group, Rectangle, Shape, Text
 from ...picture.sheet import Sheet
+from ...picture.side_by_side import arrangement, pane_scenes
 from ...view.plot_picture import Frame
 from ...view.still import Still
 from ...view.view import TabName
@@ -43,9 +44,13 @@ def miniature(still: Still, card: Rect, font: Font) -> Iterator[Shape]:
 
 def _world(scene: Scene, area: Rect, font: Font, head: Playhead | None = None) -> Iterator[Shape]:
     """It is laid out larger and shrunk, since agents and labels have a least size."""
-    larger = Rect(0, 0, area.width * _ENLARGED, area.height * _ENLARGED)
-    shapes = _filling(scene, larger, Medium(font, vector=True), head)
-    yield Group(list(shapes), Point(area.left, area.top), 1 / _ENLARGED)
+    larger, scenes = Rect(0, 0, area.width * _ENLARGED, area.height * _ENLARGED), pane_scenes(scene)
+    rooms = [larger]
+    if scene.panes:
+        rooms = [room.inset(2 * _ENLARGED) for room in arrangement(scene, larger, 0).rooms(larger, len(scenes))]
+    for index, (pane, room) in enumerate(zip(scenes, rooms, strict=True)):
+        shapes = _filling(pane, room, Medium(font, vector=True), head if index == scene.pane_index else None)
+        yield Group(list(shapes), Point(area.left, area.top), 1 / _ENLARGED)
 
 
 def _filling(scene: Scene, area: Rect, medium: Medium, head: Playhead | None) -> Iterator[Shape]:

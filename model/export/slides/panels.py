@@ -17,9 +17,11 @@ from ...picture.plane import Point, Rect
 from ...picture.plate import TYPE, Plate, lettered, width_of
 from ...picture.shapes import Group, Shape
 from ...view.explaining import backup_on_show, key_on_show, place_title, state_at
+from ...view.layering import absence_at
 from ...view.listing import Listing
 from ...view.q_bars import Bars
 from ...view.still import Still
+from ...world.kinds import UNOCCUPIED
 from .tables import ROW_HEIGHT, table_plate
 
 _TYPE, _SMALLEST_TYPE, _TITLE_TYPE = 18, 12, 21
@@ -82,7 +84,10 @@ class Panels:
             yield from (self._title(title), self._text("Its value is hidden.").plate)
             return
         yield self._title(title, state)
-        if state is not None and (hint := still.display.hint(state)):
+        if layer := scene.layer.title(scene.world):
+            yield self._text(layer, _TYPE - 3).plate
+        is_ground = scene.grid is None or isinstance(key, str) or scene.grid.kind(key) not in UNOCCUPIED
+        if hint := still.display.hint(state) if state is not None else is_ground and absence_at(scene, key).reason:
             yield self._text(hint, _TYPE - 3).plate
         try:
             backup = backup_on_show(scene, still.view)

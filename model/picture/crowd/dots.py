@@ -58,7 +58,8 @@ def travelled(moment: CrowdMoment) -> Floats:
 
 
 def ending_colour(theme: Theme, tag: int) -> str:
-    return {Tag.GOAL.value: _WON(theme), Tag.HOLE.value: _LOST(theme)}.get(tag, theme.portal)
+    colours = {Tag.GOAL.value: _WON(theme), Tag.HOLE.value: _LOST(theme), Tag.HORIZON.value: theme.muted}
+    return colours.get(tag, theme.portal)
 
 
 def dots(moment: CrowdMoment, spots: Floats, radius: float, theme: Theme) -> Iterator[Shape]:
@@ -79,7 +80,7 @@ def dots(moment: CrowdMoment, spots: Floats, radius: float, theme: Theme) -> Ite
 def followed_agent(moment: CrowdMoment, spots: Floats, side: float, theme: Theme) -> Iterator[Shape]:
     if moment.step.followed and np.isfinite(spots[number := moment.step.followed[0]]).all():
         at, ending = Point(*spots[number].tolist()), int(moment.census.endings_by_agent[number])
-        mood = {0: Mood.CALM, Tag.HOLE.value: Mood.HURT}.get(ending, Mood.GLAD)
+        mood = {0: Mood.CALM, Tag.HORIZON.value: Mood.CALM, Tag.HOLE.value: Mood.HURT}.get(ending, Mood.GLAD)
         yield circle(at, side * 0.68, Fill(theme.floor, 0.6), Pen(theme.lit, max(side * 0.09, 2)))
         yield art.centred(art.agent(theme, mood=mood), at + Point(0, side * 0.02), side * 0.92)
 

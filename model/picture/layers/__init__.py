@@ -1,9 +1,10 @@
 """The layers of a grid's picture, from the bottom up. Each is one function from a `Sheet` to shapes."""
 
-from . import arrows, blanks, boxes, features, items, learner, marks, numbers, q_values, tiles
+from . import arrows, blanks, boxes, features, items, learner, marks, numbers, q_values, tiles, vacancy
 
 LAYERS = (
     tiles.colours,
+    vacancy.shapes,
     q_values.shapes,
     tiles.drawings,
     items.shapes,

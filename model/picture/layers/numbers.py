@@ -30,7 +30,7 @@ def shapes(sheet: Sheet) -> Iterator[Shape]:
             texts.append(_making_way(sheet, at, Text(point(at, 0.5, down), text, size, theme.text)))
     yield Group(texts, opacity=sheet.figures_opacity)
     if revealed is not None:
-        for at in sheet.cells(among(sheet.kinds, WALKABLE)):
+        for at in sheet.cells(among(sheet.kinds, WALKABLE) & ~sheet.vacant):
             if at not in revealed and at not in sheet.filled:
                 yield _making_way(sheet, at, Text(point(at), "?", sheet.cell * 0.28, theme.muted, bold=True))
 
