@@ -9,7 +9,7 @@ from ..world import Kind
 from ..world.cells import Item
 from .art import centred
 from .colours import WHITE, Colour, Theme
-from .kinds import colour_of
+from .kinds import colour_of, waves
 from .medium import Font
 from .plane import Point, Rect, on_circle, points
 from .shapes import MIDDLE, Drawing, Fill, Group, Line, Pen, Polygon, Rectangle, Text, circle
@@ -99,6 +99,12 @@ def doorway(theme: Theme, colour: str, among_q: bool) -> Drawing:
     frame = _arch(Rect(3.5, 3.5, 93, 93), rise=16) if among_q else _arch(Rect(6, 5, 88, 90), rise=34)
     width = 2.5 if among_q else 4
     return Line(frame, Pen(_PAINTS[colour].edge(theme), width + 2, 0.35)), Line(frame, Pen(face, width))
+
+
+@lru_cache
+def ripples(theme: Theme) -> Drawing:
+    """Above and below an item that lies on water, so that the water still shows in print."""
+    return waves(theme, heights=(11, 90))
 
 
 @lru_cache

@@ -45,7 +45,7 @@ def _bricks(theme: Theme) -> Drawing:
     return tuple(lines)
 
 
-def _waves(theme: Theme, heights: tuple[int, ...] = (28, 74)) -> Drawing:
+def waves(theme: Theme, heights: tuple[int, ...] = (28, 74)) -> Drawing:
     def wave(y: float) -> Line:
         swells = (bezier((x, y), (x + 6, y - 7), (x + 10, y + 7), (x + 16, y)) for x in (26, 42, 58))
         return Line(tuple(point for swell in swells for point in swell), Pen(theme.wave, 2.8, 0.7))
@@ -78,8 +78,8 @@ LOOKS = {
     Kind.WALL: KindLook(Colour("#4a556c", "#5d6982", "#333333"), _bricks),
     Kind.WATER: KindLook(
         Colour("#a3d5fa", "#1b5485"),
-        _waves,
-        in_palette=lambda theme: _waves(theme, (32, 50, 68)),
+        waves,
+        in_palette=lambda theme: waves(theme, (32, 50, 68)),
         among_q=lambda theme: border(theme.wave, 4),
     ),
     Kind.CLIFF: KindLook(Colour("#d8c8b8", "#40342c"), _rocks),

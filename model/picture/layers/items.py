@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...basics.arrays import Bools
+from ...world import Kind
 from ...world.cells import COLOURS, Item
 from .. import items
 from ..colours import rgb
@@ -26,6 +27,8 @@ def shapes(sheet: Sheet) -> Iterator[Shape]:
         return
     theme, corner = sheet.theme, _corner(sheet)
     has_room = sheet.cell >= NAMES_FROM and not sheet.crowded and not sheet.scene.crowd
+    if wet := [at for at in sheet.filled if sheet.world.kind(at) is Kind.WATER]:
+        yield sheet.stamps(sorted(wet), items.ripples(theme))
     for item, cells in grouped(sheet.items.items()).items():
         if filled := [at for at in cells if at in sheet.filled]:
             yield sheet.stamps(filled, items.whole(theme, sheet.font, item))

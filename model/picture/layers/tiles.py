@@ -49,7 +49,9 @@ def drawings(sheet: Sheet) -> Iterator[Shape]:
         if kind is Kind.WATER and sheet.scene.crowd:  # under a crowd, every number is low in its cell
             drawing = (Group(drawing, Point(15, 6), scale=0.7),)
         if drawing:
-            yield sheet.stamps(sheet.cells(sheet.kinds == kind.value), drawing)
+            cells = sheet.cells(sheet.kinds == kind.value)
+            is_bare = kind is not Kind.WATER or not sheet.filled
+            yield sheet.stamps(cells if is_bare else [at for at in cells if at not in sheet.filled], drawing)
 
 
 @lru_cache(maxsize=2)  # the canvas, and the design that it is compared with
