@@ -48,7 +48,7 @@ class GraphView(QWidget):
         for signal in (lab.stage.changed, lab.stage.moved, lab.stage.focused, self.editor.changed):
             signal.connect(self._redraw)
         for signal in (lab.document.changed, lab.document.interrupted, toolbox.changed):
-            signal.connect(self._gestures.cancel)
+            signal.connect(self._forget_the_gesture)
 
     @property
     def graph(self) -> Graph | None:
@@ -56,8 +56,10 @@ class GraphView(QWidget):
         if kept and kept.layout.area == area and kept.medium.type_size == self.type_size:
             return kept
         stage, scene, pending = self._lab.stage, self._lab.stage.scene, self.editor.pending
-        if pending:  # the figures are those of the table as it still is
-            scene = replace(scene, world=pending, faded=scene.faded or not pending.same_dynamics(scene.world))
+        if pending and pending.same_dynamics(self._lab.document.world):
+            scene = replace(scene, world=scene.world.placed_like(pending))
+        elif pending:  # the figures are those of the table as it still is
+            scene = replace(scene, world=pending, faded=True)
         near = GraphFigures(scene).name(stage.near)
         focus = state_in_focus(scene, self._pinned or near)
         self._graph = None
@@ -98,6 +100,7 @@ class GraphView(QWidget):
         self._redraw()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._clicked = None
         if self._gestures.is_dragging:  # with another button
             self._cancel_drag()
         elif event.button() == Qt.MouseButton.LeftButton and commit_typing() and (graph := self.graph):
@@ -154,7 +157,7 @@ class GraphView(QWidget):
             self._lab.stage.select(list(table.states)[0 if now is None else (now + step) % len(table.states)])
 
     def _click(self, graph: Graph, at: Point) -> None:
-        stage, self._clicked = self._lab.stage, None
+        stage = self._lab.stage
         if stage.crowd and stage.click_agent(agent_under(graph.layout, stage.crowd, at)):
             return
         self._clicked = part = graph.part_at(at)
@@ -173,8 +176,13 @@ class GraphView(QWidget):
         state = self.graph.layout.state_at(at) if self.graph else None
         return state if state is not None and self._lab.document.world.contains(state) else None
 
-    def _cancel_drag(self) -> None:
+    @Slot()
+    def _forget_the_gesture(self) -> None:
         self._gestures.cancel()
+        self._clicked = None
+
+    def _cancel_drag(self) -> None:
+        self._forget_the_gesture()
         self.editor.cancel()
 
     @Slot()

@@ -133,7 +133,7 @@ class GraphLayout:
 
     @property
     def _largest_radius(self) -> float:
-        return max(min(self.area.width / 15, self.area.height / 9, 52), 1)
+        return max(min(self.area.width / 15, self.area.height / 9, 68), 1)
 
     @cached_property
     def _field(self) -> Rect:

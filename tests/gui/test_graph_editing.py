@@ -222,3 +222,13 @@ def test_nothing_is_edited_in_a_presentation(teacher, hand):
     hand.double_click(hand.states["b"])
     teacher.press("Delete", "Shift+Up")
     assert teacher.world == PLACED and hand.view.editor.form is None and teacher.stage.pinned == "b"
+
+
+def test_a_lesson_keeps_where_its_states_were_dragged_and_a_handout_cannot_be_edited(teacher, hand, tmp_path):
+    path = tmp_path / "lesson.json"
+    lesson = {"version": 1, "worlds": {"w": json.loads(world_to_json(PLACED))}, "slides": [{"world": "w"}]}
+    for student, is_moved in (({}, True), ({"student": "s1"}, False)):
+        path.write_text(json.dumps(lesson | student))
+        teacher.load(str(path))
+        hand.drag(hand.states["a"], hand.states["a"] + Point(0, 100))
+        assert (teacher.document.lesson.worlds["w"].positions["a"][1] > 0.4) == is_moved == teacher.document.modified

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QRect, QRectF, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
-from ....model.basics.numbers import quoted
+from ....model.basics.numbers import counted, quoted
 from ....model.files.table_cells import number_from, text_of
 from ....model.picture.graph_layout import GraphLayout
 from ....model.picture.graph_parts import Part, is_drawn_whole
@@ -19,7 +19,7 @@ from ...lab import Lab
 from ..toolbox import Toolbox
 from .form import Form
 
-_CHANCES_LISTED = 5
+_LISTED = 5  # chances or states, in a remark
 
 
 class GraphEditor(QObject):
@@ -37,10 +37,16 @@ class GraphEditor(QObject):
 
     @property
     def table(self) -> TableWorld | None:
-        """The document's, if it can be edited here and now. While a question is on show, clicks answer it."""
+        """The document's, if it can be edited here and now.
+
+        While a question is on show, clicks answer it. A tab may show an earlier table, whose rows are other ones.
+        """
         lab = self._lab
-        is_locked = self._toolbox.is_locked or lab.answering.posed or lab.stage.picker
-        return None if is_locked else as_table_world(lab.document.world)
+        if self._toolbox.is_locked or lab.answering.posed or lab.stage.picker:
+            return None
+        table, shown = as_table_world(lab.document.world), lab.stage.scene.table
+        is_on_show = table and shown and (shown.rows is table.rows or shown.rows == table.rows)
+        return table if is_on_show else None
 
     @property
     def can_move(self) -> bool:
@@ -101,6 +107,8 @@ class GraphEditor(QObject):
             self._edit("delete action", lambda: graph_edits.remove_action(table, part.state, action))
         else:
             self._edit("delete state", lambda: graph_edits.remove_state(table, part.state))
+        if gone := [state for state in table.states if not self._lab.document.world.contains(state)]:
+            self._lab.notify(f"Deleted {counted(len(gone), 'state')}: {', '.join(map(quoted, gone[:_LISTED]))}.")
 
     def draw_from_subject(self) -> None:
         if (part := self.subject) and self._view.isVisible():
@@ -254,8 +262,8 @@ def _remark(world: TableWorld, rows: list[int]) -> str:
     if lack := next((lack for lack in world.lacks if rows[0] in lack.rows), None):
         return f"{lack.sentence[0].upper()}{lack.sentence[1:]}."
     entries = [world.transitions[row] for row in rows]
-    listed = ", ".join(f"{text_of(entry.p)} to {quoted(entry.to)}" for entry in entries[:_CHANCES_LISTED])
-    return f"Chances: {listed}{'…' if len(rows) > _CHANCES_LISTED else '.'}" if len(rows) > 1 else ""
+    listed = ", ".join(f"{text_of(entry.p)} to {quoted(entry.to)}" for entry in entries[:_LISTED])
+    return f"Chances: {listed}{'…' if len(rows) > _LISTED else '.'}" if len(rows) > 1 else ""
 
 
 def _round(at: Point, reach: float) -> QRect:
