@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from ...model.picture import grid
 from ...model.picture.fitted import Focus, grid_at, table_in, world_in
+from ...model.picture.graph import leaves_numbers_out
 from ...model.picture.medium import Medium
 from ...model.picture.placement import Placement
 from ...model.picture.plane import Margins, Point, Rect
@@ -51,6 +52,11 @@ class Picture:
         if self.caption is None:
             return QSizeF(width, height)
         return QSizeF(max(width, _CAPTION_WIDTH), height + _CAPTION_HEIGHT)
+
+    @property
+    def leaves_numbers_out(self) -> bool:
+        """Of a table's graph, for want of room."""
+        return leaves_numbers_out(self.scene, Rect(0, 0, _GRAPH_WIDTH, _GRAPH_HEIGHT), Medium(pens.FONT, _TYPE))
 
     def shapes(self, vector: bool = False) -> Iterator[Shape]:
         medium, size = Medium(pens.FONT, _TYPE, vector), self.size

@@ -31,9 +31,9 @@ def worksheet_pdf(study: Study, answers: bool, notation: Notation = PLAIN) -> by
     world, key = study.world, replace(_answer_key(study), notation=notation)
     _check_room(key)
     policy_rules = policy_in_words(study.solution, notation) if study.loss else []
-    rules = "\n".join([*rules_in_words(world, notation), *policy_rules])
-    questions = "\n".join(_questions(study, key, answers))
     picture = Picture(key if answers else _unanswered(study, key))
+    rules = "\n".join([*rules_in_words(world, notation, in_full=picture.leaves_numbers_out), *policy_rules])
+    questions = "\n".join(_questions(study, key, answers))
     title = " ".join(world.name.split()) or "Gridworld"
     width = _PAGE.width() - 2 * _MARGIN
     if _height(rules, width) > _MOST_TEXT * _PAGE.height():

@@ -51,6 +51,12 @@ def graph_of(
         yield from Graph(scene, layout, still, head, scene.crowd, GraphFigures(scene).name(pinned)).shapes()
 
 
+def leaves_numbers_out(scene: Scene, area: Rect, medium: Medium) -> bool:
+    """Whether some chances or rewards of the states on show cannot be read from the graph."""
+    layout = graph_layout(scene, area)
+    return layout is not None and bool(layout.parts.omits_rows or Graph(scene, layout, medium).labels.bare)
+
+
 def lone_state(name: str, side: float, theme: Theme, font: Font) -> Iterator[Shape]:
     """The state that the agent is in, in a square, for a table that is too large to draw."""
     yield Stamps((circle(MIDDLE, 40, Fill(theme.accent_soft), Pen(theme.accent, 1.5)),), side, [(0, 0)])

@@ -5,6 +5,7 @@ import math
 
 import pytest
 from gridworld_lab.gui.canvas import pens
+from gridworld_lab.gui.export.worksheet import worksheet_pdf
 from gridworld_lab.model.files.json_out import world_to_json
 from gridworld_lab.model.picture.graph_parts import Part
 from gridworld_lab.model.picture.plane import Point
@@ -16,6 +17,8 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from ..support.graphs import table_of
+from ..support.seeing import pdf_texts, study
 from ..support.teacher import LEFT, PLAIN, type_letter
 
 PLACED = starter().replace(positions={"a": (0.1, 0.3), "b": (0.6, 0.3), "end": (1, 0.8)})
@@ -232,3 +235,9 @@ def test_a_lesson_keeps_where_its_states_were_dragged_and_a_handout_cannot_be_ed
         teacher.load(str(path))
         hand.drag(hand.states["a"], hand.states["a"] + Point(0, 100))
         assert (teacher.document.lesson.worlds["w"].positions["a"][1] > 0.4) == is_moved == teacher.document.modified
+
+
+def test_a_worksheet_lists_the_rows_if_its_graph_cannot_show_them_all(teacher):
+    many = table_of([("a", f"bet {stake}", "end", 1, stake) for stake in range(1, 11)])
+    pages = [" ".join(pdf_texts(worksheet_pdf(study(world), answers=False))) for world in (many, PLACED)]
+    assert "with chance 1, and pays 10." in pages[0] and "and pays" not in pages[1]
