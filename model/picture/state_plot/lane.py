@@ -20,11 +20,12 @@ from .marks import dots, within
 
 _TRAIL = 12  # steps
 _MOST_OUTCOMES = 12
+_UNDER_GROUND = 1.4  # in units of the type size, for a reward, a chance or a return
 
 
 def on_ground(layout: PlotLayout, place: int) -> Point:
     lane = layout.lane
-    return Point(layout.x(place), lane.bottom - (0 if layout.scene.crowd else 0.35 * layout.size))
+    return Point(layout.x(place), lane.bottom - (0 if layout.scene.crowd else _UNDER_GROUND * layout.size))
 
 
 def hop(layout: PlotLayout, origin: int, target: int) -> tuple[Point, ...]:

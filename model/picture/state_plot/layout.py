@@ -15,7 +15,7 @@ from .numbering import Ruler, numbered_states
 from .plotted import Plotted
 
 # In units of the type size.
-_HEADING, _LANE, _FOOT, _RIGHT = 2.2, 3.0, 3.9, 1.8
+_HEADING, _LANE, _FOOT, _RIGHT = 2.2, 4.0, 3.9, 1.8
 _LEAST_LEFT, _MOST_LEFT = 4.0, 10.0
 _ROW = 3.0  # of an action, where there are few
 _EDGE = 1.5  # of the upper panel, for a label over the highest value

@@ -106,6 +106,9 @@ def _marked_columns(layout: PlotLayout) -> Iterator[Shape]:
     plotted, theme, marks = layout.plotted, layout.scene.theme, layout.scene.marks
     if marks.lit is not None:
         yield from _columns(layout, np.flatnonzero(plotted.flags(marks.lit)).tolist(), Fill(theme.lit, 0.16))
+    if marks.mistakes is not None:
+        erring = plotted.flags(np.asarray(marks.mistakes.any(axis=1)))
+        yield from _columns(layout, np.flatnonzero(erring).tolist(), Fill(theme.warning, 0.08))
     if len(marks.read) > _MOST_RINGS:
         yield from _columns(layout, map(plotted.place_of, marks.read), Fill(theme.accent, 0.09))
     if marks.current is not None:
