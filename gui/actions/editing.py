@@ -84,9 +84,10 @@ class Editing:
             self._apply(f"{label} cells", lambda world: move(world, box, corner, turn))
             self._stage.select(corner, Box(*corner, corner[0] + rows - 1, corner[1] + columns - 1))
         elif world:
-            self._stage.select(None)
             with self._document.refusing():
-                self._rearrange(f"{label} world", Turning(world, turn))
+                turning = Turning(world, turn)
+                self._stage.select(None)
+                self._rearrange(f"{label} world", turning)
 
     def resize(self) -> None:
         if world := self._document.grid:

@@ -121,7 +121,7 @@ class GridAnswering(QObject):
             for at in route[1:]:
                 self._enter({at: self._answering.paint}, posed)
         else:
-            self._enter(dict.fromkeys(route) if self._is_clearing else actions_along(route), posed)
+            self._enter(dict.fromkeys(route) if self._is_clearing else actions_along(grid, route), posed)
         if posed.paints or pointer.cell in posed.blanks:
             self._answering.point_at(pointer.cell)
 
@@ -177,7 +177,7 @@ class GridAnswering(QObject):
         has_shift = bool(event.modifiers() & Modifier.ShiftModifier)
         if key in DELETING_KEYS:
             answering.enter({at: None})
-        elif key in ARROW_KEYS and has_shift:
+        elif key in ARROW_KEYS and (has_shift or ARROW_KEYS[key] not in posed.world.directions):
             answering.go_to(beside(blanks, at, DIRECTIONS[ARROW_KEYS[key]]) or at)
         elif action := ARROW_KEYS.get(key) or _ACTION_KEYS.get(event.text()):
             answering.go_to((answering.enter({at: action}) and following(blanks, at, 1)) or at)

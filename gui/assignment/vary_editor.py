@@ -14,7 +14,7 @@ from ...model.basics.numbers import short
 from ...model.lesson.edits import with_vary
 from ...model.lesson.lesson import Lesson
 from ...model.lesson.typed_choices import choices_text, parse_choices
-from ...model.lesson.vary import ORIENTATIONS, TURN, Choices, names_to_vary
+from ...model.lesson.vary import ORIENTATIONS, TURN, Choices, names_to_vary, orientations_for
 from ...model.world import AnyWorld
 from ..widgets.basics import Choice, column, describe, label, row, set_role
 
@@ -84,7 +84,7 @@ class _Page(QWidget):
             if name in choices or _is_usual(name, world):
                 self._add(name)
         if TURN in names_to_vary(world):
-            self._form.addRow("map", self._turn_boxes())
+            self._form.addRow("map", self._turn_boxes(world))
         self.setLayout(self._form)
 
     def choices(self) -> Choices:
@@ -118,11 +118,11 @@ class _Page(QWidget):
             self._add(name)
             self._fields[name].setFocus()
 
-    def _turn_boxes(self) -> QGridLayout:
+    def _turn_boxes(self, world: AnyWorld) -> QGridLayout:
         boxes = QGridLayout()
         boxes.setHorizontalSpacing(14)
-        for number, (turn, orientation) in enumerate(ORIENTATIONS.items()):
-            box = self._turns[turn] = QCheckBox(orientation.title)
+        for number, turn in enumerate(orientations_for(world)):
+            box = self._turns[turn] = QCheckBox(ORIENTATIONS[turn].title)
             box.setChecked(turn in self._given.get(TURN, ("none",)))
             box.toggled.connect(self.changed)
             boxes.addWidget(box, number % 4, number // 4)

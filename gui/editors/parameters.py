@@ -3,10 +3,12 @@
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from ...model.basics.numbers import counted
 from ...model.mdp import Tag
 from ...model.mdp.movement import slip_of
 from ...model.world.kinds import KINDS, REWARDS
 from ...model.world.limits import MAX_REWARD, MAX_STEPS
+from ...model.world.policy_edits import idle_arrows
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Choice, Slider, column, holding, label, row
 from ..widgets.fold import Fold
@@ -55,9 +57,11 @@ class Parameters(QWidget):
         self.gamma_slider.sliderReleased.connect(document.end_gesture)
 
         self.moves = Choice(
-            "Moves", [("4 moves", 4), ("8, like a king", 8)], "The directions that the agent can choose"
+            "Moves",
+            [("Left and right", 2), ("4 moves", 4), ("8, like a king", 8)],
+            "The directions that the agent can choose",
         )
-        self.moves.on_choice(lambda moves: document.attempt("change moves", moves=moves))
+        self.moves.on_choice(self._change_moves)
         self.max_steps = NumberField(
             "Step limit",
             "Where a rollout is cut off. Unlike the horizon, it is unknown to the agent, and changes no value.",
@@ -102,6 +106,14 @@ class Parameters(QWidget):
         self._show()
         self._fold()
 
+    def _change_moves(self, moves: int) -> None:
+        self._document.attempt("change moves", moves=moves)
+        if (world := self._document.grid) and world.moves == moves and (idle := idle_arrows(world)):
+            self._lab.notify(
+                f"In {counted(idle, 'cell')} your policy has an arrow that is no longer a move. "
+                "Such arrows are kept, and count again when the move returns."
+            )
+
     def _reward_field(self, name: str) -> NumberField:
         def accept(reward: float) -> None:
             if world := self._document.grid:
@@ -137,7 +149,7 @@ class Parameters(QWidget):
     @Slot()
     def _fold(self) -> None:
         world = self._document.grid
-        self.more.set_open(bool(world and (world.moves == 8 or world.shaping.kind != "none")))
+        self.more.set_open(bool(world and (world.moves != 4 or world.shaping.kind != "none")))
 
     @Slot()
     def _light_slip(self) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from PySide6.QtCore import Slot
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView
 
@@ -24,7 +25,8 @@ from ...model.reports.marks import holds_marks, marks_csv, marks_table, short_na
 from ...model.view.settings import MOST_SWEEPS, CheckSettings
 from ...model.view.showing import Preview, Showing
 from ...model.view.view import TabName
-from ...model.world import DIRECTIONS, FROZEN_LAKE_ORDER
+from ...model.world import FROZEN_LAKE_ORDER, AnyWorld
+from ...model.world.geometry import LEFT_FIRST, MOVES
 from ..dialogs.files import ask_for_folder, ask_to_open, save_export
 from ..lab import Lab
 from ..view_state import ViewPart
@@ -74,11 +76,12 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         self.kind = Choice("What to mark", _KINDS.items(), "With Policies, a Q table counts as its greedy policy")
         self.order = Choice(
             "Order of actions",
-            _orders(lab.view.value.notation),
+            _orders(lab.document.world, lab.view.value.notation),
             "What action numbers or columns stand for. The usual orders are ours and FrozenLake's.",
         )
         bind_choice(self.settings, "kind", self.kind)
-        bind_choice(self.settings, "actions", self.order)
+        self.order.on_choice(lambda order: self.settings.change(actions=order))
+        self.settings.watch(self._offer_orders, "actions")
         self.sweeps = self._option("sweeps", "all", "Mark against so many synchronous sweeps from zero", MOST_SWEEPS)
         self.earns = self._option(
             "earns", "best", "Pass a policy that earns this share of the optimum, such as 0.95", 1
@@ -102,6 +105,8 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         options.addStretch(1)
         self.arrange(actions, options, body)
         lab.document.changed.connect(self._show_mark)
+        for signal in (lab.document.changed, lab.document.replaced):
+            signal.connect(self._offer_orders)
         self.worker.busy_changed.connect(lambda _: self._show_mark())
         self.show_results(None)
 
@@ -156,8 +161,15 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         self.say(", ".join(f"{verdicts[name]:,} {name}" for name in ("right", "wrong", "unreadable") if verdicts[name]))
         self._show_mark()
 
+    @Slot()
+    def _offer_orders(self) -> None:
+        """One that was chosen for other moves does not count."""
+        orders, chosen = _orders(self.lab.document.world, self.lab.view.value.notation), self.settings.value.actions
+        self.order.offer(orders)
+        self.order.choose(chosen if len(chosen or ()) == len(orders[-1][1] or ()) else None)
+
     def _rename_actions(self) -> None:
-        self.order.offer(_orders(self.lab.view.value.notation))
+        self._offer_orders()
         if self.studied and not super().outdated:  # the remarks name actions too
             self.start(self.studied)
 
@@ -170,9 +182,8 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         """With the number of sweeps."""
         settings, grid = self.settings.value, self.lab.document.grid
         actions = None
-        if settings.actions and grid:
-            diagonals = list(DIRECTIONS)[4 : grid.moves]
-            actions = (*settings.actions, *diagonals)
+        if settings.actions and grid and len(settings.actions) == min(grid.moves, 4):
+            actions = (*settings.actions, *grid.directions[4:])
         kind = AnswerKind.POLICY if settings.earns else settings.kind
         names = Notation(compass=self.lab.view.value.notation.compass)
         return Rules(actions, settings.tolerance, kind, settings.earns or None, names), settings.sweeps
@@ -229,8 +240,15 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
         self.showing_changed.emit()
 
 
-def _orders(notation: Notation) -> list[tuple[str, tuple[str, ...] | None]]:
-    return [("Either usual order", None), *((", ".join(map(notation.direction, order)), order) for order in _ORDERS)]
+def _orders(world: AnyWorld, notation: Notation) -> list[tuple[str, tuple[str, ...] | None]]:
+    """Two moves have one usual order. If both were right, so would be a policy that is wrong everywhere."""
+
+    def words(order: tuple[str, ...]) -> str:
+        return ", ".join(map(notation.direction, order))
+
+    if world.directions == MOVES[2]:
+        return [(words(MOVES[2]), None), (words(LEFT_FIRST), LEFT_FIRST)]
+    return [("Either usual order", None), *((words(order), order) for order in _ORDERS)]
 
 
 def _is_earlier_marks(file: HandIn) -> bool:

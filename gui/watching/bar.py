@@ -7,6 +7,7 @@ from ...model.marking import AnswerKind
 from ...model.marking.as_given import order_in_words
 from ...model.picture.scene import Overlay
 from ...model.view.watched import TABS_THAT_FOLLOW, orders_to_offer, standing_in_words
+from ...model.world import EXIT
 from ..dialogs.files import ask_to_open
 from ..lab import Lab
 from ..widgets.basics import Button, Choice, Line, row, set_role
@@ -77,5 +78,6 @@ class WatchBar(QWidget):
 
 
 def _carried_over(order: tuple[str, ...], offered: list[tuple[str, ...]]) -> tuple[str, ...] | None:
-    """The one that begins with the same four moves."""
-    return next((other for other in offered if other[:4] == order[:4]), None)
+    """The one that begins with the same moves, up to four."""
+    moves = tuple(name for name in order[:4] if name != EXIT)
+    return next((other for other in offered if other[: len(moves)] == moves), None)

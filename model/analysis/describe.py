@@ -138,6 +138,8 @@ def _chance_text(chance: float) -> str:
 def _grid_rules(world: World, notation: Notation) -> list[str]:
     up, right, down, left = map(notation.direction, ("up", "right", "down", "left"))
     ways = f"{up}, {right}, {down} or {left}" + (", or diagonally" if world.moves == 8 else "")
+    if world.moves == 2:
+        ways = f"{right} or {left}"
     bump = f", and that pays {_text(world.rewards.bump)} more" if world.rewards.bump else ""
     bare = " that holds nothing" if world.has_items else ""
     starts = "S" if world.has(Kind.START) else f"any {nouns(GROUND, 'or')} cell{bare}, all alike"
@@ -159,7 +161,8 @@ def _grid_rules(world: World, notation: Notation) -> list[str]:
     lines += _about_items(world)
     if world.shaping.kind in _SHAPING:
         lines.append(_SHAPING[world.shaping.kind].format(bonus=_text(world.shaping.bonus)))
-        lines.append("Distance is the fewest moves that it would take with no walls and no slip.")
+        measure = "the fewest moves that it would take with no walls and no slip"
+        lines.append(f"Distance is {'the number of rows and columns apart' if world.moves == 2 else measure}.")
     places_by_rule: dict[str, list[Position]] = {}
     for at, cell in sorted(world.cells.items()):
         for rule in _cell_rules(world, cell, notation):
@@ -174,7 +177,7 @@ def _about_longer_moves(world: World) -> list[str]:
         lines.append("A slanting move slides along the edge, stops short at a wall, and can pass between two walls.")
     if has_wind:
         lines.append("A long move goes a cell at a time, diagonally first, and only the cell where it stops counts.")
-    if world.moves == 8 and (world.slip.left or world.slip.right or world.cells.uses("slip")):
+    if world.moves != 4 and (world.slip.left or world.slip.right or world.cells.uses("slip")):
         lines.append("To veer is to make a quarter turn.")
     return lines
 

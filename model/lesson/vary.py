@@ -41,6 +41,11 @@ def names_to_vary(world: AnyWorld) -> list[str]:
     return [*parameters(world), *([TURN] if world.directions else [])]
 
 
+def orientations_for(world: AnyWorld) -> list[str]:
+    """A world with two moves takes no quarter turn."""
+    return [name for name, each in ORIENTATIONS.items() if all(turn.suits(world) for turn in each.turns)]
+
+
 def is_of_slip(name: str) -> bool:
     return name.startswith("slip.")
 
@@ -93,6 +98,10 @@ def _check_choice(world: AnyWorld, name: str, value: Any) -> None:
     if name == TURN:
         if not isinstance(value, str) or value not in ORIENTATIONS:
             raise InputError(f"there is no turn {in_brief(value)}; choose from {', '.join(ORIENTATIONS)}")
+        if value not in (suitable := orientations_for(world)):
+            raise InputError(
+                f"a world with two moves cannot take the turn {quoted(value)}; choose from {', '.join(suitable)}"
+            )
     elif isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e300:
         raise InputError(f"{name}: each choice should be a number, not {in_brief(value)}")
     else:
@@ -100,6 +109,8 @@ def _check_choice(world: AnyWorld, name: str, value: Any) -> None:
 
 
 def still_fitting(choices: Choices, world: AnyWorld) -> Choices:
-    """After an edit, which may have taken a parameter away, as turning shaping off does."""
-    names = names_to_vary(world)
-    return {name: values for name, values in choices.items() if name in names}
+    """After an edit, which may have taken a parameter away, as turning shaping off does, or the quarter turns."""
+    names, suitable = names_to_vary(world), orientations_for(world)
+    if TURN in choices:
+        choices = {**choices, TURN: tuple(turn for turn in choices[TURN] if turn in suitable)}
+    return {name: values for name, values in choices.items() if name in names and values}

@@ -10,6 +10,7 @@ from ..basics.arrays import Bools, Floats
 from ..basics.progress import Progress
 from ..mdp import Problem
 from ..world import FROZEN_LAKE_ORDER
+from ..world.geometry import LEFT_FIRST
 from .answer import Answer, Attempt, attempt_of
 from .bellman import implied_values, residual, sample_of_states
 from .discounts import likely_discounts
@@ -77,11 +78,13 @@ class Diagnosis:
     def _other_order(self, answer: Answer, attempt: Attempt) -> str:
         if attempt.order is None:
             return ""
-        # Only the first four actions are permuted; any others, such as `exit`, keep their numbers.
+        # Only the first four actions are permuted; any others keep their numbers.
         moves, rest = self._problem.mdp.actions[:4], self._problem.mdp.actions[4:]
         orders = [moves]
         if sorted(moves) == sorted(FROZEN_LAKE_ORDER):
             orders.append(FROZEN_LAKE_ORDER)
+        elif set(self._problem.world.directions) == set(LEFT_FIRST):
+            orders.append((*LEFT_FIRST, *moves[2:]))
         # A policy of one or two actions is right for some order by chance, so only the well-known ones say anything.
         actions_used = np.count_nonzero(attempt.figures[self._judge.choosing].any(axis=0))
         if attempt.kind is AnswerKind.Q or actions_used > 2:

@@ -44,6 +44,13 @@ def triangle(way: Position) -> tuple[Point, ...]:
 
 
 @lru_cache
+def half(way: Position) -> tuple[Point, ...]:
+    """The half of the tile that lies right or left of its middle."""
+    side = Rect(MIDDLE.x if way[1] > 0 else 0, 0, SIDE / 2, SIDE)
+    return tuple(dict.fromkeys(map(side.nearest, _RIM)))
+
+
+@lru_cache
 def ninth(way: Position) -> tuple[Point, ...]:
     """The square of a three by three grid on the tile that lies this way from its middle."""
     (down, across), third = way, SIDE / 3

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..basics.arrays import Letters
+from ..basics.errors import InputError
+from .base import BaseWorld
 from .cells import PLAIN, Cell, Cells, Teleport
 from .edits import Edited, items_removed, set_pieces, teleports_removed, with_cells
 from .geometry import DIRECTIONS, GLYPHS, Box, Position
@@ -36,6 +38,10 @@ class Turn(Enum):
     @property
     def is_a_reflection(self) -> bool:
         return self in (Turn.MIRROR, Turn.FLIP)
+
+    def suits(self, world: BaseWorld) -> bool:
+        """Whether each of its moves turns into one of its moves, so that it stays the same problem."""
+        return set(map(self.action, world.directions)) == set(world.directions)
 
     def placing(self, shape: Position) -> Placing:
         """Where each cell goes: it is turned about (0, 0), and then shifted back onto the grid."""
@@ -123,6 +129,8 @@ def move(world: World, box: Box, corner: Position, turn: Turn | None = None) -> 
 
 def turned(world: World, turn: Turn) -> World:
     """The whole world, with its winds, slips and policies."""
+    if not turn.suits(world):
+        raise InputError("a world whose only moves are left and right cannot be given a quarter turn")
     rename = {glyph: GLYPHS[turn.action(name)] for name, glyph in GLYPHS.items()}
 
     def policy(own: OwnPolicy) -> OwnPolicy:

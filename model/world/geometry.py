@@ -21,6 +21,7 @@ DIRECTIONS: dict[str, Position] = {
 MOVES = {2: ("right", "left"), 4: tuple(DIRECTIONS)[:4], 8: tuple(DIRECTIONS)}
 EXIT = "exit"
 FROZEN_LAKE_ORDER = ("left", "down", "right", "up")  # Gymnasium's
+LEFT_FIRST = ("left", "right")  # as most programs number two moves
 GLYPHS = dict(zip([*DIRECTIONS, EXIT], "↑→↓←↗↘↙↖x", strict=True))
 
 

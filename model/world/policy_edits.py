@@ -8,7 +8,7 @@ from itertools import count
 from ..basics.errors import InputError
 from .base import BaseWorld, SomeWorld
 from .chances import Chance, as_typed, exact
-from .geometry import GLYPHS, Box, Position
+from .geometry import DIRECTIONS, GLYPHS, Box, Position
 from .grid import World
 from .policies import UNSET, OwnPolicy, PolicyChoice, StateKey
 
@@ -98,6 +98,17 @@ def row_of(own: OwnPolicy | None, key: StateKey) -> Row:
     if key in own.chances or isinstance(key, str) or not own.arrows:
         return own.chances.get(key, {})
     return {action: 1 for action, glyph in GLYPHS.items() if glyph == own.arrows[key[0]][key[1]]}
+
+
+def idle_arrows(world: World) -> int:
+    """How many cells of the chosen policy name a move that the world does not offer."""
+    own, gone = world.own_policy(world.policy.name), DIRECTIONS.keys() - set(world.directions)
+    if own is None:
+        return 0
+    painted, glyphs = "".join(own.arrows), {GLYPHS[name] for name in gone}
+    overridden = sum(own.arrows[at[0]][at[1]] in glyphs for at in own.chances if own.arrows and not isinstance(at, str))
+    listed = sum(any(exact(row[name]) for name in gone & row.keys()) for row in own.chances.values())
+    return sum(map(painted.count, glyphs)) - overridden + listed
 
 
 def shared(actions: Collection[str]) -> Row:

@@ -26,13 +26,13 @@ class Arrows(Tool):
         self._last = pointer.cell
         actions = {aimed_action(world, pointer)}
         if pointer.shift:
-            actions ^= set(row_of(world.own_policy(world.policy.name), pointer.cell))
+            actions ^= row_of(world.own_policy(world.policy.name), pointer.cell).keys() & {*world.directions, EXIT}
         self._set(world, {pointer.cell: {} if pointer.erasing else shared(sorted(actions))})
 
     def drag(self, world: World, pointer: Pointer) -> None:
         if route := route_to(world, self._last, pointer):
             self._last = pointer.cell
-            steps: dict[Position, Row] = {at: {action: 1} for at, action in actions_along(route).items()}
+            steps: dict[Position, Row] = {at: {action: 1} for at, action in actions_along(world, route).items()}
             self._set(world, {cell: {} for cell in route} if pointer.erasing else steps)
 
     def preview(self, surface: Surface, pointer: Pointer) -> None:
@@ -50,7 +50,7 @@ def aimed_action(world: World, pointer: Pointer) -> str:
     down, across = pointer.offset
     if math.hypot(down, across) < 0.22 and world.cells.at(pointer.cell).exit is not None:
         return EXIT
-    ways = list(DIRECTIONS.items())[: world.moves]
+    ways = [(name, DIRECTIONS[name]) for name in world.directions]
     return max(ways, key=lambda way: (way[1][0] * down + way[1][1] * across) / math.hypot(*way[1]))[0]
 
 
@@ -60,10 +60,12 @@ def route_to(world: World, last: Position, pointer: Pointer) -> list[Position]:
     if pointer.cell == last or not pointer.inside or min(map(abs, pointer.offset)) > 0.33:
         return []
     route = line(last, pointer.cell)
-    if world.moves == 4:
+    if world.moves < 8:
         return list(dict.fromkeys(cell for a, b in pairwise(route) for cell in (a, (a[0], b[1]), b)))
     return route
 
 
-def actions_along(route: list[Position]) -> dict[Position, str]:
-    return {a: _NAMES[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(route)}
+def actions_along(world: World, route: list[Position]) -> dict[Position, str]:
+    """With two moves, a step up or down leaves its cell as it is."""
+    steps = {a: _NAMES[b[0] - a[0], b[1] - a[1]] for a, b in pairwise(route)}
+    return {at: action for at, action in steps.items() if action in world.directions}

@@ -1,4 +1,4 @@
-"""Q as four triangles, or with king's moves as a three by three grid. The best are underlined."""
+"""Q as four triangles, as two halves, or with king's moves as a three by three grid. The best are underlined."""
 
 import math
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from ..kinds import shade_colours
 from ..plane import Point
 from ..shapes import Fill, Line, Pen, Polygon, Shape, Text
 from ..sheet import Sheet, grouped
-from ..tile import border, ninth, triangle
+from ..tile import border, half, ninth, triangle
 
 _SHADE_STEP = 4  # only every fourth shade is used, so that there are fewer different stamps
 
@@ -21,7 +21,7 @@ def shapes(sheet: Sheet) -> Iterator[Shape]:
     moving, actions = sheet.where(sheet.figures.moving), sheet.figures.actions
     cells, states = sheet.cells(moving), sheet.states[moving]
     kings_moves = "up-right" in actions
-    sector = ninth if kings_moves else triangle
+    sector = ninth if kings_moves else triangle if "up" in actions else half
     shades = shading.scale.shades(figures.q[states]) // _SHADE_STEP * _SHADE_STEP
     colours, seam = shade_colours(theme), Pen(theme.line if theme.on_paper else theme.canvas, 1)
     for action, by_cell in zip(actions, shades.T.tolist(), strict=True):
