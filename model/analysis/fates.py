@@ -1,16 +1,15 @@
 """Exact chances of how an episode goes under a policy."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
 from ..basics.arrays import Floats
 from ..basics.progress import Progress, part
 from ..mdp import MDP, Tag
-from ..mdp.finite import ENDS
 from ..solvers import solve_mdp
 from .endings import last_steps
+from .occupancy import occupancy
 
 
 @dataclass(frozen=True)
@@ -42,63 +41,48 @@ def fates(mdp: MDP, table: Floats, progress: Progress) -> Fates:
     endings = {name: expected_count(_has(mdp, tag), stage) for stage, (name, tag) in enumerate(mdp.endings.items())}
     endings["exit"] += _over_at_once(mdp)
     # The same goes for water, if the episode is made to end there.
-    wet = _has(mdp, Tag.WATER)
-    ending_on_water = replace(mdp, target=np.where(wet, np.int32(mdp.end), mdp.target))
-    water = expected_count(wet, 4, ending_on_water)
+    water = expected_count(_has(mdp, Tag.WATER), 4, _ending_on_water(mdp))
     steps = expected_count(np.ones(len(mdp.chance)), 5)
     unfinished = max(1 - sum(endings.values()), 0.0) if np.isinf(steps) else 0.0
     return Fates(endings, unfinished, water, steps)
 
 
 def fates_within_limit(mdp: MDP, table: Floats, progress: Progress) -> LimitedFates:
-    """Of an episode that is cut off at `max_steps`, by carrying the chance of each state forward."""
-    from scipy.sparse import csr_array
-
+    """Of an episode that is cut off at `max_steps`."""
     # By outcome: the state that it comes from, and its chance there, π(a|s) · p(s′, r | s, a).
     pair = np.repeat(np.arange(table.size), np.diff(mdp.first))
     source, chance = pair // len(mdp.actions), table.ravel()[pair] * mdp.chance
-    going_on, wet = 1 - _has(mdp, ENDS), _has(mdp, Tag.WATER)
 
     def per_visit(amounts: Floats) -> Floats:
         """For each state, the mean of an amount over its outcomes."""
         return np.asarray(np.bincount(source, chance * amounts, mdp.size), np.float64)
 
-    def transition_matrix(chances: Floats) -> Any:
-        """Targets × states."""
-        possible = chances > 0
-        return csr_array((chances[possible], (mdp.target[possible], source[possible])), (mdp.size + 2, mdp.size))
-
-    def one_step_later(matrix: Any, distribution: Floats) -> Floats:
-        arrived = matrix @ distribution
-        return np.asarray(arrived[: mdp.size] + arrived[mdp.restart] * mdp.start)
-
-    moves, dry_moves = transition_matrix(chance * going_on), transition_matrix(chance * going_on * (1 - wet))
-    # The chance of being in each state at this step; and of being there without having landed on water.
-    here = dry = mdp.start * mdp.acting
-    visits, dry_visits, discounted_visits = (np.zeros(mdp.size) for _ in range(3))
-    for step in range(mdp.max_steps):
-        if step % 16 == 0:
-            progress(step / mdp.max_steps)
-            if here.sum() < 1e-18:  # all episodes are over
-                here = 0 * here
-                break
-        visits += here
-        dry_visits += dry
-        discounted_visits += mdp.gamma**step * here
-        here, dry = one_step_later(moves, here), one_step_later(dry_moves, dry)
-    endings = {name: float(visits @ per_visit(_has(mdp, tag))) for name, tag in mdp.endings.items()}
+    visits, discounted_visits, cut_off = occupancy(mdp, table, part(progress, 0, 0.6))
+    wet, water = _has(mdp, Tag.WATER), 0.0
+    if _sum_over(visits, per_visit(wet)) > 0:
+        dry_visits = occupancy(_ending_on_water(mdp), table, part(progress, 0.6, 1)).visits
+        water = _sum_over(dry_visits, per_visit(wet))
+    endings = {name: _sum_over(visits, per_visit(_has(mdp, tag))) for name, tag in mdp.endings.items()}
     endings["exit"] += _over_at_once(mdp)
     rewards, last = per_visit(mdp.reward), last_steps(mdp)
     ended = np.bincount(last.last_states, visits[source[last.outcomes]] * chance[last.outcomes], mdp.size)
     return LimitedFates(
         endings,
-        unfinished=float(here.sum()),
-        water=float(dry_visits @ per_visit(wet)),
+        unfinished=float(cut_off.sum()),
+        water=water,
         steps=float(visits.sum()),
-        total=float(visits @ rewards),
-        discounted=float(discounted_visits @ rewards),
+        total=_sum_over(visits, rewards),
+        discounted=_sum_over(discounted_visits, rewards),
         ended=ended + mdp.start * ~mdp.acting,
     )
+
+
+def _sum_over(visits: Floats, amounts: Floats) -> float:
+    return float((visits * amounts).sum())
+
+
+def _ending_on_water(mdp: MDP) -> MDP:
+    return replace(mdp, target=np.where(mdp.tags & Tag.WATER.value, np.int32(mdp.end), mdp.target))
 
 
 def _has(mdp: MDP, tags: Tag) -> Floats:
