@@ -81,7 +81,9 @@ def _listed(
     lengths = [mdp.size, last_acting + 1]
     if mdp.has_exits:
         lengths.append(mdp.size + 1)
-    shapes = [layout.shape, *((length,) for length in lengths)]
+    # Where a state is more than a place, a list that is as long as either goes by state, as our arrays do.
+    by_state = [(length,) for length in lengths if (length,) != layout.shape]
+    shapes = [layout.shape, (layout.size,), *by_state]
     is_table = (
         not _may_hold_names(given) and given.ndim > 1 and given.shape[-1] in widths and given.shape[:-1] in shapes
     )
@@ -98,7 +100,7 @@ def _listed(
         raise InputError(
             f"a policy for this world is {layout.shape} actions, or {mdp.size, len(actions)} chances; not {given.shape}"
         )
-    is_by_place = given.shape[: layout.ndim] == layout.shape
+    is_by_place = (given.shape[:-1] if is_table else given.shape) not in by_state
     return listed[problem.states.places()] if is_by_place else listed[: mdp.size], is_table
 
 

@@ -55,6 +55,54 @@ def random_file(seed, largest=4):
     }
 
 
+def remembering_file(seed, largest=3):
+    """With items, a horizon or both; some are box puzzles, and some are tables."""
+    rng = random.Random(f"remembering {seed}")
+    if seed % 10 == 9:
+        return _random_table(rng) | {"horizon": rng.randint(1, 5)}
+    file = random_file(rng.random(), largest)
+    while sum(map("".join(file["map"]).count, ".SW")) < 3:
+        file = random_file(rng.random(), largest + 1)
+    if seed % 10 == 8:
+        file = _with_boxes(file, rng)
+    else:
+        file["moves"] = rng.choice([2, 4, 4, 8])
+        file["shaping"] = {"kind": rng.choice(["none", "none", "closer", "potential"]), "bonus": rng.choice([1, 0.5])}
+    cells = {tuple(entry["at"]): entry for entry in file["cells"]}
+    taken = [entry["teleport"]["to"] for entry in cells.values() if "teleport" in entry] + file.get("boxes", [])
+    free = [(r, c) for r, row in enumerate(file["map"]) for c, x in enumerate(row) if x in ".W" and [r, c] not in taken]
+    if "S" not in "".join(file["map"]):
+        free = free[1:]  # somewhere to start
+    items = rng.choice([["coin"], ["coin", "coin"], ["key", "door"], ["door", "key", "coin"], ["key", "door"] * 2, []])
+    for item, at in zip(items, rng.sample(free, len(free)), strict=False):
+        if item != "door" or file["map"][at[0]][at[1]] == ".":
+            value = rng.choice(REWARDS) if item == "coin" else rng.choice(["red", "red", "red", "blue"])
+            cells[at] = cells.get(at, {"at": list(at)}) | {item: value}
+    has_horizon = rng.random() < 0.5 or not (items and free)
+    return file | {"cells": list(cells.values())} | ({"horizon": rng.randint(1, 5)} if has_horizon else {})
+
+
+def _with_boxes(file, rng):
+    grid = ["".join(rng.choices(".SGH#W", [14, 1, 0.5, 0.5, 1, 1], k=4)) for _ in range(rng.randint(1, 2))]
+    grid[0] = "S.." + grid[0][3]
+    floor = [[r, c] for r, row in enumerate(grid) for c, letter in enumerate(row) if letter == "."]
+    box, target = rng.sample(floor, 2)
+    return file | {"map": grid, "boxes": [box], "targets": [target], "moves": 4, "reward_on": "enter", "cells": []}
+
+
+def _random_table(rng):
+    names = ["a", "b", "c", "d", "out"][rng.randint(0, 3) :]
+    transitions = [
+        {"from": state, "action": action, "to": to, "p": p, "reward": rng.choice(REWARDS)}
+        for state in names[:-1]
+        for action in rng.sample(["wait", "work", "gamble"], rng.randint(1, 3))
+        for chances in [rng.choice([[1], [0.5, 0.5], ["1/3", "2/3"]])]
+        for to, p in zip(rng.sample(names, len(chances)), chances, strict=True)
+    ]
+    start = rng.choice([{}, {"start": {names[0]: 1}}, {"start": {transitions[0]["to"]: 1, names[0]: 3}}])
+    return {"version": 1, "transitions": transitions, "gamma": rng.choice(GAMMAS), **start}
+
+
 def world(rows, **keys):
     from gridworld_lab.model.files.json_in import world_from_dict
 
