@@ -25,6 +25,7 @@ from .mdp.finite import ENDS
 from .picture.notebook import Camera
 from .sampling.episodes import check_can_start
 from .world import EXIT, AnyWorld, TableWorld, World
+from .world.layer import everything_in
 
 Step = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 _DRAWS = 256  # random numbers are fetched this many at a time
@@ -33,6 +34,9 @@ _latest = threading.local()  # what `_WorldSpec` needs to know of the environmen
 
 class GridWorldEnv(gymnasium.Env[int, int]):
     """Observations are states: on a grid, row × columns + column.
+
+    Where a state is more than its place, it has the number that the exported arrays give it, so it is still Markov.
+    `info` and `describe` then say what that stands for.
 
     Made directly, it is truncated at the world's `max_steps`. Made by `gymnasium.make`, it leaves that to the
     `TimeLimit` around it.
@@ -75,6 +79,8 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         self._steps_left: float = mdp.max_steps
         self._draws: list[float] = []
         self._drawn_from: object = None
+        self._remembers = self.world.remembers
+        self._descriptions: dict[int, dict[str, Any]] = {}
         self._known: dict[tuple[int, int], tuple[list[float], list[tuple[float, int, float, bool, Any]]]] = {}
 
     @cached_property
@@ -98,7 +104,8 @@ class GridWorldEnv(gymnasium.Env[int, int]):
         if self._drawn_from is not self.np_random:
             self._draws, self._drawn_from = [], self.np_random
         self.s, self._steps_left = self._start(), self._mdp.max_steps if self.spec is None else math.inf
-        return self.s, {"prob": 1.0, "action_mask": self._masks[self.s].copy()}
+        info = {"prob": 1.0, "action_mask": self._masks[self.s].copy()}
+        return self.s, info | self.describe(self.s) if self._remembers else info
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         try:
@@ -111,7 +118,27 @@ class GridWorldEnv(gymnasium.Env[int, int]):
             mask = self._masks[state]
         self.s = state
         self._steps_left -= 1
-        return state, reward, ended, self._steps_left <= 0 and not ended, {"prob": chance, "action_mask": mask.copy()}
+        info = {"prob": chance, "action_mask": mask.copy()}
+        if self._remembers:
+            info |= self.describe(state)
+        return state, reward, ended, self._steps_left <= 0 and not ended, info
+
+    def describe(self, observation: int) -> dict[str, Any]:
+        """Its `place`; and where the world has them, the `keys` held, the `coins` taken, `boxes` and `steps_left`."""
+        if observation not in self._descriptions:
+            if not 0 <= observation < self._mdp.size:
+                raise InputError(f"observation is {observation}; it must be from 0 to {self._mdp.size - 1:,}")
+            states, there = self._problem.states, everything_in(self.world)
+            held, boxes, steps_left = (
+                states.held(observation),
+                states.boxes(observation),
+                states.steps_left(observation),
+            )
+            parts = {"keys": held.keys, "coins": held.coins, "boxes": boxes, "steps_left": steps_left}
+            is_there = {"keys": there.keys, "coins": there.coins, "boxes": boxes, "steps_left": self.world.horizon}
+            remembered = {name: part for name, part in parts.items() if is_there[name]}
+            self._descriptions[observation] = {"place": states.key(observation), **remembered}
+        return dict(self._descriptions[observation])
 
     def render(self) -> str | NDArray[np.uint8] | None:
         if self.render_mode == "rgb_array":

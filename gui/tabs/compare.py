@@ -5,7 +5,7 @@ from PySide6.QtCore import Slot
 from ...model.analysis.comparison import Comparison, compare_studies
 from ...model.analysis.study import Study, study
 from ...model.basics.progress import Progress, part
-from ...model.view.comparing import HEADERS, comparison_rows, verdict_on
+from ...model.view.comparing import comparison_rows, headers_of, verdict_on
 from ...model.view.hiding import WITHHELD
 from ...model.view.settings import CompareSettings
 from ...model.view.showing import Showing
@@ -20,6 +20,12 @@ from ..worker import Worker
 from .tab import Tab
 
 _PROMPT = "Pin the present design as A. Then keep editing, and see B beside it."
+_TIPS = {
+    "": "",
+    "start value": "The expected discounted return",
+    "horizon": "The exact chance of running out of steps",
+    "steps": "The expected length",
+}
 
 
 class CompareTab(Tab[CompareSettings, Comparison]):
@@ -35,12 +41,6 @@ class CompareTab(Tab[CompareSettings, Comparison]):
         self.unpin = Button("Unpin", "Forget design A", lambda: self.settings.change(design_a=None))
         self.shaping = ShapingControl(lab)
         self.table = Table("Exact figures of A and B")
-        self.table.rows.tips = [
-            "",
-            "The expected discounted return",
-            *["The exact chance, with no step limit"] * 5,
-            "The expected length",
-        ]
         self.verdict = Line()
         controls = row(self.pin, self.unpin, JobBar(self.worker), STRETCH, self.shaping)
         self.arrange(controls, row(self.verdict), column(self.table, STRETCH))
@@ -57,14 +57,18 @@ class CompareTab(Tab[CompareSettings, Comparison]):
         self._compare()
 
     def showing(self) -> Showing:
-        return Showing(design_a=self._study_of_a, lit=self._comparison.differing if self._comparison else None)
+        if (found := self._comparison) is None:
+            return Showing(design_a=self._study_of_a)
+        return Showing(design_a=self._study_of_a, lit=found.differing, lit_in_a=found.differing_in_a)
 
     def show_results(self, results: Comparison | None) -> None:
         is_pinned = self.settings.value.design_a is not None
         self.unpin.setEnabled(is_pinned)
         self.table.setVisible(results is not None)
         if results:
-            self.table.show_texts(HEADERS, comparison_rows(results, self.lab.view.value.notation))
+            headers = headers_of(results)
+            self.table.rows.tips = [_TIPS.get(header, "The exact chance, with no step limit") for header in headers]
+            self.table.show_texts(headers, comparison_rows(results, self.lab.view.value.notation))
             header_height = self.table.horizontalHeader().sizeHint().height()
             self.table.setFixedHeight(header_height + 2 * self.table.rowHeight(0) + 6)
             self.verdict.say(verdict_on(results))

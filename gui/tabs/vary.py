@@ -18,7 +18,7 @@ from ...model.view.variation import (
 )
 from ...model.view.view import TabName
 from ...model.world import AnyWorld
-from ...model.world.sweepable import Quantity
+from ...model.world.sweepable import HORIZON, Quantity
 from ..charts.chart import Chart
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Choice, label, row
@@ -75,7 +75,7 @@ class VaryTab(Experiment[VarySettings, Sweep]):
         name = swept.parameter if (swept := self.settings.value.swept) else ""
         is_in_both = name in parameters(then) and name in parameters(now)
         if is_in_both and parameter_of(now, name).quantity is not Quantity.CHANCE:
-            then, now = (varied(world, name, 0.5) for world in (then, now))
+            then, now = (varied(world, name, 1) for world in (then, now))
         return then.same_dynamics(now)
 
     def toggle(self) -> None:
@@ -167,18 +167,19 @@ class VaryTab(Experiment[VarySettings, Sweep]):
         assert self.results
         points, changes = self.results.points, self.results.breakpoints
         edges = np.array([points[0].x, *(change.at for change in changes), points[-1].x])
-        return [float(x) for x in (edges[:-1] + edges[1:]) / 2]
+        middles = (edges[:-1] + edges[1:]) / 2
+        return [float(x) for x in (np.floor(middles) if self.results.parameter == HORIZON else middles)]
 
     def _stretch_on_show(self) -> int:
         """Its number, or −1 while the canvas has the world itself."""
         assert self.results
         at = self.settings.value.at
-        return -1 if at is None else sum(change.at < at for change in self.results.breakpoints)
+        return -1 if at is None else sum(change.at <= at for change in self.results.breakpoints)
 
     @Slot(float)
     def _point(self, x: float) -> None:
         if self.results and not self.outdated:
-            points = self.results.points
+            points, x = self.results.points, round(x) if self.results.parameter == HORIZON else x
             self.settings.change(at=min(max(float(f"{x:.9g}"), points[0].x), points[-1].x))
 
     def _preview_point(self) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats
 from ..basics.progress import Progress, part
+from ..mdp.counterparts import counterparts
 from .fates import Fates, fates
 from .figures import Figures
 from .study import Study
@@ -21,7 +22,8 @@ class Design:
 class Comparison:
     a: Design
     b: Design
-    differing: Bools | None  # by state; `None` if the two do not have the same states
+    differing: Bools | None  # by B's states; `None` if the two cannot be laid over each other
+    differing_in_a: Bools | None = field(repr=False)
 
 
 def design_of(study: Study, progress: Progress) -> Design:
@@ -30,22 +32,23 @@ def design_of(study: Study, progress: Progress) -> Design:
 
 def compare_studies(a: Study | Design, b: Study, progress: Progress) -> Comparison:
     first = a if isinstance(a, Design) else design_of(a, part(progress, 0, 0.5))
-    return Comparison(first, design_of(b, part(progress, 0.5, 1)), differing(first.study.figures, b.figures))
+    of_a, of_b = first.study.figures, b.figures
+    return Comparison(first, design_of(b, part(progress, 0.5, 1)), differing(of_a, of_b), differing(of_b, of_a))
 
 
 def differing(one: Figures, other: Figures) -> Bools | None:
-    """The states where the two policies act differently. Another choice among tied actions is no difference."""
+    """The other's states in which the two act differently. Another choice among tied actions is no difference."""
     mdp, other_mdp = one.problem.mdp, other.problem.mdp
-    if not np.array_equal(one.problem.states.places(), other.problem.states.places()):
-        return None
     if not one.problem.world.same_states(other.problem.world):
         return None
     actions = list(dict.fromkeys([*mdp.actions, *other_mdp.actions]))
+    beside = counterparts(other.problem, one.problem)
     policy, optimal = _over_actions(one, actions)
+    policy, optimal = policy[beside], optimal[beside]
     other_policy, other_optimal = _over_actions(other, actions)
     unequal = np.abs(policy - other_policy).max(axis=1) > 1e-9
     interchangeable = _takes_only(policy, other_optimal) & _takes_only(other_policy, optimal)
-    both_have_a_choice = (mdp.offered.sum(axis=1) > 1) & (other_mdp.offered.sum(axis=1) > 1)
+    both_have_a_choice = (beside >= 0) & (mdp.offered[beside].sum(axis=1) > 1) & (other_mdp.offered.sum(axis=1) > 1)
     return np.asarray(unequal & ~interchangeable & both_have_a_choice)
 
 

@@ -1,5 +1,7 @@
 """A marked answer as figures for the canvas, and in words for the inspector."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..basics.notation import Notation
@@ -14,7 +16,11 @@ _MOST_ACTIONS_NAMED = 9
 
 def students_figures(solution: Solution, mark: Mark) -> Figures | None:
     """The student's own numbers or arrows. What the answer does not give is blank."""
-    return figures_of(solution.problem, [mark.attempt]) if mark.attempt else None
+    if (attempt := mark.attempt) is None:
+        return None
+    blank = 0.0 if attempt.kind is AnswerKind.POLICY else np.nan
+    given = np.where(attempt.covered[:, None], attempt.figures, blank)
+    return figures_of(solution.problem, [replace(attempt, figures=given)])
 
 
 def state_remark(solution: Solution, mark: Mark, notation: Notation, state: int) -> str:

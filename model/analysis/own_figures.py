@@ -68,7 +68,8 @@ class OwnFigures:
         blank = np.zeros(self.problem.mdp.size, np.bool_)
         for attempt in (part.attempt for part in self.parts):
             is_policy = attempt.kind is AnswerKind.POLICY
-            blank |= ~attempt.figures.any(axis=1) if is_policy else np.isnan(attempt.figures).all(axis=1)
+            is_blank = ~attempt.figures.any(axis=1) if is_policy else np.isnan(attempt.figures).all(axis=1)
+            blank |= is_blank & attempt.covered
         return int(np.count_nonzero(blank & self.problem.states.has_a_choice(self.problem.mdp)))
 
     @property

@@ -4,9 +4,12 @@ The search walks from left to right. Between two points with different policies 
 change. Between two with the same policy there can be none if the parameter is a reward, since the rewards for
 which a policy is optimal are convex. For γ and slip it looks half-way, and goes on halving wherever some
 action's shortfall bends enough that it might touch zero, which finds a change and a change back close together.
+
+A horizon is a whole number, so each is tried, and the policy that counts is the one with all the steps left.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,19 +17,20 @@ import numpy as np
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.errors import InputError
 from ..basics.notation import PLAIN, Notation
-from ..basics.numbers import quoted
+from ..basics.numbers import fixed, quoted
 from ..basics.progress import Progress, part, unwatched
 from ..mdp import Problem, build
 from ..mdp.movement import SLIP_WORDS
 from ..solvers import Result, solve_mdp
 from ..world import AnyWorld
-from ..world.sweepable import Parameter, Quantity
+from ..world.sweepable import COINS, HORIZON, MOST_HORIZONS, Parameter, Quantity
 from ..world.table_terms import GROUP, symbol
 from .fates import Fates, fates
 
 _INTERVALS = 40
 _PRECISION = 2e-8
 _MOST_CORNERS = 30  # breakpoints that the curves are sampled on both sides of
+_NEEDS = {HORIZON: "this world has no horizon to vary", COINS: "that needs coins which all pay the same"}
 
 
 class Change(NamedTuple):
@@ -37,7 +41,7 @@ class Change(NamedTuple):
 
 
 class Breakpoint(NamedTuple):
-    at: float
+    at: float  # a whole number, if it is a horizon
     changes: list[Change]
 
 
@@ -62,16 +66,16 @@ def parameter_of(world: AnyWorld, name: str) -> Parameter[AnyWorld]:
     for parameter in world.sweepable():
         if parameter.name == name:
             return parameter
-    raise InputError(f"there is no parameter {quoted(name)}; choose from {', '.join(parameters(world))}")
+    lack = f", since {_NEEDS[name]}" if name in _NEEDS else ""
+    raise InputError(f"there is no parameter {quoted(name)}{lack}; choose from {', '.join(parameters(world))}")
 
 
 def title_of(parameter: str) -> str:
     group, _, name = parameter.partition(".")
     if parameter.startswith(GROUP):
         return "parameter γ" if symbol(name) == "γ" else symbol(name)
-    return {"gamma": "γ", "rewards": f"{name} reward", "slip": f"{SLIP_WORDS.get(name)} chance"}.get(
-        group, "shaping bonus"
-    )
+    titles = {"gamma": "γ", "rewards": f"{name} reward", "slip": f"{SLIP_WORDS.get(name)} chance"}
+    return (titles | {HORIZON: "horizon", COINS: "coin reward"}).get(group, "shaping bonus")
 
 
 def title_in_a_sentence(parameter: str) -> str:
@@ -96,11 +100,13 @@ def sweep(world: AnyWorld, parameter: str, begin: float, end: float, *, progress
         swept.world_with(value)  # this refuses a value that the parameter cannot have
     if low == high:
         raise InputError(f"the range from {begin:g} to {end:g} is empty")
-    evenly_spaced = np.linspace(low, high, _INTERVALS + 1).tolist()
+    is_whole, evenly_spaced = swept.quantity is Quantity.STEPS, np.linspace(low, high, _INTERVALS + 1)
     breakpoints = breakpoints_between(world, parameter, low, high, part(progress, 0, 0.7))
-    xs = set(evenly_spaced)
+    xs = set((evenly_spaced.round() if is_whole else evenly_spaced).tolist())
     if len(breakpoints) <= _MOST_CORNERS:
-        either_side = (found.at + offset for found in breakpoints for offset in (-1e-6, 1e-6))
+        either_side = (
+            found.at + offset for found in breakpoints for offset in ((-1, 0) if is_whole else (-1e-6, 1e-6))
+        )
         xs.update(x for x in either_side if low < x < high)
     return Sweep(parameter, breakpoints, _curves(swept, sorted(xs), part(progress, 0.7, 1)))
 
@@ -109,7 +115,39 @@ def breakpoints_between(
     world: AnyWorld, parameter: str, low: float, high: float, progress: Progress
 ) -> list[Breakpoint]:
     """Those of a sweep, without the work of its curves."""
-    return _Search(parameter_of(world, parameter), np.linspace(low, high, _INTERVALS + 1).tolist(), progress).run()
+    swept = parameter_of(world, parameter)
+    if swept.quantity is Quantity.STEPS:
+        return _along_horizons(swept, range(int(low), int(high) + 1), progress)
+    return _Search(swept, np.linspace(low, high, _INTERVALS + 1).tolist(), progress).run()
+
+
+def _along_horizons(swept: Parameter[AnyWorld], horizons: range, progress: Progress) -> list[Breakpoint]:
+    """Each is at the least horizon that has the new policy."""
+    if len(horizons) > MOST_HORIZONS:
+        raise InputError(f"that is {len(horizons):,} horizons, and one sweep tries at most {MOST_HORIZONS:,}")
+    build(swept.world_with(horizons[-1]), part(progress, 0, 0))  # if that is too large, say so at once
+    found, held = [], None
+    for done, horizon in enumerate(horizons):
+        step = part(progress, done / len(horizons), (done + 1) / len(horizons))
+        problem = build(swept.world_with(horizon), part(step, 0, 0.3))
+        result, layout = solve_mdp(problem.mdp, progress=part(step, 0.3, 1)), problem.states.layout().ravel()
+        states = layout[layout >= 0]  # the same places, whatever the horizon
+        best, action = result.best[states], result.action[states]
+        if held is None:
+            held, tied = action, best
+        # An action that drops out of a tie, in favour of one that was as good all along, is no change.
+        rows = np.arange(len(states))
+        changed = (held >= 0) & ~best[rows, held] & ~tied[rows, action]
+        if changed.any():
+            changes = map(partial(_change, problem), states[changed], held[changed], action[changed])
+            found.append(Breakpoint(horizon, list(changes)))
+        held, tied = np.where(best[rows, held], held, action), np.where(changed[:, None], best, tied & best)
+    return found
+
+
+def _change(problem: Problem, state: int, before: int, after: int) -> Change:
+    states, actions = problem.states, problem.mdp.actions
+    return Change(states.name(state), states.key(state), actions[before], actions[after])
 
 
 def _curves(swept: Parameter[AnyWorld], xs: list[float], progress: Progress) -> list[Point]:
@@ -119,7 +157,7 @@ def _curves(swept: Parameter[AnyWorld], xs: list[float], progress: Progress) -> 
         mdp = build(swept.world_with(x)).mdp
         result = solve_mdp(mdp, progress=part(step, 0, 0.2))
         # How episodes end depends only on the transition chances and the policy.
-        key = x if swept.quantity is Quantity.CHANCE else hash(result.action.tobytes())
+        key = x if swept.quantity in (Quantity.CHANCE, Quantity.STEPS) else hash(result.action.tobytes())
         if key not in known_fates:
             known_fates[key] = fates(mdp, result.table, part(step, 0.2, 1))
         points.append(Point(x, result.start_value, known_fates[key]))
@@ -229,22 +267,18 @@ class _Search:
         # The actions stop tying a little after their Qs cross, and it is the crossing that is wanted.
         at = self._crossing(changed)
         at = at if abs(at - right.x) < 1e-3 * max(1.0, abs(right.x)) else (self._left.x + right.x) / 2
-        at, names = float(np.clip(at, self._grid[0], self._grid[-1])), problem.mdp.actions
-        changes = [
-            Change(
-                problem.states.name(state),
-                problem.states.key(state),
-                names[self._held[state]],
-                names[result.action[state]],
-            )
-            for state in np.flatnonzero(changed).tolist()
-        ]
+        at, states = float(np.clip(at, self._grid[0], self._grid[-1])), np.flatnonzero(changed).tolist()
+        changes = [_change(problem, state, self._held[state], result.action[state]) for state in states]
         same = next((other for other in found[-8:] if abs(other.at - at) < 1e-7), None)
         if same:
             same.changes.extend(changes)
         else:
             found.append(Breakpoint(round(at, 10) + 0.0, changes))
             found.sort(key=lambda breakpoint: breakpoint.at)
+
+
+def point_text(found: Breakpoint) -> str:
+    return str(found.at) if isinstance(found.at, int) else fixed(found.at, 6)
 
 
 def changes_text(found: Breakpoint, notation: Notation = PLAIN) -> str:

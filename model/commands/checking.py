@@ -9,6 +9,7 @@ from ..marking import AnswerKind, HandIn, Marker, Rules, hand_ins
 from ..policies.solution import solve_problem
 from ..reports import Report
 from ..reports.marks import check_report, holds_marks, marks_csv
+from .layers import declare_layer, layer_of
 from .options import (
     Command,
     declare_policy,
@@ -42,6 +43,7 @@ def _declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--tolerance", type=number, metavar="T", help="how far off a number may be; by default, two decimals' worth"
     )
+    declare_layer(parser)
     parser.add_argument("--csv", action="store_true", help="print the marks as CSV")
     parser.add_argument("-o", "--output", metavar="FILE", help="also write the marks to this CSV file")
 
@@ -64,7 +66,10 @@ def _check(options: Namespace, progress: Progress) -> Report:
     rules = Rules(options.actions, options.tolerance, options.kind, options.earns)
     files = _files_to_mark(options, progress)
     problem = problem_of(options, part(progress, 0, 0.05))
-    solution = solve_problem(problem, policy_of(options, problem), options.sweeps, part(progress, 0.05, 0.1))
+    policy, layer = policy_of(options, problem), layer_of(options, problem.world)
+    problem.check_occurs(layer)
+    problem = problem.seen_from(layer)
+    solution = solve_problem(problem, policy, options.sweeps, part(progress, 0.05, 0.1))
     marks = Marker(solution, rules, part(progress, 0.1, 1)).mark_all(files)
     if len(marks) == 1 and not marks[0].kind:
         raise InputError(f"{marks[0].name}: {marks[0].remark}")

@@ -15,7 +15,7 @@ def _declare_sweep(parser: ArgumentParser) -> None:
         "--parameter",
         required=True,
         metavar="NAME",
-        help="gamma, rewards.step, slip.forward, parameters.alpha and so on",
+        help="gamma, rewards.step, slip.forward, horizon, coins, parameters.alpha and so on",
     )
     parser.add_argument("--from", required=True, dest="begin", type=number, metavar="A", help="one end of the range")
     parser.add_argument("--to", required=True, dest="end", type=number, metavar="B", help="the other end")

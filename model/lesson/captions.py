@@ -14,6 +14,7 @@ from ..view.display import Display
 from ..view.showing import Showing
 from ..view.view import View
 from ..world import AnyWorld
+from ..world.sweepable import COINS, HORIZON
 from .arguments import Arguments
 from .quotable import FIGURES, PARAMETER_GROUPS, Figure, Quote, parameter
 from .sources import HIDDEN, Sources, Unquotable
@@ -91,7 +92,7 @@ def _split(caption: str, write: Callable[[Figure, re.Match[str]], str]) -> list[
 
 
 def _figure_named(name: str) -> Figure | None:
-    if name == "gamma" or name.startswith(PARAMETER_GROUPS):
+    if name in ("gamma", HORIZON, COINS) or name.startswith(PARAMETER_GROUPS):
         return Figure(partial(parameter, name), has_arguments=False)
     return FIGURES.get(name)
 

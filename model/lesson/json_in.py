@@ -24,9 +24,10 @@ from ..questions.registry import question_from_dict
 from ..view.saving import view_from_dict
 from ..view.view import View
 from ..world import AnyWorld
+from ..world.sweepable import HORIZON
 from .checks import check_slides
 from .lesson import Lesson, check_size, check_world_name
-from .parameters import WHOLE, parameters_of, with_parameters
+from .parameters import WHOLE, parameters_of, settable, with_parameters
 from .schema import LESSON_FILE, SHAPES, VERSION
 from .slide import Slide, Step
 from .vary import checked_choices
@@ -100,10 +101,12 @@ def _parameters(keys: dict[str, Any], world: AnyWorld) -> tuple[dict[str, Any], 
 
 
 def _value(name: str, value: Any, world: AnyWorld) -> Any:
-    names = [*(each.name for each in world.sweepable()), *(each for each in WHOLE if hasattr(world, each))]
+    names = dict.fromkeys([*(each.name for each in settable(world)), *(each for each in WHOLE if hasattr(world, each))])
     if name not in names:
         hint = did_you_mean(name, names) or f"; choose from {', '.join(names)}"
         raise InputError(f"its world has no parameter {quoted(name)}{hint}")
+    if name == HORIZON and value is None:
+        return None
     if name in WHOLE:  # read as a world file has it
         return getattr(world_from_dict({"version": 1, "map": ["S"], name: value}), name)
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e300:

@@ -60,7 +60,7 @@ def _parameters(parameters: Parameters) -> dict[str, Any]:
     """Those that are set whole are written as a world file has them."""
     whole = {name: value for name, value in parameters.items() if name in WHOLE}
     written = world_to_dict(World.from_map(["S"], **whole)) if whole else {}
-    return {name: written[name] if name in whole else value for name, value in sorted(parameters.items())}
+    return {name: written.get(name) if name in whole else value for name, value in sorted(parameters.items())}
 
 
 def _unless_empty(keys: dict[str, Any]) -> dict[str, Any]:

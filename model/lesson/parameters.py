@@ -6,16 +6,22 @@ from typing import Any
 from ..analysis.sweep import title_of, varied
 from ..basics.numbers import short
 from ..world import AnyWorld
+from ..world.sweepable import COINS, Parameter
 from ..world.table_terms import GROUP
 
 Parameters = Mapping[str, Any]  # by their keys in a world file, such as "gamma" or "rewards.step"
 
 # These are set whole. One chance of a slip would leave open how the others make room for it.
-WHOLE = ("slip", "shaping", "reward_on", "max_steps")
+WHOLE = ("slip", "shaping", "reward_on", "horizon", "max_steps")
+
+
+def settable(world: AnyWorld) -> list[Parameter[AnyWorld]]:
+    """What the coins pay is left out: it is painted, and so belongs to the map."""
+    return [each for each in world.sweepable() if each.name != COINS]
 
 
 def parameters_of(world: AnyWorld) -> dict[str, Any]:
-    numbers = {each.name: each.value for each in world.sweepable() if each.name.partition(".")[0] not in WHOLE}
+    numbers = {each.name: each.value for each in settable(world) if each.name.partition(".")[0] not in WHOLE}
     return numbers | {name: getattr(world, name) for name in WHOLE if hasattr(world, name)}
 
 

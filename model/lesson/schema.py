@@ -74,6 +74,7 @@ def _parameters(grid_file: dict[str, Any]) -> dict[str, Any]:
     with_all = World.from_map(["S"], shaping=Shaping("closer"))
     numbers = {each.name: {"type": "number"} for each in with_all.sweepable()}
     as_in_a_world = {name: grid_file["properties"][name] for name in ("gamma", *WHOLE)}
+    as_in_a_world["horizon"] = {"anyOf": [as_in_a_world["horizon"], {"type": "null"}]}
     return {
         "type": "object",
         "additionalProperties": False,

@@ -6,6 +6,7 @@ reading      `reading` finds arrays in a file; `fitting` says which entry is for
 judging      `judging` compares them with the exact answer, within `tolerance` and `rounding`
 diagnosing   `diagnosing` names the cause of a wrong one: one of the `mistakes`, other `discounts` or other `sweeps`
 
+`forgetting` has the mistakes about coins, doors and the horizon.
 `screening` rules out most causes before they are solved for. `few` marks single numbers, for an assignment.
 `as_given` reads figures that are only to be shown, and `bellman` tests numbers by one backup.
 
@@ -20,8 +21,9 @@ Attempt   an answer by state, once it is settled whether it is values, a Q table
 Finding   which states of an attempt are wrong
 Mark      the verdict and the remark
 
-A place is a cell of a grid, walls included, or a state of a world that is given as a table. A box puzzle has many
-states for each place. A choosing state is one where the agent picks an action, so no wall, goal or hole.
+A place is a cell of a grid, walls included, or a state of a world that is given as a table. A world that remembers
+has many states for each place, and a grid speaks of one of them. A choosing state is one where the agent picks an
+action, so no wall, goal or hole.
 """
 
 from .handins import HandIn, hand_ins

@@ -24,7 +24,7 @@ class Answer:
     arrows: bool = False  # `numbers` is 1 for each action that a word or an arrow names
     actions: Order | None = None  # what its columns or numbers stand for, if the file says
     heading: str = ""
-    by_state: bool = False  # the first axis is over all the states of a box puzzle
+    by_state: bool = False  # the first axis is over all the states of a world that remembers
     complete: bool = True  # it has a row for every state that needs one
     guess: str = ""  # why this may not be what the student meant; then it is not simply wrong
     objection: str = ""  # why it cannot be called right, even if its entries are
@@ -39,10 +39,8 @@ class Answer:
         return self.numbers if self.by_state else self.numbers[problem.states.places()]
 
     def covered(self, problem: Problem) -> Bools:
-        """The states that it speaks of. A box puzzle's grid is for the boxes as they start."""
-        layout = problem.states.layout()
-        covered = np.full(problem.mdp.size, self.by_state)
-        covered[layout[layout >= 0]] = True
+        """The states that it speaks of. One grid is for one layer, with the boxes as they start."""
+        covered = problem.states.in_layout() | self.by_state
         return covered if self.only is None else covered & self.only[problem.states.places()]
 
     def possible_kinds(self, problem: Problem) -> list[AnswerKind]:

@@ -16,7 +16,7 @@ from .collection import Part, collect
 from .fitting import Fitter
 from .headings import AnswerKind, kind_suggested
 from .names import Order, action_order, usual_orders
-from .policies import bellman_error
+from .policies import fits_far_better
 
 _MOST_ACTIONS_NAMED = 9
 
@@ -102,7 +102,9 @@ class Reader:
         if attempt.q is not None:
             notes.append("The policy's rows are not chances that sum to 1, so it is taken as greedy for them.")
         if not attempt.covered[self.problem.mdp.acting].all():
-            notes.append("It goes by the agent's cell alone, wherever the boxes are.")
+            notes.append(
+                f"It goes by the agent's {self.problem.world.place_noun} alone, whatever else the state holds."
+            )
         return Given(attempt, tuple(filter(None, notes)))
 
     def _order_notes(self, answer: Answer, attempt: Attempt) -> list[str]:
@@ -125,7 +127,7 @@ class Reader:
             return None
         for order in usual_orders(self.problem)[1:]:
             other = attempt_of(self.problem, answer, AnswerKind.Q, order).figures
-            if bellman_error(self.problem, other) < bellman_error(self.problem, q) / 2:
+            if fits_far_better(self.problem, other, q, attempt.covered):
                 return order
         return None
 

@@ -17,6 +17,10 @@ _COUNTER = r"iter(?:ation)?s?|sweeps?|steps?|episodes?|rounds?"
 _SWEEP_NUMBER = re.compile(
     rf"(?:{_COUNTER}|\b[ktvq])[\W_]{{0,3}}(\d{{1,9}})\b|\b(\d{{1,9}}) (?:{_COUNTER})", re.IGNORECASE
 )
+_STEPS_LEFT = re.compile(
+    r"\b(\d{1,9}) (?:steps? )?(?:left|to go|remaining)|(?:left|to[ _]go|remaining)[\W_]{0,3}(\d{1,9})\b", re.IGNORECASE
+)
+_TIME = re.compile(r"\b(?:t|time)[\W_]{0,3}(\d{1,9})\b", re.IGNORECASE)
 _RESULT_WORDS = re.compile(r"final|converge|optimal|(?:value|policy)[ _]iteration|learn", re.IGNORECASE)
 _FINAL = re.compile(r"final|converged", re.IGNORECASE)
 _INITIAL = re.compile(r"(?<!f)init", re.IGNORECASE)  # as in "Initial values" and "V_init", but not "infinite horizon"
@@ -27,7 +31,11 @@ _POLICY_WORDS = {"optimal": r"optimal|[vq]\*", "uniform": r"uniform|random|equip
 def candidates(items: Sequence[Item], answer_of: Callable[[Item], Answer], solution: Solution) -> list[Item]:
     """Of figures of one kind, in the file's order, those that may be the answer to this solution's question."""
     answers = [answer_of(item) for item in items]
-    kept = _of_the_sweep_asked_for(answers, solution.sweeps) or _without_the_log(answers)
+    kept = (
+        _of_the_sweep_asked_for(answers, solution.sweeps)
+        or _with_all_steps_left(answers, solution.world.horizon)
+        or _without_the_log(answers)
+    )
     # A rule that would leave nothing is not applied.
     kept = [index for index in kept if not _is_initial(answers[index].heading)] or kept
     kept = [index for index in kept if not _names_another_policy(answers[index].heading, solution.policy_name)] or kept
@@ -57,6 +65,22 @@ def _of_the_sweep_asked_for(answers: list[Answer], sweeps: int | None) -> list[i
     counts_from_zero = 0 in numbers and np.nan_to_num(answers[numbers.index(0)].numbers).any()
     wanted = sweeps - 1 if counts_from_zero else sweeps
     return [index for index, number in enumerate(numbers) if number == wanted]
+
+
+def _with_all_steps_left(answers: list[Answer], horizon: int | None) -> list[int]:
+    """Under a horizon, "t = 0" and "5 steps left" may head the beginning, and come first as well as last."""
+    if horizon is None:
+        return []
+    headings = [last_line(answer.heading) for answer in answers]
+    counts = [[int(before or after) for before, after in _STEPS_LEFT.findall(heading)] for heading in headings]
+    if any(counts):
+        return [index for index, count in enumerate(counts) if horizon in count]
+    # If t counts the steps left, the values at 0 are all zeros.
+    times = [int(found[1]) if (found := _TIME.search(heading)) else None for heading in headings]
+    if 0 not in times:
+        return []
+    wanted = 0 if np.nan_to_num(answers[times.index(0)].numbers).any() else horizon
+    return [index for index, time in enumerate(times) if time == wanted]
 
 
 def _without_the_log(answers: list[Answer]) -> list[int]:

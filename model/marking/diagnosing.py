@@ -14,6 +14,7 @@ from ..world.geometry import LEFT_FIRST
 from .answer import Answer, Attempt, attempt_of
 from .bellman import implied_values, residual, sample_of_states
 from .discounts import likely_discounts
+from .forgetting import ANOTHER_HORIZON, MOST_OUTCOMES
 from .headings import AnswerKind
 from .judging import Judge
 from .mistakes import CONVERGED, Cause, Mistake, Mistakes
@@ -52,7 +53,8 @@ class Diagnosis:
             causes = [Cause(f"It is right {', or '.join(phrases)}.", next(iter(phrases.values())))] if phrases else []
             # On a large world the search through the sweeps is slow, so one cause is enough.
             has_enough_causes = bool(phrases) and not self._judge.tolerance.is_small_world
-            is_explained = is_only_coarse or CONVERGED in phrases or has_enough_causes
+            is_about_steps = CONVERGED in phrases or ANOTHER_HORIZON in phrases.values()
+            is_explained = is_only_coarse or is_about_steps or has_enough_causes
             if not is_explained and (sweeps := other_sweeps(self._judge, attempt_in_order, self._progress)):
                 causes.append(sweeps)
             if causes:
@@ -139,7 +141,12 @@ class Diagnosis:
         order = tuple(name for name in attempt.order or () if name in problem.mdp.actions)
         theirs = attempt_of(problem, answer, attempt.kind, order or problem.mdp.actions)
         # What stands in the terminal cells depends on habit as much as on the mistake.
-        theirs = replace(theirs, covered=theirs.covered & problem.states.has_a_choice(problem.mdp))
+        covered = theirs.covered & problem.states.has_a_choice(problem.mdp)
+        if not answer.by_state:  # nor is anything asked of a cell that only the mistake lets the agent be in
+            covered &= self._problem.states.layout().ravel()[problem.states.places()] >= 0
+        theirs = replace(theirs, covered=covered)
+        if not covered.any():
+            return False
         if not self._is_worth_solving(mistake, theirs, attempt):
             return False
         their_judge = mistake.judge
@@ -156,6 +163,8 @@ class Diagnosis:
         tolerance = self._judge.tolerance
         if tolerance.is_small_world or mistake.sweeps is not None:
             return True
+        if not ours.covered[self._problem.mdp.acting].all():  # one layer's numbers are no backup of each other
+            return len(self._problem.mdp.chance) <= MOST_OUTCOMES
         if theirs.kind is AnswerKind.POLICY:
             return False  # a policy has no such test, and a dozen large solves would take too long
         their_residual = _residual_of(theirs, mistake.problem, mistake.table)
@@ -172,8 +181,8 @@ class Diagnosis:
         their_best = theirs.laid_out(theirs.result.best, False)[wrong_places, :shared_actions]
         if not (our_best & their_best).any(axis=1).all():
             return True  # the mistake forces a wrong action
-        tied = theirs.result.best[other.choosing].sum()
-        offered = theirs.problem.mdp.offered[other.choosing].sum()
+        tied = theirs.result.best[other.choosing_in_a_grid].sum()
+        offered = theirs.problem.mdp.offered[other.choosing_in_a_grid].sum()
         has_several_wrong = len(our_best) > 1
         return has_several_wrong and tied <= _MOST_TIED * offered
 

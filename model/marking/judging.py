@@ -48,6 +48,7 @@ class Judge:
         self._result = solution.result
         self._progress = progress
         self.choosing = self.problem.states.has_a_choice(self._mdp)
+        self.choosing_in_a_grid = self.choosing & self.problem.states.in_layout()
 
     def named(self, actions: Iterable[str]) -> list[str]:
         """As remarks call them."""
@@ -112,6 +113,9 @@ class Judge:
         # Where it is not asked, all the best actions share: any one of them alone might lead back into a loop.
         elsewhere = self._result.table if self._result.given is not None else normalised(self._result.best)
         table[~attempt.covered] = elsewhere[~attempt.covered]
+        if not self.problem.states.boxes(None):  # no step leads back from another layer, so there one action will do
+            later = ~attempt.covered & ~self.problem.states.in_layout()
+            table[later] = self._result.table[later]
         if self.solution.sweeps is None and np.array_equal(table[attempt.covered], self._result.table[attempt.covered]):
             return self._result
         return solve_mdp(mdp, table, progress=self._progress)

@@ -11,12 +11,14 @@ from ..basics.arrays import Floats, Ints
 from ..basics.errors import LabError
 from ..basics.numbers import exact_text
 from ..basics.progress import Progress
-from ..mdp import Problem, Tag, build
+from ..mdp import Problem, Tag
+from ..mdp.counterparts import counterparts
 from ..mdp.finite import SLIPPED
 from ..policies import tables as policies
 from ..policies.solution import GIVEN, Solution
 from ..solvers import solve_mdp
-from ..world import PolicyKind
+from ..world import AnyWorld, PolicyKind
+from .forgetting import forgettings, rebuilt
 from .judging import Judge
 
 COMMON_GAMMAS = (1.0, 0.99, 0.95, 0.9, 0.8, 0.5)
@@ -95,11 +97,12 @@ class Mistakes:
             *self._other_timing(),
             *self._terminal_reward_twice(),
             *self._all_sweeps(),
+            *(self._mistake(*each) for each in forgettings(self._problem, self._progress)),
         ]
 
     def _no_slip(self) -> Iterator[Mistake]:
         if (self._problem.mdp.tags & SLIPPED.value).any():
-            yield self._mistake("no slip", "with no slip", build(self._problem.world.without_slip(), self._progress))
+            yield self._mistake("no slip", "with no slip", self._rebuilt(self._problem.world.without_slip()))
 
     def _other_policy(self) -> Iterator[Mistake]:
         for name, table in ((PolicyKind.UNIFORM, policies.uniform(self._problem.mdp)), (PolicyKind.OPTIMAL, None)):
@@ -109,7 +112,7 @@ class Mistakes:
     def _other_timing(self) -> Iterator[Mistake]:
         for timing, world in self._problem.world.other_timings().items():
             phrase = f"for the other reward timing, paid on {_TIMINGS[timing]} a cell"
-            yield self._mistake("the other reward timing", phrase, build(world, self._progress))
+            yield self._mistake("the other reward timing", phrase, self._rebuilt(world))
 
     def _terminal_reward_twice(self) -> Iterator[Mistake]:
         """Paid on entering, and again as the terminal state's value, which is discounted; or simply doubled."""
@@ -132,6 +135,9 @@ class Mistakes:
         if self._solution.sweeps is not None:
             yield replace(self._mistake("too many sweeps", CONVERGED, self._problem), sweeps=None)
 
+    def _rebuilt(self, world: AnyWorld) -> Problem:
+        return rebuilt(self._problem, world, self._progress)
+
     def _mistake(self, label: str, phrase: str, problem: Problem) -> Mistake:
         return Mistake(
             label, phrase, problem, self._policy_on(problem), self._solution.sweeps, self._tolerance, self._progress
@@ -140,14 +146,16 @@ class Mistakes:
     def _policy_on(self, problem: Problem) -> Floats | None:
         """The policy that is being evaluated, carried over to a changed problem.
 
-        The other timing has an `exit` more or less, and a puzzle with no slip lists its states in another order.
+        The other timing has an `exit` more or less. Where the problem has a state that ours has not, it acts as in
+        another state at that place.
         """
         own = self._problem
         table = self._solution.result.given
         if table is None or problem.states is own.states:
             return table
-        by_place = table[own.states.layout().ravel()]
-        by_state = by_place[problem.states.places()]
+        ours = counterparts(problem, own)
+        ours = np.where(ours >= 0, ours, own.states.one_at_each_place(own.mdp).ravel()[problem.states.places()])
+        by_state = table[ours] * (ours >= 0)[:, None]
         adapted: Floats = np.zeros(problem.mdp.offered.shape)
         shared = min(adapted.shape[1], table.shape[1])
         adapted[:, :shared] = by_state[:, :shared] * problem.mdp.offered[:, :shared]

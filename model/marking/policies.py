@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics.arrays import Floats
+from ..basics.arrays import Bools, Floats
 from ..basics.errors import InputError
 from ..basics.progress import unwatched
 from ..mdp import Problem
@@ -30,7 +30,7 @@ def policy_from(
     for other in others:
         if attempt.q is None or other.q is None:
             continue
-        if bellman_error(problem, other.q) < bellman_error(problem, attempt.q) / 2:
+        if fits_far_better(problem, other.q, attempt.q, attempt.covered):
             attempt = other
     if tell and others and attempt.order:
         tell(f"Took the policy's action numbers for {','.join(attempt.order)}; --actions sets another order.")
@@ -57,15 +57,19 @@ def _likeliest_policy(problem: Problem, source: Any) -> Answer:
     return max(sure, key=lambda answer: _suitability(problem, answer))
 
 
-def bellman_error(problem: Problem, q: Floats) -> float:
-    """The summed Bellman error of a Q table. Even a half-learned one has far more in the wrong order."""
+def fits_far_better(problem: Problem, q: Floats, other_q: Floats, covered: Bools) -> bool:
+    """Even a half-learned Q table has far more Bellman error in the wrong order."""
+    return _bellman_error(problem, q, covered) < _bellman_error(problem, other_q, covered) / 2
+
+
+def _bellman_error(problem: Problem, q: Floats, covered: Bools) -> float:
     from ..solvers.horizon import q_from
 
     mdp = problem.mdp
     q = q.clip(-HUGE, HUGE)
     values = implied_values(problem, None, Attempt(AnswerKind.Q, q, mdp.acting))
     backed_up, _ = q_from(mdp, mdp.extended(values))
-    errors = np.abs(backed_up - q)[problem.states.has_a_choice(mdp)]
+    errors = np.abs(backed_up - q)[covered & problem.states.has_a_choice(mdp)]
     return float(np.nansum(errors))
 
 

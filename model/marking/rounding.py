@@ -56,7 +56,7 @@ class CoarseRounding:
         coarse = tolerance.when_rounded(kind, decimals, usual)
         for in_place in (False, True):
             for figures in iterates(judge, kind, in_place, self._progress):
-                errors = judge.errors(Attempt(kind, figures, judge.choosing))
+                errors = judge.errors(Attempt(kind, figures, judge.choosing_in_a_grid))
                 is_clearly_wrong = (errors > usual + 2 * tolerance.half_a_digit).any()
                 if is_clearly_wrong and (errors <= coarse).all():
                     return True

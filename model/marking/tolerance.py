@@ -105,8 +105,8 @@ class Tolerance:
         return rounding + self.leftover(kind)
 
     def fewer_decimals(self, kind: AnswerKind) -> list[int]:
-        choosing = self._solution.problem.states.has_a_choice(self._mdp)
-        return coarser_decimals(self.exact(kind)[choosing], self.decimals)
+        states = self._solution.problem.states
+        return coarser_decimals(self.exact(kind)[states.has_a_choice(self._mdp) & states.in_layout()], self.decimals)
 
     def when_rounded(self, kind: AnswerKind, decimals: int, allowed: Floats) -> Floats:
         """The allowance that admits a right answer rounded to so few decimals, and nothing further off than that."""

@@ -161,7 +161,8 @@ class Verdicts:
         marks = [self._with_earnings(_mark_of(*each)) for each in tried]
         mark = max(marks, key=_earnings_then_accuracy)
         if mark.earns is None or mark.optimum is None or mark.attempt is None:
-            raise InputError("it has actions only for the boxes as they start, so what it earns is unknown")
+            layer = self._problem.layer_in_words
+            raise InputError(f"one grid has only the actions with {layer}, so what it earns is unknown")
         size = abs(mark.optimum) if np.isfinite(mark.optimum) else 0.0
         needed = mark.optimum - (1 - share) * size  # so 0.95 of a negative optimum is 5% worse too
         passed = mark.earns >= needed - RELATIVE_NOISE * size

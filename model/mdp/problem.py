@@ -25,6 +25,16 @@ class Problem:
         """The problem of a world with the same dynamics."""
         return Problem(world, self.mdp, self.states.renamed(world))
 
+    def seen_from(self, layer: Layer) -> "Problem":
+        """The same problem, in which a grid of results or of answers is for this layer."""
+        return self if layer == self.states.first_layer else replace(self, states=self.states.seen_from(layer))
+
+    @property
+    def layer_in_words(self) -> str:
+        """What a grid of results is for, such as "nothing taken, 5 steps left". Empty if that goes without saying."""
+        boxes = "the boxes as they start" if self.states.boxes(None) else ""
+        return " and ".join(filter(None, [self.states.first_layer.in_words(self.world), boxes]))
+
     def action_names(self, notation: Notation) -> tuple[str, ...]:
         """For people to read. A table's own names are never changed."""
         return tuple(notation.direction(name) if name in self.world.glyphs else name for name in self.mdp.actions)

@@ -7,11 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..basics.arrays import Bools, Ints
-from ..world import AnyWorld, Position
+from ..basics.arrays import Bools, Floats, Ints
+from ..world import AnyWorld, Position, as_grid
+from ..world.kinds import TERMINAL, among
 from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
 from .finite import MDP
+from .from_grid import cell_rewards
 from .rules.boxes import BoxRule
 from .rules.clock import ClockRule
 from .rules.items import ItemRule
@@ -65,7 +67,11 @@ class ProductStates(States):
     def places(self) -> Ints:
         return self._place
 
+    def memories(self) -> Ints:
+        return self._memory
+
     def layout(self, near: int | None = None) -> Ints:
+        near = self.near(self.first_layer) if near is None else near
         if near == NO_LAYER:
             return np.full(self._places.layout().shape, -1)
         memory = self._memory_of(near)
@@ -132,6 +138,13 @@ class ProductStates(States):
 
     def has_a_choice(self, mdp: MDP) -> Bools:
         return self._places.has_a_choice(mdp)
+
+    def terminal_rewards(self, mdp: MDP) -> Floats:
+        grid = as_grid(self.world)
+        if grid is None or grid.boxes:
+            return super().terminal_rewards(mdp)
+        by_cell = np.where(among(grid.grid, TERMINAL).ravel(), cell_rewards(grid), 0.0)
+        return mdp.extended(by_cell[self._place], start_value=0.0)[mdp.target]
 
     def remembered(self, kind_of_rule: type[Rule], state: int | None) -> list[int]:
         """What one rule remembers in a state, or at the start; nothing, if the world has no such rule."""

@@ -13,7 +13,7 @@ from ..world import DIRECTIONS, AnyWorld, Kind, Position, TableWorld, World
 from ..world.kinds import HAZARDS, among
 from ..world.layer import BEGINNING, Layer
 from ..world.policies import StateKey
-from .finite import ENDS, MDP
+from .finite import ENDS, MDP, Tag
 from .from_grid import cell_rewards
 
 NO_LAYER = -1  # as a `near`, it stands for a layer that cannot occur, and so has no states
@@ -33,6 +33,7 @@ class States(ABC):
     """
 
     world: AnyWorld
+    first_layer = BEGINNING  # the one that `layout` and `find` give, unless they are asked for another
 
     @abstractmethod
     def name(self, state: int) -> str:
@@ -68,7 +69,7 @@ class States(ABC):
 
     def terminal_rewards(self, mdp: MDP) -> Floats:
         """For each outcome, the reward of the terminal state that it arrives in, or 0."""
-        return np.where(mdp.tags & ENDS.value, mdp.reward, 0.0)
+        return np.where(mdp.tags & (ENDS & ~Tag.HORIZON).value, mdp.reward, 0.0)
 
     def cell(self, state: int) -> Position:
         """The agent's cell. Only for a world that has cells."""
@@ -124,6 +125,22 @@ class States(ABC):
     def box_places(self, states: Ints) -> Ints:
         """For each of many states, the places where its boxes stand."""
         return np.empty((len(states), 0), np.int64)
+
+    def memories(self) -> Ints:
+        """For each state, a number that it shares with the states that differ from it only in their place."""
+        return np.zeros(len(self.places()), np.int64)
+
+    def in_layout(self) -> Bools:
+        """The states that one grid of results speaks of."""
+        layout, is_in = self.layout(), np.zeros(len(self.places()), np.bool_)
+        is_in[layout[layout >= 0]] = True
+        return is_in
+
+    def seen_from(self, layer: Layer) -> Self:
+        """The same states, with that layer as the one that results are laid out for."""
+        states = copy(self)
+        states.first_layer = layer
+        return states
 
     def renamed(self, world: AnyWorld) -> Self:
         """The same states under the names that a world with the same dynamics gives them."""

@@ -39,6 +39,7 @@ def question_scene(
     """With no question, the world alone. `fitted.world_in` draws it, as it does any scene."""
     asked, world = Asked(problem), problem.world
     if question:
+        problem = question.about(problem)
         form = question.form(problem, notation)
         entries = entries_of(filling.answer, form, world)
         asked = Asked(problem, question.pointers(problem), wrong=filling.wrong)
@@ -54,7 +55,8 @@ def question_scene(
             )
             # A graph's arrows have the chances and rewards on them. A grid is drawn from the world alone.
             asked = replace(asked, problem=problem if as_grid(world) else build(world), painted=painted)
-    return Scene(world, theme, Overlay.REWARDS, to_fill_in=bool(asked.numbers), notation=notation, asked=asked)
+    scene = Scene(world, theme, Overlay.REWARDS, to_fill_in=bool(asked.numbers), notation=notation, asked=asked)
+    return scene.on_layer(problem.states.first_layer)
 
 
 def written_numbers(entries: Entries, filling: Filling, in_full: bool = False) -> dict[Blank, str]:

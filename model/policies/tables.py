@@ -46,13 +46,14 @@ def softmax(mdp: MDP, optimum: Result, temperature: float) -> Floats:
 def best_neighbour(problem: Problem, optimum: Result) -> Floats:
     """Head for the neighbour of the highest optimal value, blind to slip and to what the move itself pays.
 
-    An ending or a cliff counts as its reward. Of equal neighbours, the optimal action's is taken.
+    An ending or a cliff counts as its reward, but not the horizon. Of equal neighbours, the optimal action's is taken.
     """
-    mdp, places = problem.mdp, problem.states.places()
+    mdp = problem.mdp
     worth = mdp.extended(optimum.values, optimum.start_value or 0.0)[mdp.target]
-    worth = np.where(mdp.tags & (ENDS | Tag.CLIFF).value, mdp.reward, worth)
+    worth = np.where(mdp.tags & (ENDS & ~Tag.HORIZON | Tag.CLIFF).value, mdp.reward, worth)
     aim = _aims(mdp)
-    stays = np.append(places, (-1, -1))[mdp.target[aim]] == places[np.nonzero(mdp.offered)[0]]
+    places = np.append(problem.states.places(), (-1, -1))  # an exit and a fall have none
+    stays = (places[mdp.target[aim]] == places[np.nonzero(mdp.offered)[0]]) & (mdp.tags[aim] & Tag.CLIFF.value == 0)
     # Any neighbour, even one worth −∞, beats staying put, and that beats an action that is not offered.
     score = np.full(mdp.offered.shape, -np.inf)
     score[mdp.offered] = np.where(stays, -10 * _HUGE, worth[aim].clip(-_HUGE, _HUGE))

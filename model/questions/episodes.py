@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, ClassVar, Self
 from weakref import WeakKeyDictionary
 
@@ -15,7 +16,7 @@ from ..learning.experience import Trajectory
 from ..mdp import Problem
 from ..mdp.landings import is_the_end, landings
 from ..world.policies import StateKey
-from .places import Moving, acting_state_at, action_in, action_name, as_in_a_file
+from .places import Moving, acting_state_at, action_in, action_name, as_in_a_file, place_name
 
 MOST_STEPS = 100
 EXACT_DIGITS = 10  # of a number that a student has to work with
@@ -96,15 +97,16 @@ class GivenEpisode:
         return replace(self, start=moving.place(self.start), steps=steps, then=then)
 
 
-def in_words(problem: Problem, trajectory: Trajectory, notation: Notation) -> str:
+def in_words(problem: Problem, trajectory: Trajectory, notation: Notation, by_place: bool = False) -> str:
     """Such as "from (0, 0), right to (0, 1), reward 0; right to (0, 2), reward 1; the end"."""
     mdp, parts = problem.mdp, []
+    name = partial(place_name, problem) if by_place else problem.mention
     for step in trajectory.steps:
-        arriving = "" if step.next_state == mdp.end else f" to {problem.mention(step.next_state)}"
+        arriving = "" if step.next_state == mdp.end else f" to {name(step.next_state)}"
         action = action_name(problem, mdp.actions[step.action], notation)
         parts.append(f"{action}{arriving}, reward {short(step.reward, EXACT_DIGITS)}")
     if trajectory.steps[-1].terminal:
         parts.append("the end")
     elif trajectory.next_action is not None:
         parts.append(f"next it chooses {action_name(problem, mdp.actions[trajectory.next_action], notation)}")
-    return f"from {problem.mention(trajectory.steps[0].state)}, " + "; ".join(parts)
+    return f"from {name(trajectory.steps[0].state)}, " + "; ".join(parts)

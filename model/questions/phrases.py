@@ -7,6 +7,7 @@ import numpy as np
 from ..basics.arrays import Floats, Ints
 from ..marking.tolerance import DECIMALS, TINY_VALUE
 from ..mdp import Problem
+from ..world.layer import BEGINNING, everything_in
 from .places import place_name
 
 
@@ -16,12 +17,14 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
 
 def in_places(problem: Problem, chosen: Ints | None) -> str:
     if chosen is None:
-        return f"in every {problem.world.place_noun} where the agent has a choice{as_they_start(problem)}"
+        is_in_all = not everything_in(problem.world).holds_something and problem.states.first_layer == BEGINNING
+        where = "has a choice" if is_in_all else "can be and has a choice"
+        return f"in every {problem.world.place_noun} where the agent {where}{as_they_start(problem)}"
     return f"at {listed([place_name(problem, state) for state in chosen])}{as_they_start(problem)}"
 
 
 def as_they_start(problem: Problem) -> str:
-    return ", with the boxes as they start" if problem.states.boxes(None) else ""
+    return f", with {words}" if (words := problem.layer_in_words) else ""
 
 
 def precision(rewards: Floats) -> str:

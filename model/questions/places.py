@@ -1,6 +1,7 @@
 """The places and actions that a question names, found in the student's world."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Annotated, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..basics.notation import Notation
 from ..basics.numbers import quoted
 from ..mdp import Problem
 from ..world.clips import Placing, Turn
+from ..world.layer import Layer
 from ..world.policies import StateKey
 
 Item = TypeVar("Item")
@@ -27,11 +29,13 @@ def check_place(problem: Problem, at: StateKey) -> None:
 
 
 def state_at(problem: Problem, at: StateKey) -> int:
-    """In a box puzzle, with the boxes as they start."""
+    """On the layer that is asked about, and with the boxes as they start."""
     check_place(problem, at)
     state = problem.states.find(at)
     if state is None or not problem.mdp.exists[state]:
-        raise InputError(f"the agent can never stand at {as_in_a_file(at)}")
+        is_there_otherwise = state is None and (problem.states.places() == problem.states.place(at)).any()
+        layer = f" with {problem.layer_in_words}" if is_there_otherwise else ""
+        raise InputError(f"the agent can never stand at {as_in_a_file(at)}{layer}")
     return state
 
 
@@ -76,7 +80,8 @@ def as_in_a_file(at: StateKey) -> str:
 
 def place_name(problem: Problem, state: int) -> str:
     """For a sentence, without what the state remembers."""
-    return problem.states.place_name(state) if problem.states.boxes(None) else problem.mention(state)
+    name = problem.states.place_name(state)
+    return quoted(name) if isinstance(problem.states.key(state), str) else name
 
 
 def action_name(problem: Problem, action: str, notation: Notation) -> str:
@@ -95,6 +100,9 @@ class Moving(NamedTuple):
 
     def place(self, at: StateKey) -> StateKey:
         return self.states.get(at, at) if isinstance(at, str) else self.placing(at)
+
+    def layer(self, layer: Layer) -> Layer:
+        return replace(layer, coins=tuple(map(self.placing, layer.coins)))
 
     def action(self, name: str) -> str:
         return self.turn.action(name) if self.turn else self.actions.get(name, name)

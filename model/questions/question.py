@@ -63,6 +63,10 @@ class Question(ABC):
     def mark(self, problem: Problem, answer: Answer, notation: Notation, progress: Progress) -> Verdict:
         """Whatever the answer is, even `None` or nonsense, this does not raise."""
 
+    def about(self, problem: Problem) -> Problem:
+        """The problem as seen from the layer that it asks about."""
+        return problem
+
     def warning(self, problem: Problem, progress: Progress) -> str:
         """For the teacher: why it makes a poor question of this world, if it does."""
         return ""

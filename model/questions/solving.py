@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from pydantic import Field
 
-from ..basics.errors import InputError
+from ..basics.arrays import Bools, Ints
 from ..basics.notation import Notation
 from ..basics.numbers import counted, exact_text, short
 from ..basics.progress import Progress
@@ -17,7 +17,7 @@ from ..policies.tables import NEEDS_OPTIMUM, uniform
 from ..solvers import Result
 from ..world import PolicyChoice, PolicyKind
 from ..world.policies import StateKey
-from .places import asked_states, place_name
+from .places import place_name
 
 MOST_SWEEPS = 100_000
 OPTIMAL = str(PolicyKind.OPTIMAL)
@@ -65,7 +65,8 @@ def after_sweeps(policy: str, sweeps: int) -> str:
 
 
 def about_infinity(problem: Problem, sweeps: int | None) -> str:
-    return " Write inf or -inf for a sum that has no bound." if problem.mdp.gamma == 1 and sweeps is None else ""
+    may_be_infinite = problem.mdp.gamma == 1 and sweeps is None and problem.world.horizon is None
+    return " Write inf or -inf for a sum that has no bound." if may_be_infinite else ""
 
 
 def policy_sentence(problem: Problem, policy: str, notation: Notation) -> str:
@@ -87,9 +88,10 @@ def policy_sentence(problem: Problem, policy: str, notation: Notation) -> str:
             return f" The policy π takes actions with chances in proportion to exp({notation.q('*')} / {parameter})."
         case PolicyKind.BEST_NEIGHBOUR:
             outcome = "intended" if problem.world.directions else "likeliest"
+            ends = "ends the episode" + (" other than by the horizon" if problem.world.horizon else "")
             return (
                 f" The policy π takes the action whose {outcome} outcome has the highest optimal value. An outcome "
-                f"that ends the episode, or is a fall, counts as its reward, and one that stays put comes last. {ties}"
+                f"that {ends}, or is a fall, counts as its reward, and one that stays put comes last. {ties}"
             )
     return f" π is the {policy_phrase(policy)}{_own_actions(problem, policy, notation)}."
 
@@ -99,23 +101,27 @@ def sure_moves(problem: Problem, policy: str) -> tuple[tuple[StateKey, str], ...
     if PolicyChoice.parse(policy).kind is not None:
         return ()
     table, mdp = policy_table(problem, policy), problem.mdp
-    states = asked_states(problem, (), problem.states.has_a_choice(mdp))
+    states = _in_each_place(problem, problem.states.has_a_choice(mdp))
     sure = states[table[states].max(axis=1) == 1]
     return tuple((problem.states.key(state), mdp.actions[table[state].argmax()]) for state in sure.tolist())
 
 
 def is_too_long_to_list(problem: Problem, policy: str) -> bool:
     """Whether it is one of the world's own, which the wording leaves to the picture."""
-    layout, has_a_choice = problem.states.layout(), problem.mdp.offered.sum(axis=1) > 1
     is_drawn = PolicyChoice.parse(policy).kind is None and bool(problem.world.directions)
-    return is_drawn and int(has_a_choice[layout[layout >= 0]].sum()) > _MOST_LISTED
+    return is_drawn and len(_in_each_place(problem, problem.mdp.offered.sum(axis=1) > 1)) > _MOST_LISTED
+
+
+def _in_each_place(problem: Problem, suitable: Bools) -> Ints:
+    """An own policy also has its say on a coin's cell and behind a door, where the first layer has no state."""
+    states = problem.states.one_at_each_place(problem.mdp).ravel()
+    return np.asarray(states[(states >= 0) & suitable[states]])
 
 
 def _own_actions(problem: Problem, policy: str, notation: Notation) -> str:
     table, names = policy_table(problem, policy), problem.action_names(notation)
-    try:
-        states = asked_states(problem, (), problem.mdp.offered.sum(axis=1) > 1)
-    except InputError:
+    states = _in_each_place(problem, problem.mdp.offered.sum(axis=1) > 1)
+    if not len(states):
         return ""
     lead = ": "
     if is_too_long_to_list(problem, policy):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..analysis.sweep import Sweep, changes_text
-from ..basics.numbers import fixed, short, strict
+from ..analysis.sweep import Sweep, changes_text, point_text
+from ..basics.numbers import short, strict
 from ..world import AnyWorld
 from . import Report, aligned
 from .solving import heading
@@ -12,7 +12,7 @@ from .solving import heading
 def sweep_report(world: AnyWorld, result: Sweep) -> Report:
     def text() -> str:
         span = f"{result.parameter} from {short(result.points[0].x, 8)} to {short(result.points[-1].x, 8)}"
-        rows = [(fixed(found.at, 6), changes_text(found)) for found in result.breakpoints]
+        rows = [(point_text(found), changes_text(found)) for found in result.breakpoints]
         table = aligned([(result.parameter, "the optimal policy changes"), *rows], left=2)
         return f"{heading(world, span)}\n\n{table if rows else 'The optimal policy is the same throughout.'}"
 

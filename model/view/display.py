@@ -221,7 +221,7 @@ class Display:
     def _scene_of_a(self) -> Scene | None:
         if (study := self._showing.design_a) is None:
             return None
-        marks = Marks.of(study, self.overlays, self._lit_in(study))
+        marks = Marks.of(study, self.overlays, self._showing.lit_in_a)
         world = study.world.placed_like(self.world)
         scene = Scene(world, self.theme, self.overlays, study.figures, marks=marks, notation=self.view.notation)
         scene = replace(scene, drawn_as=self.view.drawn_as)

@@ -45,7 +45,8 @@ class Showing:
     preview: Preview | None = None
     playhead: Playhead | None = None  # the agent, in an episode
     design_a: Study | None = None  # drawn beside the world
-    lit: Bools | None = None  # states to point out, in both
+    lit: Bools | None = None  # states to point out
+    lit_in_a: Bools | None = None  # and those of design A, which may have others
     visits: Floats | None = None  # the mean for an episode, by state
     crowd: CrowdMoment | None = None
     findings: Findings = field(default_factory=Findings)

@@ -270,10 +270,10 @@ def _vary(still: Still, study: Study) -> Activity:
 def _compare(still: Still, study: Study) -> Activity:
     if (comparison := still.comparison) is None:
         return Activity()
-    showing = Showing(design_a=comparison.a.study, lit=comparison.differing)
+    showing = Showing(design_a=comparison.a.study, lit=comparison.differing, lit_in_a=comparison.differing_in_a)
     if still.view.hidden:
         return Activity(showing, WITHHELD)
-    figures = Listing.of(comparing.HEADERS, comparing.comparison_rows(comparison, still.view.notation))
+    figures = Listing.of(comparing.headers_of(comparison), comparing.comparison_rows(comparison, still.view.notation))
     return Activity(showing, comparing.verdict_on(comparison), tables=[figures])
 
 

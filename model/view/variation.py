@@ -5,9 +5,9 @@ import numpy as np
 from ..analysis.comparison import differing
 from ..analysis.figures import Figures
 from ..analysis.study import Study
-from ..analysis.sweep import Sweep, changes_text, sweep, title_of, varied
+from ..analysis.sweep import Sweep, changes_text, point_text, sweep, title_of, varied
 from ..basics.notation import Notation
-from ..basics.numbers import counted, fixed, short
+from ..basics.numbers import counted, short
 from ..basics.progress import Progress
 from ..mdp import build
 from ..picture.scene import Marks
@@ -18,7 +18,7 @@ from .settings import Swept
 from .showing import Preview
 
 _MOST_GUIDES = 80
-_ENDING_COLOURS = {"goal": 2, "hole": 3, "exit": 0, "never ends": 5}  # of the theme's series
+_ENDING_COLOURS = {"goal": 2, "hole": 3, "exit": 0, "horizon": 4, "never ends": 5}  # of the theme's series
 
 
 def sweep_of(study: Study, swept: Swept, progress: Progress) -> Sweep:
@@ -34,7 +34,7 @@ def changes_listing(found: Sweep | None, notation: Notation) -> Listing:
     return Listing(
         ("at", "change"),
         len(changes),
-        lambda index: (fixed(changes[index].at, 6), changes_text(changes[index], notation)),
+        lambda index: (point_text(changes[index]), changes_text(changes[index], notation)),
     )
 
 
@@ -68,7 +68,7 @@ def endings_plot(found: Sweep) -> Plot:
     x = np.array([point.x for point in found.points])
     chances = [point.fates.endings | {"never ends": point.fates.unfinished} for point in found.points]
     curves = [
-        Series(ending, x, np.array([point[ending] for point in chances]), colour)
+        Series(ending, x, np.array([point.get(ending, 0.0) for point in chances]), colour)
         for ending, colour in _ENDING_COLOURS.items()
     ]
     curves = [curve for curve in curves if curve.y.any()]

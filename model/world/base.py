@@ -15,7 +15,7 @@ from ..basics.numbers import quoted
 from .display import ShownInNotebooks
 from .limits import MAX_POLICIES, MAX_STEPS
 from .policies import OwnPolicy, PolicyChoice, StateKey
-from .sweepable import Parameter, Quantity
+from .sweepable import HORIZON, Parameter, Quantity
 
 SomeWorld = TypeVar("SomeWorld", bound="BaseWorld")
 
@@ -155,7 +155,15 @@ class BaseWorld(ShownInNotebooks, ABC):
         return {}
 
     def sweepable(self) -> list[Parameter[Self]]:
-        return [Parameter("gamma", Quantity.DISCOUNT, self.gamma, lambda gamma: self.replace(gamma=gamma))]
+        parameters = [Parameter("gamma", Quantity.DISCOUNT, self.gamma, lambda gamma: self.replace(gamma=gamma))]
+        if self.horizon is not None:
+            parameters.append(Parameter(HORIZON, Quantity.STEPS, self.horizon, self._with_horizon))
+        return parameters
+
+    def _with_horizon(self, steps: float) -> Self:
+        if not (1 <= steps <= MAX_STEPS and steps == int(steps)):
+            raise InputError(f"horizon is {steps:g}; it must be a whole number from 1 to {MAX_STEPS:,}")
+        return self.replace(horizon=int(steps))
 
     def same_states(self, other: "BaseWorld") -> bool:
         """Whether figures for the one can be laid over the other."""

@@ -12,7 +12,7 @@ from ..basics.arrays import Ints, Letters
 from ..basics.errors import InputError, located
 from ..basics.numbers import counted, quoted
 from .base import BaseWorld
-from .cells import Cells
+from .cells import Cell, Cells
 from .chances import exact
 from .geometry import GLYPHS, MOVES, Position
 from .kinds import CLIFFS, GROUND, REWARD_NAMES, REWARDS, WALKABLE, Kind, effects_of
@@ -21,7 +21,7 @@ from .letters import checked_grid, grid_from_rows, rows_from_grid
 from .limits import MAX_BOXES
 from .parameters import NO_SLIP, Rewards, Shaping, Slip
 from .policies import UNSET, OwnPolicy, PolicyChoice, StateKey
-from .sweepable import Parameter, Quantity
+from .sweepable import COINS, Parameter, Quantity
 
 STANDS_ON = {"boxes": GROUND, "targets": WALKABLE}
 _TIMINGS = ("enter", "leave")
@@ -203,12 +203,15 @@ class World(BaseWorld):
     def in_miniature(self) -> Self:
         boxes, targets = (((0, 1),), ((0, 2),)) if self.boxes or self.targets else ((), ())
         grid = grid_from_rows(["S.."])
-        return self.replace(grid=grid, cells=Cells(), boxes=boxes, targets=targets, policies=(), policy=PolicyChoice())
+        cells = Cells({(0, 2): Cell(coin=self._coin_amount)})
+        return self.replace(grid=grid, cells=cells, boxes=boxes, targets=targets, policies=(), policy=PolicyChoice())
 
     def sweepable(self) -> list[Parameter[Self]]:
         parameters = super().sweepable()
-        for name, amount in self.rewards.items():
-            parameters.append(Parameter(f"rewards.{name}", Quantity.REWARD, amount, partial(self._with_reward, name)))
+        for name, reward in self.rewards.items():
+            parameters.append(Parameter(f"rewards.{name}", Quantity.REWARD, reward, partial(self._with_reward, name)))
+        if (amount := self._coin_amount) is not None:
+            parameters.append(Parameter(COINS, Quantity.REWARD, amount, self._with_coin_amount))
         # With no chance to move one way, some box may never be pushed, or some coin never taken.
         for name, typed in self.slip.typed.items():
             chance, world_with = float(exact(typed)), partial(self._with_slip, name)
@@ -219,6 +222,16 @@ class World(BaseWorld):
 
     def _with_reward(self, name: str, amount: float) -> Self:
         return self.replace(rewards=self.rewards.with_amount(name, amount))
+
+    @property
+    def _coin_amount(self) -> float | None:
+        """What each coin pays, if there are some and they all pay the same."""
+        amounts = np.unique(self.cells.columns.coin[self.cells.columns.has["coin"]])
+        return float(amounts[0]) if len(amounts) == 1 else None
+
+    def _with_coin_amount(self, amount: float) -> Self:
+        coins = {at: replace(cell, coin=amount) for at, cell in self.cells.items() if cell.coin is not None}
+        return self.replace(cells=self.cells.updated(coins))
 
     def _with_slip(self, name: str, chance: float) -> Self:
         with located(f"slip.{name}"):

@@ -7,11 +7,15 @@ from typing import Generic, TypeVar
 
 Varied = TypeVar("Varied", covariant=True)
 
+HORIZON, COINS = "horizon", "coins"  # the names of two parameters
+MOST_HORIZONS = 1000  # in one sweep, which solves for each
+
 
 class Quantity(Enum):
     DISCOUNT = auto()
     REWARD = auto()
     CHANCE = auto()
+    STEPS = auto()  # a whole number
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Parameter(Generic[Varied]):
     @property
     def usual_range(self) -> tuple[float, float]:
         """A range worth trying. A cost stays a cost."""
+        if self.quantity is Quantity.STEPS:
+            return 1.0, float(min(max(2 * self.value, 10), MOST_HORIZONS))
         if self.quantity is not Quantity.REWARD:
             return 0.0, 1.0
         reach = min(2 * max(abs(float(self.value)), 1.0), 1e12)

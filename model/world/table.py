@@ -83,10 +83,12 @@ class TableWorld(BaseWorld):
         return self.rows.numbers(self.parameters)
 
     def sweepable(self) -> list[Parameter[Self]]:
-        return super().sweepable() + [
-            Parameter(GROUP + name, self.quantity_of(name), value, partial(self._with_parameter, name))
-            for name, value in self.parameters.items()
-        ]
+        parameters = super().sweepable()
+        for name, value in self.parameters.items():
+            quantity, world_with = self.quantity_of(name), partial(self._with_parameter, name)
+            can_cut_off_states = self.remembers and quantity is Quantity.CHANCE
+            parameters.append(Parameter(GROUP + name, quantity, value, world_with, can_cut_off_states))
+        return parameters
 
     def quantity_of(self, parameter: str) -> Quantity:
         return Quantity.CHANCE if symbol(parameter) in self.rows.chances.symbols else Quantity.REWARD

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from .oracle import DEFAULT_REWARDS, MOVES, PAYS, TURNS, discount, frac, sign
+from .oracle import DEFAULT_REWARDS, MOVES, PAYS, TURNS, frac, sign
 
 ITEMS = {"coin", "key", "door"}
 ENDS_ON = {"G": "goal", "H": "hole"}
@@ -119,7 +119,7 @@ class GridRules:
         before, after = (min(moves([abs(r - y), abs(c - x)]) for y, x in goals) for r, c in (state.at, step.to.at))
         if shaping["kind"] == "closer":
             return frac(shaping["bonus"]) * (after < before and not step.fell)
-        return frac(shaping["bonus"]) * (before - (0 if step.ending else discount(self.file) * after))
+        return frac(shaping["bonus"]) * (before - (0 if step.ending else frac(self.file["gamma"]) * after))
 
 
 class TableRules:

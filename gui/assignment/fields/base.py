@@ -33,7 +33,7 @@ class InSight(NamedTuple):
         mdp, states, pinned = self.problem.mdp, self.problem.states, self.view.pinned
         state = None if pinned is None else states.find(pinned)
         if state is None or not mdp.acting[state]:
-            state = int(((mdp.start + 1) * mdp.acting).argmax())
+            state = int(((mdp.start + 1 + 2 * states.in_layout()) * mdp.acting).argmax())
         return states.key(state)
 
     @property
@@ -49,11 +49,12 @@ class InSight(NamedTuple):
 
     @property
     def has_an_episode(self) -> bool:
-        """Whether Rollout has shown some steps in this very world."""
+        """Whether Rollout has shown some steps in this very world, from the first layer as a question's episode is."""
         head = self.playhead
         if head is None or self.view.tab is not TabName.ROLLOUT:
             return False
-        return head.step > 0 and head.problem.world.same_dynamics(self.problem.world)
+        is_from_the_beginning = head.problem.states.alike(int(head.episode.states[0]), None)
+        return head.step > 0 and is_from_the_beginning and head.problem.world.same_dynamics(self.problem.world)
 
     def actions_at(self, place: StateKey) -> list[str]:
         mdp, state = self.problem.mdp, self.problem.states.find(place)

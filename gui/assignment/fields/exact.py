@@ -1,15 +1,20 @@
 """The fields of the questions that the world's rules settle: values, Q, the policy and a chance."""
 
+from pydantic import TypeAdapter
+
 from ....model.questions.solving import MOST_SWEEPS, OPTIMAL
 from ....model.view.view import TabName
 from ....model.world import PolicyChoice, PolicyKind
+from ....model.world.layer import BEGINNING, Layer, has_layers
 from ....model.world.policies import StateKey
 from ...editors.policy_bar import TITLES
+from ...lab import Lab
 from ...widgets.basics import Button, Choice, Line, row
 from ...widgets.number_field import NumberField
 from .base import Fields, InSight, Keys, as_json, place_from
 
 _USUAL_SWEEPS = 2
+_LAYER = TypeAdapter(Layer)
 
 
 def policies_of(in_sight: InSight, *also: str) -> list[tuple[str, str]]:
@@ -45,7 +50,30 @@ def _sweeps_and_policy(in_sight: InSight) -> Keys:
     return {"sweeps": sweeps, "policy": str(in_sight.problem.world.policy)}
 
 
-class PolicyFields(Fields):
+class _LayeredFields(Fields):
+    """A new question is about the layer on show. One that is being edited keeps its own, unless that is changed."""
+
+    def __init__(self, lab: Lab, in_sight: InSight, keys: Keys | None) -> None:
+        on_show = in_sight.view.layer.fitted_to(in_sight.problem.world)
+        own = _LAYER.validate_python(keys.get("layer", {})) if keys else on_show
+        self._layers = list(dict.fromkeys([BEGINNING, own, on_show]))
+        super().__init__(lab, in_sight._replace(problem=in_sight.problem.seen_from(own)), keys)
+        if has_layers(self.problem.world):
+            layers = Choice("Layer", [(each.in_words(self.problem.world), each) for each in self._layers])
+            layers.setToolTip("To ask about another, show it on the world first")
+            layers.choose(own)
+            self.add_row("With", layers.on_choice(self._choose_layer))
+
+    def content(self) -> Keys:
+        return super().content() | {"layer": _LAYER.dump_python(self.problem.states.first_layer, mode="json")}
+
+    def _choose_layer(self, layer: Layer) -> None:
+        self.problem = self.problem.seen_from(layer)
+        self.in_sight = self.in_sight._replace(problem=self.problem)
+        self.change()
+
+
+class PolicyFields(_LayeredFields):
     """In every place, or in chosen ones."""
 
     def suggested(self) -> Keys:
@@ -76,7 +104,7 @@ class ValuesFields(PolicyFields):
         super().lay_out()
 
 
-class _MoveFields(Fields):
+class _MoveFields(_LayeredFields):
     """One action in one place."""
 
     def suggested(self) -> Keys:
@@ -113,7 +141,7 @@ class _MoveFields(Fields):
 
     def _action_on_show(self, place: StateKey) -> str:
         figures = self.lab.stage.scene.figures
-        state = figures.problem.states.find(place) if figures else None
+        state = figures.problem.seen_from(self.problem.states.first_layer).states.find(place) if figures else None
         return "" if figures is None or state is None else figures.problem.mdp.actions[figures.table[state].argmax()]
 
 

@@ -17,6 +17,7 @@ from ..reading.entries import is_number, is_placeholder, text_of, value_and_word
 from .columns import BlankColumns, Columns, Reading
 from .grids import as_grid, as_grid_of_actions
 from .labelled import LabelledRows, state_and_action
+from .layers import first_layers
 from .places import NOWHERE, PlacedRows, places_of
 
 _TRAJECTORY_HEADERS = {"next_state", "next state", "episode"}
@@ -84,7 +85,10 @@ class Fitter:
             yield from self._places.in_order(cells[:, None], None)
             return
         if cells.ndim == 3:
-            yield from as_grid_of_actions(block, self._places)
+            for placed in as_grid_of_actions(block, self._places):
+                if not block.header:
+                    yield from first_layers(self._problem, placed, list(range(placed.cells.shape[1])))
+                yield placed
             return
         if not self._names_actions(block):
             yield from as_grid(block, self._places)
@@ -126,24 +130,25 @@ class Fitter:
         return len(actions) > 1
 
     def _read(self, block: Block, placed: PlacedRows) -> list[Reading]:
-        placing, needed = placed.placing, self._places.needed
+        placing = placed.placing
+        needed = self._problem.states.has_a_choice(self._problem.mdp) if placing.by_state else self._places.needed
         rows = np.flatnonzero(placing.places != NOWHERE)
-        place_count = self._problem.mdp.size if placing.by_state else len(needed)
-        row_of = np.full(place_count, _NO_ROW)  # by place
+        row_of = np.full(len(needed), _NO_ROW)  # by place
         row_of[placing.places[rows]] = rows
         if np.count_nonzero(row_of != _NO_ROW) < len(rows):
             twice = int(np.bincount(placing.places[rows]).argmax())
             if block.keyed or block.header:
-                raise InputError(f"it has more than one row for {self._places.name(twice)}")
+                raise InputError(f"it has more than one row for {self._places.name(twice, placing.by_state)}")
             return []
 
         guess = block.guess or placing.guess
-        missing = np.zeros(0, int) if placing.by_state else np.flatnonzero(needed & (row_of == _NO_ROW))
-        is_fragment = len(missing) > self.rows_needed / 2
+        missing = np.flatnonzero(needed & (row_of == _NO_ROW))
+        # A learner sees only a small share of all the layers' states, so one grid's worth is the measure.
+        is_fragment = np.count_nonzero(needed) - len(missing) < self.rows_needed / 2
         if is_fragment and not (block.keyed or self._labelled.columns_of_labels(block)):
             return []  # a few small numbers are too likely to be states by chance
         if len(missing) and (is_fragment or not block.alone):
-            guess = guess or f"no entry was found for {self._places.name(int(missing[0]))}"
+            guess = guess or f"no entry was found for {self._places.name(int(missing[0]), placing.by_state)}"
 
         template = Answer(
             np.zeros(0),

@@ -14,6 +14,7 @@ from ..headings import kind_suggested
 from ..names import ActionNames
 from ..reading import Block
 from ..reading.entries import is_number, text_of
+from .layers import first_layers
 from .places import NOWHERE, Axes, PlacedRows, Places, Placing
 
 _STATE_HEADERS = ("state", "s", "cell", "position", "pos", "label", "name")  # the best first
@@ -70,7 +71,7 @@ def _repeats_a_place(placing: Placing) -> bool:
 
 class LabelledRows:
     def __init__(self, problem: Problem, places: Places, names: ActionNames) -> None:
-        self._places = places
+        self._problem, self._places = problem, places
         self._names = names
         self._action_count = len(problem.mdp.actions)
 
@@ -181,9 +182,11 @@ class LabelledRows:
         """A row for each state and action becomes a row for each state, with a column for each action."""
         header = tuple(dict.fromkeys(actions))
         numbers = tuple(map(str, range(self._action_count)))
+        layers = sorted(header, key=lambda name: (len(name), name)) if all(map(str.isdecimal, header)) else []
         if set(header) <= set(numbers):
             header = numbers  # an action that a learner never tried has no row
-        elif not all(map(self._names.one, header)):
+        are_actions = header == numbers or all(map(self._names.one, header))
+        if not (are_actions or (layers and self._problem.world.remembers)):
             return
         column_of = {name: index for index, name in enumerate(header)}
         columns = np.array([column_of[name] for name in actions])
@@ -194,4 +197,8 @@ class LabelledRows:
                 continue  # a state and action stand twice
             table = np.full((len(places), len(header)), "", object)
             table[rows, columns] = figures
-            yield PlacedRows(table, header, placing._replace(places=places), is_labelled=True)
+            placed = PlacedRows(table, header, placing._replace(places=places), is_labelled=True)
+            if not placing.by_state:  # as in V[row, column, has_key]
+                yield from first_layers(self._problem, placed, [column_of[name] for name in layers])
+            if are_actions:
+                yield placed

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...basics.arrays import Ints
+from ...basics.arrays import Bools, Ints
 from ...mdp import Problem
 from ...world import Labels, TableWorld, World
+from ...world.kinds import TERMINAL, UNOCCUPIED, among
 from ..reading.entries import numbers_in, text_of
 
 NOWHERE = -1  # the place of a row for the absorbing state that our arrays append
@@ -44,7 +45,7 @@ class Placing(NamedTuple):
     note: str = ""  # for the teacher, if the rows go by other than the usual numbering
     guess: str = ""  # why this way of numbering is only a guess
     transposed: bool = False  # it takes rows for columns
-    by_state: bool = False  # these are all the states of a box puzzle, and not places
+    by_state: bool = False  # these are the states of a world that remembers, and not places
 
 
 class PlacedRows(NamedTuple):
@@ -69,7 +70,9 @@ class Places(ABC):
         names = {name: problem.states.place(key) for name, key in problem.world.place_names().items()}
         self._named = {name.strip().lower(): place for name, place in names.items()} | names
 
-    def name(self, place: int) -> str:
+    def name(self, place: int, by_state: bool = False) -> str:
+        if by_state:
+            return self._problem.states.name(place)
         state = int(self.layout.flat[place])
         return self._problem.states.place_name(state) if state >= 0 else "one cell"
 
@@ -84,7 +87,22 @@ class Places(ABC):
             return []
         if columns.shape[1] == 1 and (named := self._all_by_name(columns[:, 0])) is not None:
             return [Placing(named)]
-        return self._of_numbers(columns, axes)
+        by_place, by_state = self._of_numbers(columns, axes), self._of_observations(columns)
+        if not (by_place and by_state):
+            return by_place or by_state
+        # Numbered cells come with a row for each. Numbered states go past the cells, if there are so many.
+        has_every_place = np.isin(np.flatnonzero(self.needed), by_place[0].places).all()
+        is_by_place = has_every_place or self._problem.mdp.size > self.layout.size
+        by_state = [by_state[0]._replace(note="Its numbers are taken as the environment's states, and not as cells.")]
+        return by_place + by_state if is_by_place else by_state + by_place
+
+    def _of_observations(self, columns: NDArray[Any]) -> list[Placing]:
+        """The numbers that our arrays and environment give the states of a world that remembers."""
+        size = self._problem.mdp.size
+        numbers = self.whole_numbers(columns) if self._problem.world.remembers else None
+        if numbers is None or numbers.shape[1] != 1 or numbers.max() >= size + self.has_end:
+            return []
+        return [Placing(np.where(numbers[:, 0] < size, numbers[:, 0], NOWHERE), by_state=True)]
 
     def in_order(self, cells: NDArray[Any], header: tuple[str, ...] | None) -> list[PlacedRows]:
         """Rows with no labels. They may leave out the walls, or the terminal states too."""
@@ -104,11 +122,13 @@ class Places(ABC):
                 choices.append(np.append(order, NOWHERE))
             for kept in (mdp.exists, mdp.acting, self._problem.states.has_a_choice(mdp)):
                 choices.append(order[(listed >= 0) & kept[listed]])
+            choices += [order[kept[order]] for kept in self._kept_by_kind()]
             for places in choices:
                 if len(places) == length:
                     found.setdefault(places.tobytes(), Placing(places, note))
-        if self._problem.states.boxes(None) and length == mdp.size:  # as our arrays have a box puzzle
-            return [*found.values(), Placing(np.arange(length), by_state=True)]
+        if self._problem.world.remembers and length in (mdp.size, mdp.size + self.has_end):  # as our arrays have it
+            states = np.append(np.arange(mdp.size), NOWHERE)[:length]
+            return [*found.values(), Placing(states, by_state=True)]
         return list(found.values())
 
     def whole_numbers(self, columns: NDArray[Any]) -> Ints | None:
@@ -161,6 +181,10 @@ class Places(ABC):
     def _list_orders(self) -> Iterator[tuple[Ints, str]]:
         yield np.arange(self.layout.size), ""
 
+    def _kept_by_kind(self) -> list[Bools]:
+        """The places that a list may have, if it goes by the map and not by where the agent can be."""
+        return []
+
 
 def places_of(problem: Problem) -> Places:
     world = problem.world
@@ -187,6 +211,15 @@ class _GridPlaces(Places):
     def __init__(self, problem: Problem, world: World) -> None:
         super().__init__(problem)
         self._world = world
+
+    def _kept_by_kind(self) -> list[Bools]:
+        if not self._world.remembers:
+            return []
+        grid, entries = self._world.grid, self._world.cells.columns
+        is_a_door = np.zeros(grid.shape, np.bool_)
+        is_a_door[tuple(entries.at[entries.has["door"]].T)] = True
+        left_out = [among(grid, kinds) for kinds in (UNOCCUPIED, (*UNOCCUPIED, *TERMINAL))]
+        return [~(cells | doors).ravel() for doors in (False, is_a_door) for cells in left_out]
 
     def _of_numbers(self, columns: NDArray[Any], axes: Axes | None) -> list[Placing]:
         if (numbers := self.whole_numbers(columns)) is None:

@@ -1,4 +1,6 @@
-"""The exact chance that an optimal agent meets an aim, in an episode with no step limit.
+"""The exact chance that an optimal agent meets an aim, in an episode with no step limit but the horizon.
+
+An agent that runs out of steps has not ended anywhere, wherever it stands: it is one that never finishes.
 
 Where actions tie there are many optimal agents. So that nothing hangs on which of them the solver shows, the chance
 is itself found by solving an MDP: one that offers only the optimal actions, and pays 1 when the aim is missed.
@@ -15,6 +17,7 @@ from ...basics.progress import Progress
 from ...mdp import MDP, Problem, Tag
 from ...mdp.finite import ENDING_TAGS, ENDS
 from ...solvers import Result, solve_mdp
+from ...world import Kind, as_grid
 from ...world.policies import StateKey
 
 Verb = Literal["ends", "avoids", "never-finishes"]
@@ -75,16 +78,19 @@ class OptimalAgents:
         mdp, states, (verb, places, events) = self.problem.mdp, self.problem.states, self.aim
         is_named = np.append(np.isin(states.places(), [states.place(at) for at in places]), (False, False))
         is_event = mdp.tags & sum(TAGS[event].value for event in events) != 0
-        ends, is_over = mdp.tags & ENDS.value != 0, ~mdp.acting
+        ends, is_out_of_steps, is_over = mdp.tags & ENDS.value != 0, mdp.tags & Tag.HORIZON.value != 0, ~mdp.acting
+        finishes = ends & ~is_out_of_steps
         sources = _by_outcome(mdp, np.arange(mdp.size).repeat(len(mdp.actions)))
         if verb == "ends":
             last_states = np.where(mdp.target == mdp.end, sources, mdp.target)
-            meets, met = ends & (is_event | is_named[last_states]), is_named[: mdp.size] | ("exit" in events)
+            meets, met = finishes & (is_event | is_named[last_states]), is_named[: mdp.size] | ("exit" in events)
             return _Side(meets, is_over & met, False), _Side(ends & ~meets, is_over & ~met, True)
         if verb == "avoids":
+            if "hole" in events and (grid := as_grid(states.world)):  # the steps may run out before its `exit`
+                is_named[: mdp.size] |= grid.grid.ravel()[states.places()] == Kind.HOLE.value
             misses, missed = is_event | is_named[mdp.target] | is_named[sources], is_named[: mdp.size]
             return _Side(ends & ~misses, is_over & ~missed, True), _Side(misses, is_over & missed, False)
-        return _Side(np.zeros_like(ends), np.zeros_like(is_over), True), _Side(ends, is_over, False)
+        return _Side(is_out_of_steps, np.zeros_like(is_over), True), _Side(finishes, is_over, False)
 
     def _highest_chance(self, side: _Side) -> float:
         mdp, counted = self.problem.mdp, side.outcomes

@@ -18,7 +18,7 @@ from ...world import DIRECTIONS, Kind, Position
 from ...world.edits import mask_of
 from ...world.geometry import positions
 from ...world.kinds import GROUND
-from ...world.sweepable import Quantity
+from ...world.sweepable import HORIZON, Quantity
 from ..forms import Choices
 from .aims import Aim, OptimalAgents
 from .designs import PAINTS, Design, paintable
@@ -93,6 +93,8 @@ class Search:
         def works(value: float) -> bool:
             return self._works(Design(self._as_they_are | {name: value}, {}))
 
+        if name == HORIZON:  # even a short range of them may have only one that works
+            return next(filter(works, map(float, range(int(low), int(high) + 1)[: self._most_trials])), None)
         if (found := _well_inside(works, low, high)) is not None or self.problem.mdp.size > _MOST_STATES_TO_SWEEP:
             return found
         edges = [low, high]
@@ -111,9 +113,10 @@ class Search:
         ranges = self.choices.ranges
         each = min(max(int(most ** (1 / len(ranges))), 2), 12)
         axes = []
-        for low, high in ranges.values():
+        for name, (low, high) in ranges.items():
             parts = pairwise(np.linspace(low, high, each + 1).tolist())
             values = {_roundest(a + (b - a) / 4, b - (b - a) / 4) for a, b in list(parts)[1:-1]} | {low, high}
+            values = {float(round(value)) for value in values} if name == HORIZON else values
             axes.append([(abs((value - low) / (high - low) - 0.5), value) for value in sorted(values)])
         lattice = sorted(product(*axes), key=lambda point: max(point)[0])
         return [{name: value for name, (_, value) in zip(ranges, point, strict=True)} for point in lattice[:most]]

@@ -18,6 +18,7 @@ from ...mdp.landings import Landing, landings
 from ...world.policies import StateKey
 from ..episodes import place_of
 from ..forms import Numbers
+from ..layered import LayeredQuestion
 from ..numeric import NumericQuestion
 from ..phrases import as_they_start
 from ..places import Moving, acting_state_at, action_in, action_name, check_place
@@ -28,7 +29,7 @@ _SIDEWAYS = Tag.VEER_LEFT | Tag.VEER_RIGHT
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChanceQuestion(NumericQuestion):
+class ChanceQuestion(NumericQuestion, LayeredQuestion):
     ask: ClassVar[str] = "chance"
     title: ClassVar[str] = "A transition's chance"
 
@@ -37,10 +38,12 @@ class ChanceQuestion(NumericQuestion):
     to: StateKey
 
     def check(self, problem: Problem) -> None:
+        problem = self.about(problem)
         self._landings(problem)
         check_place(problem, self.to)
 
     def wording(self, problem: Problem, notation: Notation) -> str:
+        problem = self.about(problem)
         at, action, to = self._names(problem, notation)
         return (
             f"Find {self.form(problem, notation).labels[0]}: the chance that the agent is at {to} one step after it "
@@ -48,11 +51,13 @@ class ChanceQuestion(NumericQuestion):
         )
 
     def form(self, problem: Problem, notation: Notation) -> Numbers:
+        problem = self.about(problem)
         at, action, to = self._names(problem, notation)
         inside = f"{at}, {action}, {to}" if notation.book is Book.CS188 else f"{to} | {at}, {action}"
         return Numbers((f"{notation.letters.chance}({inside})",))
 
     def truth(self, problem: Problem, progress: Progress) -> FewNumbers:
+        problem = self.about(problem)
         ways = [each for each in self._landings(problem) if place_of(problem, each.target) == self.to]
         return FewNumbers(
             _total(ways), self._decimals(problem), lambda: self._mistaken(problem, ways), explains_zero=True
@@ -63,7 +68,7 @@ class ChanceQuestion(NumericQuestion):
 
     def moved(self, moving: Moving) -> Self:
         at, to = moving.place(self.at), moving.place(self.to)
-        return replace(self, at=at, action=moving.action(self.action), to=to)
+        return replace(self, at=at, action=moving.action(self.action), layer=moving.layer(self.layer), to=to)
 
     def _landings(self, problem: Problem) -> list[Landing]:
         state = acting_state_at(problem, self.at)

@@ -14,16 +14,18 @@ from ...basics.numbers import counted, percent, quoted, short
 from ...basics.progress import Progress
 from ...mdp import Problem, build
 from ...world import AnyWorld, Kind, Position, World
+from ...world.cells import ITEMS
 from ...world.geometry import positions
 from ...world.kinds import TERMINAL, UNOCCUPIED
 from ...world.policies import StateKey
+from ...world.sweepable import HORIZON
 from ..designing.aims import EVENTS, TAGS, Aim, Event, OptimalAgents, Verb
 from ..designing.designs import PAINTS, Design, paintable
 from ..designing.search import Search
 from ..forms import Answer, Choices
 from ..labels import range_in_words
 from ..phrases import listed
-from ..places import Moving, check_place
+from ..places import Moving, check_place, state_at
 from ..question import Pointers, Question, Verdict
 
 MOST_PAINTED = 100
@@ -136,13 +138,12 @@ class DesignQuestion(Question):
         world = problem.world
         places = [quoted(at) if isinstance(at, str) else paintable(world).label(at) for at in self.at]
         if self.aim == "ends":
-            return "ends " + listed(
-                [*(f"at {place}" for place in places), *map(_ENDING_WORDS.__getitem__, self.kinds)], "or"
-            )
+            ways = [*(f"at {place}" for place in places), *map(_ENDING_WORDS.__getitem__, self.kinds)]
+            return f"ends {listed(ways, 'or')}{' within the horizon' if world.horizon else ''}"
         if self.aim == "avoids":
             entering = [f"enters {listed(places, 'or')}"] if places else []
             return "never " + listed([*entering, *map(_HAZARD_WORDS.__getitem__, self.kinds)], "or")
-        return "never finishes"
+        return "runs out of steps before it finishes" if world.horizon else "never finishes"
 
     def _verdict_on(self, agents: OptimalAgents, aim: str) -> Verdict:
         if self._is_enough(least := agents.least_chance()):
@@ -193,6 +194,8 @@ class DesignQuestion(Question):
         for at, cell in world.cells.items():
             if cell.teleport:
                 causes |= dict.fromkeys((at, cell.teleport.to), "it is an end of a teleport")
+            if cell.item:
+                causes[at] = f"it has a {cell.item}"
             if cell.exit is not None:
                 causes[at] = "it has an exit"
         kinds = {PAINTS[name]: _ASKED_ABOUT for name in self.kinds if name in PAINTS}
@@ -204,6 +207,7 @@ class DesignQuestion(Question):
         on_the_map = {
             "an exit": world.cells.uses("exit"),
             "either end of a teleport": world.cells.uses("teleport"),
+            **{f"a {item}": world.cells.uses(item) for item in ITEMS},
             "a box or its target": bool(world.boxes or world.targets),
             "a cell that is named here": any(self._protected(world)[at] == _ASKED_ABOUT for at in self.at),
         }
@@ -235,7 +239,7 @@ class DesignQuestion(Question):
                 raise InputError(f"{world.label(at)} is a {world.kind(at).noun}, where the agent never stands")
             name, can_end = world.label(at), world.kind(at) in TERMINAL or world.cells.at(at).exit is not None
         else:
-            name, can_end = quoted(at), not problem.mdp.acting[problem.states.place(at)]
+            name, can_end = quoted(at), not problem.mdp.acting[state_at(problem, at)]
         if self.aim == "ends" and not can_end:
             raise InputError(f"no episode ends at {name}")
 
@@ -247,7 +251,8 @@ def has_event(problem: Problem, event: Event) -> bool:
 
 
 def _choice_in_words(name: str, low: float, high: float) -> str:
-    return f"{title_in_a_sentence(name)} {range_in_words((low, high))}"
+    whole = ", a whole number" if name == HORIZON else ""
+    return f"{title_in_a_sentence(name)}{whole} {range_in_words((low, high))}"
 
 
 def _rest_of_slip(world: AnyWorld, name: str) -> str:

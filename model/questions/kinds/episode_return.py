@@ -41,8 +41,9 @@ class ReturnQuestion(NumericQuestion):
         trajectory = self.episode.trajectory(problem)._replace(next_action=None)
         since = "from the start" if self.t == 0 else f"from time {self.t}, after {counted(self.t, 'step')}"
         cut_off = "" if trajectory.steps[-1].terminal else " Count nothing after the last of these steps."
+        way = in_words(problem, trajectory, notation, by_place=True)  # the rewards tell all that counts
         return (
-            f"An agent goes {in_words(problem, trajectory, notation)}.{cut_off} Find G{subscript(self.t)}, the return "
+            f"An agent goes {way}.{cut_off} Find G{subscript(self.t)}, the return "
             f"{since}, with γ = {exact_text(problem.mdp.gamma)}. Give {self._decimals(problem, trajectory)} decimals."
         )
 

@@ -18,9 +18,10 @@ from ...mdp import Problem
 from ...policies.solution import Solution
 from ..credit import Tally, unanswered, unreadable
 from ..forms import Answer, ArrowsInPlaces
+from ..layered import LayeredQuestion
 from ..phrases import in_places
 from ..places import Chosen, Moving, asked_states, keys_of, offered_in, place_name
-from ..question import Pointers, Question, Verdict
+from ..question import Pointers, Verdict
 from ..reading import Read, is_blank, read_arrows
 from ..solving import OPTIMAL, solved
 
@@ -30,27 +31,31 @@ _NEVER_FINISHES = Cause(
 
 
 @dataclass(frozen=True, kw_only=True)
-class PolicyQuestion(Question):
+class PolicyQuestion(LayeredQuestion):
     ask: ClassVar[str] = "policy"
     title: ClassVar[str] = "The optimal policy"
 
     at: Chosen = ()
 
     def check(self, problem: Problem) -> None:
+        problem = self.about(problem)
         for state in self._states(problem):
             if len(offered_in(problem, state)) < 2:
                 raise InputError(f"there is only one action at {place_name(problem, state)}, so nothing to choose")
 
     def wording(self, problem: Problem, notation: Notation) -> str:
+        problem = self.about(problem)
         where = in_places(problem, self._states(problem) if self.at else None)
-        together = ", so long as together they earn the optimal values" if problem.mdp.gamma == 1 else ""
+        together = ", so long as together they earn the optimal values" if _may_go_round(problem) else ""
         return f"Give an optimal action {where}. Where actions tie, any one of them will do{together}."
 
     def form(self, problem: Problem, notation: Notation) -> ArrowsInPlaces:
+        problem = self.about(problem)
         states = self._states(problem).tolist()
         return ArrowsInPlaces({problem.states.key(state): offered_in(problem, state) for state in states})
 
     def key(self, problem: Problem, progress: Progress) -> Answer:
+        problem = self.about(problem)
         policy = solved(problem, OPTIMAL, None, progress).policy
         if self.at:
             policy = policy.copy()
@@ -58,6 +63,7 @@ class PolicyQuestion(Question):
         return problem.world.by_place(policy.tolist())
 
     def mark(self, problem: Problem, answer: Answer, notation: Notation, progress: Progress) -> Verdict:
+        problem = self.about(problem)
         if is_blank(answer):
             return unanswered()
         states = self._states(problem)
@@ -69,17 +75,23 @@ class PolicyQuestion(Question):
         return tally.verdict([place_name(problem, state) for state in states], keys_of(problem, states))
 
     def warning(self, problem: Problem, progress: Progress) -> str:
+        problem = self.about(problem)
         all_tie = _all_tie(solved(problem, OPTIMAL, None, progress), self._states(problem))
-        return "Every action is as good as any other." if all_tie.all() and problem.mdp.gamma < 1 else ""
+        return "Every action is as good as any other." if all_tie.all() and not _may_go_round(problem) else ""
 
     def pointers(self, problem: Problem) -> Pointers:
         return Pointers(places=self.at)
 
     def moved(self, moving: Moving) -> Self:
-        return replace(self, at=tuple(map(moving.place, self.at)))
+        return replace(self, at=tuple(map(moving.place, self.at)), layer=moving.layer(self.layer))
 
     def _states(self, problem: Problem) -> Ints:
         return asked_states(problem, self.at, problem.mdp.offered.sum(axis=1) > 1)
+
+
+def _may_go_round(problem: Problem) -> bool:
+    """Whether actions can each be as good as the best, and yet together never finish."""
+    return problem.mdp.gamma == 1 and problem.world.horizon is None
 
 
 def _all_tie(solution: Solution, states: Ints) -> Bools:

@@ -81,6 +81,9 @@ class UpdateQuestion(NumericQuestion):
         rule, experience = self._rule(problem), self.experience(problem)
         step_size = "sample means" if self.alpha is None else f"α = {exact_text(self.alpha)}"
         sentences = [f"An agent learns by {NAMES[self.algorithm]}, with {step_size} and γ = {exact_text(rule.gamma)}."]
+        if problem.world.remembers:
+            noun = problem.world.place_noun
+            sentences.append(f"It tells states apart by what is in the brackets, as well as by the {noun}'s name.")
         if self.alpha is not None:
             sentences.append(self._about_the_beginning(problem, rule, notation))
             if self.algorithm in MONTE_CARLO:

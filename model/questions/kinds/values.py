@@ -20,9 +20,10 @@ from ...mdp import Problem
 from ...policies.solution import Solution
 from ..credit import ZEROS_WILL_DO, Tally, unanswered, unreadable
 from ..forms import Answer, NumbersInPlaces
+from ..layered import LayeredQuestion
 from ..phrases import in_places, precision
 from ..places import Chosen, Moving, asked_states, keys_of, place_name
-from ..question import Pointers, Question, Verdict
+from ..question import Pointers, Verdict
 from ..reading import Read, is_blank, read_values
 from ..solving import (
     OPTIMAL,
@@ -38,7 +39,7 @@ from ..solving import (
 
 
 @dataclass(frozen=True, kw_only=True)
-class ValuesQuestion(Question):
+class ValuesQuestion(LayeredQuestion):
     ask: ClassVar[str] = "values"
     title: ClassVar[str] = "Values"
 
@@ -47,10 +48,12 @@ class ValuesQuestion(Question):
     at: Chosen = ()
 
     def check(self, problem: Problem) -> None:
+        problem = self.about(problem)
         check_policy(problem, self.policy)
         self._states(problem)
 
     def wording(self, problem: Problem, notation: Notation) -> str:
+        problem = self.about(problem)
         symbol = notation.v(mark_of(self.policy, self.sweeps))
         where = in_places(problem, self._states(problem) if self.at else None)
         if self.sweeps is not None:
@@ -61,15 +64,18 @@ class ValuesQuestion(Question):
         return f"{task}{policy} {precision(problem.mdp.reward)}{about_infinity(problem, self.sweeps)}"
 
     def form(self, problem: Problem, notation: Notation) -> NumbersInPlaces:
+        problem = self.about(problem)
         return NumbersInPlaces(keys_of(problem, self._states(problem)))
 
     def key(self, problem: Problem, progress: Progress) -> Answer:
+        problem = self.about(problem)
         values = solved(problem, self.policy, self.sweeps, progress).values
         if self.at:
             values = np.where(np.isin(problem.states.layout(), self._states(problem)), values, np.nan)
         return problem.world.by_place(strict(values))
 
     def mark(self, problem: Problem, answer: Answer, notation: Notation, progress: Progress) -> Verdict:
+        problem = self.about(problem)
         if is_blank(answer):
             return unanswered()
         states = self._states(problem)
@@ -87,15 +93,17 @@ class ValuesQuestion(Question):
         return tally.verdict([place_name(problem, state) for state in states], keys_of(problem, states))
 
     def warning(self, problem: Problem, progress: Progress) -> str:
+        problem = self.about(problem)
         solution = solved(problem, self.policy, self.sweeps, progress)
         is_zero = Entries(solution, self._states(problem), None, progress).few_numbers().is_zero
         return ZEROS_WILL_DO if is_zero.all() else ""
 
     def pointers(self, problem: Problem) -> Pointers:
+        problem = self.about(problem)
         return Pointers(places=self.at, moves=sure_moves(problem, self.policy))
 
     def moved(self, moving: Moving) -> Self:
-        return replace(self, at=tuple(map(moving.place, self.at)))
+        return replace(self, at=tuple(map(moving.place, self.at)), layer=moving.layer(self.layer))
 
     def _states(self, problem: Problem) -> Ints:
         return asked_states(problem, self.at, problem.states.has_a_choice(problem.mdp))
