@@ -204,7 +204,7 @@ def test_gymnasium_accepts_it(world):
 def test_the_environment_says_what_is_held_and_ends_at_the_horizon():
     env = GridWorldEnv(LOCKED.replace(horizon=2), render_mode="ansi")
     first, info = env.reset(seed=0)
-    assert (info["place"], info["keys"], info["steps_left"], env.render()) == ((0, 1), (), 2, "k@.+G\n")
+    assert (info["place"], info["keys"], info["steps_left"], env.render()) == ((0, 1), (), 2, "k@.DG\n")
     second, _, is_over, _, info = env.step(3)
     assert (is_over, info["keys"], info["steps_left"], env.render()) == (False, ("red",), 1, "@S..G\n")
     last, _, is_over, is_cut_off, info = env.step(1)

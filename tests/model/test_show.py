@@ -84,7 +84,7 @@ def test_tables_puzzles_and_large_worlds(written):
     show(load("recycling-robot"), values={"low": 31, "high": 32})
     assert written[written.index("low") + 1] == "31" and written[written.index("high") + 1] == "32"
     puzzle = load("one-box")
-    assert "wherever the boxes are" in repr(show(puzzle, values=np.full(puzzle.shape, 0.5)))
+    assert "by the agent's cell alone" in repr(show(puzzle, values=np.full(puzzle.shape, 0.5)))
     large = show(make(["S" + "." * 199] + ["." * 200] * 199), q=np.zeros((200, 200, 4)), actions=OURS)
     assert "too small for arrows" in repr(large) and max(pixels(large).shape) < 1300
 
