@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -255,13 +256,21 @@ def check(
     tolerance: float | None = None,
     kind: str | None = None,
     earns: float | None = None,
+    layer: Mapping[str, Any] | None = None,
     progress: Progress = unwatched,
 ) -> "Mark":
-    """Mark values, a Q table or a policy: an array, a dictionary or a file's path. Of several, the first not right."""
+    """Mark values, a Q table or a policy: an array, a dictionary or a file's path. Of several, the first not right.
+
+    `layer` says what a grid is for, if not the beginning, by the arguments of `Solution.on_layer`.
+    """
     from .marking import Marker, Rules, hand_ins
     from .notebook.own import MarkInWorld
 
     solution = solve(world, policy, sweeps=sweeps, actions=actions, progress=part(progress, 0, 0.2))
+    if layer is not None:
+        if not isinstance(layer, Mapping) or layer.keys() - {"keys", "coins", "steps_left"}:
+            raise InputError('layer is like {"keys": ["red"], "coins": [(0, 3)], "steps_left": 4}')
+        solution = replace(solution, problem=solution.problem.seen_from(solution.on_layer(**layer).layer))
     marker = Marker(solution, Rules(actions, tolerance, kind, earns), part(progress, 0.2, 1))
     marks = marker.mark_all(hand_ins([answer])) if isinstance(answer, str | PathLike) else marker.mark("answer", answer)
     return MarkInWorld(**vars(min(marks, key=lambda mark: mark.passed)), problem=solution.problem)

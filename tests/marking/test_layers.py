@@ -1,5 +1,6 @@
 """Marking on worlds that remember. The students here solve with the oracle, or by hand."""
 
+import io
 import json
 import random
 
@@ -7,8 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from gridworld_lab.model import check, evaluate, show, solve
+from gridworld_lab.model.basics.notation import PLAIN
 from gridworld_lab.model.files.json_in import world_from_dict
+from gridworld_lab.model.files.tables import SOLUTION_TABLES, mdp_npz
 from gridworld_lab.model.gym_env import GridWorldEnv
+from gridworld_lab.model.reports.solving import solution_report
 
 from ..support import oracle, remembering
 from ..support.worlds import remembering_file
@@ -66,6 +70,14 @@ def test_what_stands_where_the_agent_cannot_yet_be_costs_nothing(in_the_vault, s
     assert (mark.verdict, mark.checked) == ("right", 6)
     values[1, 1] += 0.2
     assert marked(VAULT, values).mistakes == 1
+
+
+def test_words_may_stand_where_the_items_are(in_the_vault, tmp_path):
+    words = in_the_vault.round(2).astype(str)
+    words[0, 2], words[2, 0], words[1, 3] = "coin", "K", "door"
+    assert marked(VAULT, as_a_file(tmp_path, "\n".join(map(" ".join, words)))).verdict == "right"
+    rows = "".join(f"{cell},{value}\n" for cell, value in enumerate(in_the_vault.flat))
+    assert marked(VAULT, as_a_file(tmp_path, f"key,value\n{rows}")).verdict == "right"
 
 
 @pytest.mark.parametrize("left_out", ["#", "#GH", "#+", "#GH+"])
@@ -184,6 +196,38 @@ def test_a_grid_for_each_layer_is_marked_by_that_of_the_beginning(in_the_vault, 
     mark = marked(VAULT, as_a_file(tmp_path, json.dumps([in_the_vault.tolist(), *[with_the_key.tolist()] * 3])))
     assert mark.verdict == "unreadable"
     assert "hand in only the one with nothing taken" in mark.remark
+
+
+def test_a_grid_may_be_for_another_layer(in_the_vault):
+    with_the_key = solved_by_a_student(VAULT, keys=frozenset(["red"]))[0]
+    assert marked(VAULT, with_the_key, layer={"keys": ["red"]}).passed
+    assert not marked(VAULT, in_the_vault, layer={"keys": ["red"]}).passed
+
+
+def check_our_own_files(seed, folder):
+    world = world_from_dict(remembering_file(seed, 4))
+    solution = solve(world)
+    if not solution.problem.states.has_a_choice(solution.problem.mdp)[solution.problem.states.in_layout()].any():
+        return
+    files = {f"{kind}.csv": written(solution) for kind, written in SOLUTION_TABLES.items()}
+    report = solution_report(solution, PLAIN)
+    files |= {"solve.json": json.dumps(report.data()).encode(), "solve.txt": report.text().encode()}
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+        assert check(world, folder / name).passed, (seed, name, check(world, folder / name))
+    if world.gamma < 0.95 or world.horizon:
+        arrays = np.load(io.BytesIO(mdp_npz(solution.problem)))
+        values = np.zeros(len(arrays["R"]))
+        for _ in range(300):
+            q = arrays["R"] + world.gamma * np.einsum("sat,t->sa", arrays["P"], values)
+            values = q.max(axis=1)
+        for kind, answer in (("values", values), ("q", q), ("policy", q.argmax(axis=1))):
+            assert check(world, answer, kind=kind).passed, (seed, kind, check(world, answer, kind=kind))
+
+
+def test_our_own_files_and_arrays_pass(tmp_path):
+    for seed in range(12):
+        check_our_own_files(seed, tmp_path)
 
 
 def test_the_values_of_another_policy_are_diagnosed_too():

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from ...basics.arrays import Floats
 
-# What people put in a wall or a terminal cell.
+# What people put in a wall or a terminal cell, or where an item is.
 _PLACEHOLDERS = re.compile(
-    r"[^\w↑→↓←↗↘↙↖^<>⬆➡⬇⬅▲▶►▼◀◄⇧⇨⇩⇦∞]*|_+|[ghxtcofb]|nan|none|null|n/?a|#n/a|<na>"
-    r"|wall|goal|hole|cliff|terminal|term|end|done|exit|stop|pit|trap|block|blocked|obstacle",
+    r"[^\w↑→↓←↗↘↙↖^<>⬆➡⬇⬅▲▶►▼◀◄⇧⇨⇩⇦∞]*|_+|[ghxtcofbk]|nan|none|null|n/?a|#n/a|<na>"
+    r"|wall|goal|hole|cliff|terminal|term|end|done|exit|stop|pit|trap|block|blocked|obstacle"
+    r"|coin(?:[+−-]?\d[\d.e+−-]*)?|(?:(?:red|blue|green|yellow)[-_]?)?(?:key|door)|locked",
     re.IGNORECASE,
 )
 # With the thousands set apart: 1,234.5 or 1 234,5 in the first, and 1.234,5 in the second.
