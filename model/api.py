@@ -3,9 +3,10 @@
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from io import TextIOBase
 from numbers import Integral
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -18,13 +19,14 @@ from .analysis.study import Study, study, study_of
 from .analysis.written.estimates import Estimating, estimates_from
 from .analysis.written.text import read_episodes
 from .basics.arrays import Floats
-from .basics.disk import read_bytes
+from .basics.disk import read_bytes, write_atomically
 from .basics.errors import InputError, located
 from .basics.numbers import quoted
 from .basics.progress import Progress, part, unwatched
 from .files.json_in import world_from_dict
 from .files.json_out import world_to_dict
 from .files.schema import VERSION
+from .files.trajectories import trajectories_csv
 from .learning import Settings, Training, When, algorithm_named, train
 from .learning.setting import ALPHA
 from .learning.tuning import Trial, Tuning, Varied, run_trial
@@ -32,7 +34,7 @@ from .learning.updates import Entry
 from .mdp import Problem, build
 from .policies.given import given_table, refuse_ambiguous_numbers
 from .policies.solution import PolicyLike, Solution, policy_table, solve_problem
-from .sampling import Batch, Episode, sample_batch, sample_episode
+from .sampling import Batch, Episode, Episodes, sample_batch, sample_episode
 from .world import AnyWorld, Kind, PolicyChoice, Position, World, edits
 from .world.cells import ITEMS, Item
 from .world.geometry import Box
@@ -133,6 +135,28 @@ def rollout(
     problem = build(world)
     table = policy_table(problem, _policy_on(problem, policy, actions))
     return EpisodeInWorld(**vars(sample_episode(problem.mdp, table, seed, number)), problem=problem)
+
+
+def save_trajectories(
+    world: AnyWorld,
+    file: str | PathLike[str] | BinaryIO,
+    policy: AnyPolicy = "optimal",
+    *,
+    actions: Sequence[str] | None = None,
+    episodes: int = 1,
+    seed: int = 0,
+    progress: Progress = unwatched,
+) -> None:
+    """Write the episodes of `sample` as CSV, a row for each step, to a path or to a binary file such as a pipe."""
+    if isinstance(file, TextIOBase):
+        raise InputError('the file is open for text; open it with "wb", or give its path or its `buffer`')
+    problem = build(world)
+    table = policy_table(problem, _policy_on(problem, policy, actions))
+    parts = trajectories_csv(problem, Episodes(problem.mdp, table, episodes, seed), progress)
+    if isinstance(file, str | PathLike):
+        write_atomically(file, parts)
+    else:
+        file.writelines(parts)
 
 
 def state_distribution(

@@ -1,7 +1,7 @@
 """File > Export, and Copy as Image. Files are made and written off the GUI thread."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -66,7 +66,7 @@ class _Snapshot(Subject):
     def scene(self) -> Scene:
         return self.drawn
 
-    def episodes(self, most_steps: int | None = None) -> Iterable[Episode]:
+    def episodes(self, most_steps: int | None = None) -> Sequence[Episode]:
         return [episode_for(self.study(), self.shown.rollout, most_steps)]
 
     def view(self) -> View:

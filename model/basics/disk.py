@@ -6,7 +6,7 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from .progress import Progress, unwatched
 
 PathLike = str | os.PathLike[str]
 AnyPath = TypeVar("AnyPath", bound=PathLike)
+Content = bytes | Iterable[bytes]  # whole, or in parts that are made as they are written
 MAX_FILE_BYTES = 64 * 2**20
 
 
@@ -60,12 +61,16 @@ def without_fences(text: str) -> str:
     return re.sub(r"(?m)^```\w*(?=\r?$)", "", text) if "```" in text else text
 
 
-def write_atomically(path: PathLike, data: bytes, progress: Progress = unwatched) -> None:
+def parts_of(data: Content) -> Iterable[bytes]:
+    return [data] if isinstance(data, bytes) else data
+
+
+def write_atomically(path: PathLike, data: Content, progress: Progress = unwatched) -> None:
     """Afterwards the file holds all of `data`, or else all that it held before, as it does if this is cancelled."""
     write_all_atomically({path: data}, progress)
 
 
-def write_all_atomically(files: Mapping[AnyPath, bytes], progress: Progress = unwatched) -> None:
+def write_all_atomically(files: Mapping[AnyPath, Content], progress: Progress = unwatched) -> None:
     """No file is replaced until all are safely on the disk, under other names."""
     drafts: dict[AnyPath, tuple[Path, Path]] = {}
     try:
@@ -84,7 +89,7 @@ def write_all_atomically(files: Mapping[AnyPath, bytes], progress: Progress = un
                 draft.unlink()
 
 
-def _write_draft(draft: Path, target: Path, data: bytes) -> None:
+def _write_draft(draft: Path, target: Path, data: Content) -> None:
     # A rename would replace these too.
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
         raise OSError(0, "it is read-only" if target.is_file() else "it is not an ordinary file")
@@ -92,7 +97,7 @@ def _write_draft(draft: Path, target: Path, data: bytes) -> None:
         if target.exists():
             with contextlib.suppress(OSError):  # some drives have no permissions
                 shutil.copymode(target, draft)
-        file.write(data)
+        file.writelines(parts_of(data))
         file.flush()
         os.fsync(file.fileno())
 

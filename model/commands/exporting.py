@@ -1,13 +1,13 @@
 """`export`. Pictures need Qt, so the caller hands in what draws them."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from ..analysis.study import Study, study_of
-from ..basics.disk import write_atomically
+from ..basics.disk import parts_of, write_atomically
 from ..basics.errors import InputError
 from ..basics.notation import Notation
 from ..basics.progress import Progress, part
@@ -21,8 +21,7 @@ from ..picture.colours import BLACK_AND_WHITE, PAPER, Theme
 from ..picture.scene import Overlay, Scene
 from ..policies.solution import Solution, policy_table, solve_problem
 from ..reports import Report
-from ..sampling import Episode, sample_episode
-from ..sampling.episodes import check_episodes
+from ..sampling import Episode, Episodes
 from ..view.display import Display, blank
 from ..view.settings import CrowdSettings, RolloutSettings
 from ..view.view import MOST_LAYERS, View
@@ -47,7 +46,7 @@ from .options import (
 
 OVERLAYS = ("values", "policy", "q", "rewards", "loss")
 _DATA_ENDINGS = (".csv", ".npz", ".json", ".py")
-_MOST_TRAJECTORIES = 100_000
+_STANDARD_OUTPUT = "-"
 _OPTION_HELP = {
     "animate": "what a .gif shows",
     "figure": "one state's backup, in place of the world",
@@ -64,20 +63,28 @@ def export_command(find_artist: Callable[[], Artist]) -> Command:
             return export_lesson(options, find_artist, progress)
         if options.pages:
             raise InputError("--pages is for a lesson, and this is a world")
-        output = Path(options.output)
-        export = _chosen_export(options)
+        output, is_piped = Path(options.output), options.output == _STANDARD_OUTPUT
+        if is_piped and options.json:
+            raise InputError("-o - prints the table, so it cannot go with --json")
+        ending = ".csv" if is_piped else output.suffix.lower()
+        export = _chosen_export(options, ending)
         refuse_to_overwrite(options)
         if options.blank and export.name in ("answer-key", "value-iteration"):
             raise InputError("--blank leaves out the values, which an answer key and value iteration are there to show")
         subject = _Options(world, options, export, find_artist, progress)
         subject.check_layers()
-        data = export.make(subject, output.suffix.lower())
-        write_atomically(output, data)
-        if options.decimals is not None and output.suffix.lower() in _DATA_ENDINGS:
+        data = export.make(subject, ending)
+        if is_piped:
+            terminal.pour(parts_of(data))
+        else:
+            write_atomically(output, data)
+        if options.decimals is not None and ending in _DATA_ENDINGS:
             terminal.tell("A file of data keeps every digit. --decimals is for pictures and pages.")
+        if is_piped:
+            return Report(str, dict)  # nothing may follow the table
         layers = " beside ".join(layer.in_words(world) for layer in subject.view().layers)
         which = f", with {layers}" if layers and export.shows_a_layer else ""
-        return Report(lambda: f"Wrote {output}{which}", lambda: {"file": str(output), "bytes": len(data)})
+        return Report(lambda: f"Wrote {output}{which}", lambda: {"file": str(output), "bytes": output.stat().st_size})
 
     return Command("write a picture, a table, arrays, a world file or a lesson's pages", _declare, run)
 
@@ -90,7 +97,7 @@ def _endings() -> str:
 def _declare(parser: ArgumentParser) -> None:
     parser.register("action", None, Noted)
     declare_world(parser)
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help=_endings())
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help=f"{_endings()}; - prints a CSV")
     declare_policy(parser)
     declare_seed(parser)
     for option in dict.fromkeys(export.option for export in all_exports() if export.option):
@@ -119,15 +126,17 @@ def _declare(parser: ArgumentParser) -> None:
     declare_notation(parser)
 
 
-def _chosen_export(options: Namespace) -> Export:
+def _chosen_export(options: Namespace, ending: str) -> Export:
     """By the file's ending, and among those of that ending by their option."""
     output = Path(options.output)
-    fitting = [export for export in all_exports() if output.suffix.lower() in export.endings]
+    fitting = [export for export in all_exports() if ending in export.endings]
     if not fitting:
         raise InputError(f"{output}: its ending must name a format: {_endings()}")
     named = [export for export in fitting if export.option and getattr(options, export.option) == export.name]
     if options.sheet and not any(export.option == "sheet" for export in named):
         raise InputError(f"{output}: a worksheet or answer key is a .pdf")
+    if options.animate and options.output == _STANDARD_OUTPUT:
+        raise InputError(f"{output}: an animation is a .gif")
     if options.figure or asks_for_a_backup(options):
         figures = [export for export in named or fitting if export.needs is Needs.BACKUP]
         if not figures or options.figure not in (None, figures[0].name):
@@ -197,15 +206,13 @@ class _Options(Subject):
         scene = Display(self.world, None if is_bare_map else self._study, self._view, theme=self._theme).scene
         return blank(scene) if self._options.blank else scene
 
-    def episodes(self, most_steps: int | None = None) -> Iterable[Episode]:
-        check_episodes(self._options.episodes, _MOST_TRAJECTORIES)
+    def episodes(self, most_steps: int | None = None) -> Sequence[Episode]:
         problem, seed = self._problem, self._view.rollout.seed
         if self._export.needs is Needs.EPISODE:  # nothing else is solved for those
             table = policy_table(problem, policy_of(self._options, problem), self._solving)
         else:
             table = self._study.figures.table
-        numbers = range(self._options.episodes)
-        return (sample_episode(problem.mdp, table, seed, number, most_steps=most_steps) for number in numbers)
+        return Episodes(problem.mdp, table, self._options.episodes, seed, most_steps)
 
     def explained(self) -> Explained:
         return explained_by(self._options, self._study, self._view, self._theme)

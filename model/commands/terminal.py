@@ -7,7 +7,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -42,9 +42,23 @@ def prepare_streams() -> None:
 
 
 def say(text: str) -> None:
-    """Print a command's result. A reader such as `head` may stop early, and that changes no exit status."""
+    """Print a command's result, if it has one."""
+    with _until_the_reader_stops():
+        print(text, end="\n" if text else "", flush=True)
+
+
+def pour(parts: Iterable[bytes]) -> None:
+    """Print a file byte for byte, as it is made."""
+    with _until_the_reader_stops():
+        sys.stdout.buffer.writelines(parts)
+        sys.stdout.flush()
+
+
+@contextmanager
+def _until_the_reader_stops() -> Iterator[None]:
+    """A reader such as `head` may stop early, and that changes no exit status."""
     try:
-        print(text, flush=True)
+        yield
     except OSError as error:
         _give_up_on(sys.stdout)
         if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as EINVAL

@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from ..basics.disk import Content
 from ..files.gym_tables import gymnasium_lines
 from ..files.json_out import world_to_json
 from ..files.table_sheets import transitions_csv
-from ..files.tables import SOLUTION_TABLES, mdp_npz, trajectories_csv
+from ..files.tables import SOLUTION_TABLES, mdp_npz
+from ..files.trajectories import trajectories_csv
 from .subject import Subject
 
 PICTURE = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -17,7 +19,7 @@ GIF = {".gif": "Animated GIF"}
 CSV = {".csv": "CSV table"}
 MOST_ANIMATED_STEPS = 100
 
-Make = Callable[[Subject, str], bytes]  # also gets the file's ending
+Make = Callable[[Subject, str], Content]  # also gets the file's ending
 
 
 class Needs(Enum):
@@ -57,7 +59,7 @@ def _picture(subject: Subject, ending: str) -> bytes:
 
 def _rollout(subject: Subject, ending: str) -> bytes:
     # One step more than is drawn tells whether the episode goes on.
-    episode = next(iter(subject.episodes(MOST_ANIMATED_STEPS + 1)))
+    episode = subject.episodes(MOST_ANIMATED_STEPS + 1)[0]
     return subject.artist().rollout_gif(subject.scene(), subject.study(), episode, subject.progress)
 
 
@@ -84,7 +86,7 @@ def _solution_table(name: str, menu_text: str) -> Export:
     return Export(name, menu_text, CSV, make, Needs.FIGURES_ON_SHOW, "table")
 
 
-def _trajectories(subject: Subject, ending: str) -> bytes:
+def _trajectories(subject: Subject, ending: str) -> Content:
     return trajectories_csv(subject.problem(), subject.episodes(), subject.progress, subject.notation())
 
 

@@ -1,7 +1,7 @@
 """What an export is made from."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from ..analysis.study import Study
@@ -59,7 +59,7 @@ class Subject(ABC):
     def scene(self) -> Scene: ...
 
     @abstractmethod
-    def episodes(self, most_steps: int | None = None) -> Iterable[Episode]:
+    def episodes(self, most_steps: int | None = None) -> Sequence[Episode]:
         """The first is the one on show."""
 
     @abstractmethod

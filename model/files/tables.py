@@ -3,10 +3,12 @@
 A CSV takes its names from the notation, but keeps every digit: it is there to be computed with, and to be marked.
 """
 
+import codecs
 import csv
 import io
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,11 +16,8 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.errors import InputError
 from ..basics.notation import PLAIN, Book, Notation
-from ..basics.progress import Progress, unwatched
 from ..mdp import Problem
-from ..mdp.movement import slip_of
 from ..policies.solution import Solution
-from ..sampling import Episode
 from ..world.layer import BEGINNING
 
 _MOST_DENSE = 4_000_000
@@ -26,13 +25,20 @@ _MOST_SPARSE = 60_000_000
 
 
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    text = csv_text(chain([header], rows))
+    return csv_mark([text]) + text.encode(errors="replace")
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front. NaN is left blank."""
     file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(map(as_cell, header))
-    writer.writerows(map(as_cell, row) for row in rows)
-    text = file.getvalue()
-    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")  # Excel reads UTF-8 only with its mark
+    csv.writer(file).writerows(map(as_cell, row) for row in rows)
+    return file.getvalue()
+
+
+def csv_mark(texts: Iterable[str]) -> bytes:
+    """What a file that holds these begins with. Excel reads UTF-8 only with its mark."""
+    return b"" if all(map(str.isascii, texts)) else codecs.BOM_UTF8
 
 
 def as_cell(item: object) -> object:
@@ -73,35 +79,6 @@ def policy_csv(solution: Solution, notation: Notation = PLAIN) -> bytes:
 
 
 SOLUTION_TABLES = {"values": values_csv, "q": q_csv, "policy": policy_csv}
-
-
-def trajectories_csv(
-    problem: Problem, episodes: Iterable[Episode], progress: Progress = unwatched, notation: Notation = PLAIN
-) -> bytes:
-    actions = problem.action_names(notation)
-
-    def rows() -> Iterator[Sequence[object]]:
-        for number, episode in enumerate(episodes):
-            for t in range(len(episode)):
-                if t % 10_000 == 0:
-                    progress(t / len(episode))
-                states = [problem.target_name(int(state)) for state in episode.states[t : t + 2]]
-                sums = (episode.rewards[t], episode.totals[t + 1], episode.returns[t + 1], episode.returns_to_go[t])
-                action, slip = actions[episode.actions[t]], slip_of(episode.outcome(t).tags)
-                ending = episode.ending if t + 1 == len(episode) else None
-                yield (
-                    number,
-                    t,
-                    states[0],
-                    action,
-                    slip,
-                    states[1],
-                    *map(float, sums),
-                    ending,
-                )
-
-    header = "episode t state action slip next_state reward total discounted_return return_to_go ending"
-    return to_csv(header.split(), rows())
 
 
 def mdp_npz(problem: Problem) -> bytes:

@@ -1,5 +1,5 @@
 """Seeded episodes on any finite MDP."""
 
-from .episodes import TRUNCATED, Batch, Episode, sample_batch, sample_episode
+from .episodes import TRUNCATED, Batch, Episode, Episodes, sample_batch, sample_episode
 
-__all__ = ["TRUNCATED", "Batch", "Episode", "sample_batch", "sample_episode"]
+__all__ = ["TRUNCATED", "Batch", "Episode", "Episodes", "sample_batch", "sample_episode"]

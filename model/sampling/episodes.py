@@ -107,9 +107,30 @@ class Episode:
     def returns_to_go(self) -> Floats:
         """G_t = R_{t+1} + γ G_{t+1}, for t from 0; the last is 0."""
         gamma = self.mdp.gamma
-        last_reward_first = self.rewards[::-1].tolist()
+        last_reward_first = self.rewards[::-1].data  # as Python's floats, one at a time
         backwards = accumulate(last_reward_first, lambda later, reward: reward + gamma * later, initial=0.0)
-        return np.array(list(backwards))[::-1]
+        return np.fromiter(backwards, np.float64, len(self) + 1)[::-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Episodes(Sequence[Episode]):
+    """Those of the batch with this seed, step by step. Each is played when it is asked for, and is not kept."""
+
+    mdp: MDP
+    table: Floats
+    episodes: int
+    seed: int
+    most_steps: int | None = None
+
+    def __post_init__(self) -> None:
+        check_episodes(self.episodes, MAX_EPISODES)
+        check_can_start(self.mdp, self.seed)
+
+    def __len__(self) -> int:
+        return self.episodes
+
+    def __getitem__(self, index: int) -> Episode:  # type: ignore[override]
+        return sample_episode(self.mdp, self.table, self.seed, range(self.episodes)[index], most_steps=self.most_steps)
 
 
 def sample_batch(mdp: MDP, table: Floats, episodes: int, seed: int, progress: Progress = unwatched) -> Batch:

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from numbers import Integral
 from typing import Any, ClassVar, Self, TypeVar
@@ -113,6 +113,11 @@ class BaseWorld(ShownInNotebooks, ABC):
     @abstractmethod
     def layout_in_words(self) -> str:
         """What follows "it should"."""
+
+    @property
+    @abstractmethod
+    def typed_names(self) -> Iterable[str]:
+        """What the user has called places."""
 
     def label(self, at: StateKey) -> str:
         return str(at)

@@ -170,6 +170,10 @@ class World(BaseWorld):
     def place_names(self) -> dict[str, StateKey]:
         return {name: at for at, cell in self.cells.items() if cell.name for name in (cell.name, self.label(at))}
 
+    @property
+    def typed_names(self) -> list[str]:
+        return [cell.name for cell in self.cells.values() if cell.name]
+
     def place_columns(self, places: Ints) -> dict[str, list[Any]]:
         rows, columns = (numbers.tolist() for numbers in divmod(places, self.shape[1]))
         labels = [self.label(at) for at in zip(rows, columns, strict=True)]

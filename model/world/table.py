@@ -149,6 +149,10 @@ class TableWorld(BaseWorld):
     def place_names(self) -> dict[str, StateKey]:
         return {name: name for name in self.states}
 
+    @property
+    def typed_names(self) -> list[str]:
+        return list(self.states)
+
     def place_columns(self, places: Ints) -> dict[str, list[Any]]:
         names = list(self.states)
         return {"state": [names[place] for place in places.tolist()]}

@@ -1,10 +1,13 @@
 """Steps a second on FrozenLake 8 × 8, beside Python loops over Gymnasium's own environment."""
 
+import csv
+import os
 import random
+from pathlib import Path
 
 import gymnasium
 import numpy as np
-from gridworld_lab.model import learn, load, sample
+from gridworld_lab.model import learn, load, sample, save_trajectories
 from gridworld_lab.model.gym_env import GridWorldEnv
 
 from .measure import best_of, line, table
@@ -32,6 +35,24 @@ def q_learning(env):
     return STEPS
 
 
+def logged_walk(env):
+    """Fewer columns than ours: it has no returns."""
+    rng, state = random.Random(0), env.reset(seed=0)[0]
+    with Path(os.devnull).open("w", newline="") as file:
+        writer = csv.writer(file)
+        for t in range(STEPS):
+            following, reward, terminated, truncated, _ = env.step(action := rng.randrange(4))
+            writer.writerow([t, state, action, following, reward, terminated])
+            state = env.reset()[0] if terminated or truncated else following
+    return STEPS
+
+
+def trajectories(world, episodes):
+    with Path(os.devnull).open("wb") as file:
+        save_trajectories(world, file, "uniform", episodes=episodes)
+    return sample(world, "uniform", episodes=episodes).lengths.sum()
+
+
 def rate(work):
     taken, steps = best_of(work)
     return steps / taken
@@ -39,11 +60,14 @@ def rate(work):
 
 def main():
     lake, env = load("frozen-lake-8x8"), gymnasium.make("FrozenLake8x8-v1")
+    cliff, their_cliff = load("cliff-walking"), gymnasium.make("CliffWalking-v1")
     ours = GridWorldEnv(lake)
     table("Steps a second", "work", "ours", "Gymnasium", "ratio")
     for name, mine, theirs in [
         ("sampled episodes", lambda: sample(lake, "uniform", episodes=200_000).lengths.sum(), lambda: random_walk(env)),
         ("Q-learning", lambda: learn(lake, episodes=100_000).steps, lambda: q_learning(env)),
+        ("trajectories as CSV", lambda: trajectories(lake, 3000), lambda: logged_walk(env)),
+        ("the same on the cliff", lambda: trajectories(cliff, 333), lambda: logged_walk(their_cliff)),
         ("`step`, both unwrapped", lambda: random_walk(ours), lambda: random_walk(env.unwrapped)),
     ]:
         fast, slow = rate(mine), rate(theirs)

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from gridworld_lab.model import InputError, change, load, make, rollout, sample, solve
-from gridworld_lab.model.files.tables import trajectories_csv, values_csv
+from gridworld_lab.model.files.tables import values_csv
+from gridworld_lab.model.files.trajectories import trajectories_csv
 from gridworld_lab.model.mdp import Tag, build
 
 
@@ -137,7 +138,7 @@ def test_every_state_of_a_puzzle_has_a_name_of_its_own():
 def test_a_step_names_the_boxes_and_a_row_for_a_cell_does_not():
     world = make(["S..."], boxes=[[0, 1]], targets=[[0, 3]])
     problem = build(world)
-    steps = trajectories_csv(problem, [rollout(world)]).decode().splitlines()
+    steps = b"".join(trajectories_csv(problem, [rollout(world)])).decode().splitlines()
     assert steps[1].startswith('0,0,"(0, 0) [box (0, 1)]",right,forward,"(0, 1) [box (0, 2)]"')
     assert values_csv(solve(world)).decode().splitlines()[1].startswith('0,0,0,"(0, 0)",')
     assert problem.states.name(0) == "(0, 0) [box (0, 1)]"
