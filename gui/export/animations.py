@@ -1,11 +1,11 @@
 """Animated GIFs of a rollout, of a crowd and of value iteration."""
 
-import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
-from PIL import Image
+from PySide6.QtGui import QImage
 
 from ...model.analysis.figures import Figures
 from ...model.analysis.study import Study
@@ -22,20 +22,33 @@ from ...model.solvers.stepping import Frame, Method, Stepper
 from ...model.view.crowd import crowd_for, followed_in, step_on_show, tally_in_words, under_crowd
 from ...model.view.episode import ONE_BY_ONE, return_equation
 from ...model.view.view import View
+from .gif import gif_of
 from .pictures import Picture
 
 _SIDE = 640
-Frames = Iterable[tuple[Picture, int]]  # each with its time on show, in milliseconds
+Frames = Iterator[tuple[QImage, int]]  # each with its time on show, in milliseconds
 
 
 def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress) -> bytes:
     problem, steps = study.problem, min(len(episode), MOST_ANIMATED_STEPS)
     phases = 8 if steps <= 30 else 3
 
-    def moment(head: Playhead, caption: str) -> Picture:
-        return Picture(following(scene, head.state), head, caption, _SIDE)
+    @lru_cache(maxsize=1)
+    def background(near: int) -> tuple[Scene, QImage]:
+        """What stays while the agent is on one layer."""
+        shown = following(scene, near)
+        return shown, Picture(shown, None, "", _SIDE).image(1)
 
-    def frames() -> Iterator[tuple[Picture, int]]:
+    first_on_layer: dict[int, int] = {}
+
+    def moment(head: Playhead, caption: str) -> QImage:
+        if scene.panes or not scene.grid:  # these are laid out round the agent
+            return Picture(following(scene, head.state), head, caption, _SIDE).image(1)
+        layer = int(problem.states.layer_numbers(np.array([head.state]))[0])
+        shown, image = background(first_on_layer.setdefault(layer, head.state))
+        return Picture(shown, head, caption, _SIDE).image_over(image)
+
+    def frames() -> Frames:
         yield moment(Playhead(problem, episode), "The episode starts."), 800
         for step in range(1, steps + 1):
             progress(step / steps)
@@ -53,7 +66,7 @@ def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress
             working = moment(replace(end, returns=steps - t), return_equation(episode, t, scene.notation))
             yield working, pause if t else 3000
 
-    return _gif(frames())
+    return gif_of(frames())
 
 
 def crowd_gif(scene: Scene, study: Study, view: View, progress: Progress) -> bytes:
@@ -62,13 +75,14 @@ def crowd_gif(scene: Scene, study: Study, view: View, progress: Progress) -> byt
         view = replace(view, crowd=replace(view.crowd, shows="agents"))
     crowd = crowd_for(study, view.crowd)
 
-    def picture(moment: CrowdMoment) -> Picture:
+    def picture(moment: CrowdMoment) -> QImage:
         is_secret = view.hidden and not moment.step.shows_agents
         caption = f"t = {moment.census.t}" if is_secret else tally_in_words(moment.census, not moment.step.shows_agents)
         state = followed_in(moment) if view.follows_agent else None
-        return Picture(under_crowd(scene if state is None else scene.on_layer_of(state), moment), None, caption, _SIDE)
+        shown = under_crowd(scene if state is None else scene.on_layer_of(state), moment)
+        return Picture(shown, None, caption, _SIDE).image(1)
 
-    def frames() -> Iterator[tuple[Picture, int]]:
+    def frames() -> Frames:
         for t in range(MOST_ANIMATED_STEPS + 1):
             progress(t / MOST_ANIMATED_STEPS)
             step = step_on_show(view, *crowd.step_to(t, unwatched))
@@ -81,7 +95,7 @@ def crowd_gif(scene: Scene, study: Study, view: View, progress: Progress) -> byt
                 return
             yield picture(CrowdMoment(step)), 800 if t == 0 else 50
 
-    return _gif(frames())
+    return gif_of(frames())
 
 
 def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes:
@@ -104,7 +118,7 @@ def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes
     ends = np.array([(shading.scale.low, shading.scale.high) for shading in shadings if shading])
     scale, last = Scale.of(ends), len(ends) - 1
 
-    def frames() -> Iterator[tuple[Picture, int]]:
+    def frames() -> Frames:
         for frame in sweeps():
             figures = Figures.of_frame(problem, frame, stepper.method)
             own = shading_for(figures, overlays)
@@ -116,18 +130,6 @@ def value_iteration_gif(scene: Scene, study: Study, progress: Progress) -> bytes
             if scene.revealed is None:  # the first error is the size of the largest value
                 caption += f": largest error {short(frame.errors[-1], 2)}"
             pause = 500 if frame.number < 12 else 150  # the first sweeps change most
-            yield Picture(shown, None, caption, _SIDE), 2500 if frame.number == last else pause
+            yield Picture(shown, None, caption, _SIDE).image(1), 2500 if frame.number == last else pause
 
-    return _gif(frames())
-
-
-def _gif(frames: Frames) -> bytes:
-    images, durations = [], []
-    for picture, duration in frames:
-        image = picture.image(1)
-        pixels = Image.frombytes("RGB", (image.width(), image.height()), bytes(image.constBits()), "raw", "BGRX")
-        images.append(pixels.quantize(method=Image.Quantize.FASTOCTREE))
-        durations.append(duration)
-    file = io.BytesIO()
-    images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
-    return file.getvalue()
+    return gif_of(frames())

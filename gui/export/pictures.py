@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from ...model.picture import grid
+from ...model.picture.agent import agent_at
 from ...model.picture.fitted import Focus, grid_at, table_in, world_in
 from ...model.picture.graph import leaves_numbers_out
 from ...model.picture.medium import Medium
@@ -15,6 +16,7 @@ from ...model.picture.placement import Placement
 from ...model.picture.plane import Margins, Point, Rect
 from ...model.picture.scene import Playhead, Scene
 from ...model.picture.shapes import Shape, Text
+from ...model.picture.sheet import Sheet
 from ...model.picture.side_by_side import arrangement, pane_scenes, shared_margins, titled
 from ...model.world import World
 from ...model.world.geometry import Box
@@ -59,18 +61,26 @@ class Picture:
         return leaves_numbers_out(self.scene, Rect(0, 0, _GRAPH_WIDTH, _GRAPH_HEIGHT), Medium(pens.FONT, _TYPE))
 
     def shapes(self, vector: bool = False) -> Iterator[Shape]:
-        medium, size = Medium(pens.FONT, _TYPE, vector), self.size
-        area = Rect(0, 0, size.width(), size.height() - (0 if self.caption is None else _CAPTION_HEIGHT))
+        medium, area = Medium(pens.FONT, _TYPE, vector), self._area
         if self.scene.panes:
             pinned = self.scene.panes.pinned
             selection = Box.between(pinned, pinned) if isinstance(pinned, tuple) else None
             yield from world_in(self.scene, area, medium, Focus(self.playhead, pinned, selection))
         elif self.scene.grid:
-            yield from self._grid(self.scene.grid, area, medium)
+            yield from grid_at(self.scene, self._centred(self.scene.grid, area), area, medium, self.playhead)
         else:
             yield from table_in(self.scene, area, medium, self.playhead)
+        yield from self._caption_under(area)
+
+    @property
+    def _area(self) -> Rect:
+        """All but the caption."""
+        size = self.size
+        return Rect(0, 0, size.width(), size.height() - (0 if self.caption is None else _CAPTION_HEIGHT))
+
+    def _caption_under(self, area: Rect) -> Iterator[Shape]:
         if self.caption:
-            text = medium.font.shortened(self.caption, _TYPE, area.width - 16)
+            text = pens.FONT.shortened(self.caption, _TYPE, area.width - 16)
             yield Text(Point(area.centre.x, area.bottom + _CAPTION_HEIGHT * 0.4), text, _TYPE, self.scene.theme.text)
 
     def _size_of_panes(self) -> tuple[float, float]:
@@ -80,10 +90,9 @@ class Picture:
         beside = shared_margins(self.scene, _TYPE)
         return columns * math.ceil(one.width()) + beside.right + 1, rows * math.ceil(one.height()) + beside.bottom + 1
 
-    def _grid(self, world: World, area: Rect, medium: Medium) -> Iterator[Shape]:
+    def _centred(self, world: World, area: Rect) -> Placement:
         inner, placement = area.within(self._margins), self._placement(world)
-        placement = replace(placement, x=round(inner.centre.x - placement.bounds.width / 2), y=round(inner.top))
-        yield from grid_at(self.scene, placement, area, medium, self.playhead)
+        return replace(placement, x=round(inner.centre.x - placement.bounds.width / 2), y=round(inner.top))
 
     def _placement(self, world: World) -> Placement:
         return Placement(world.shape, max(min(_LARGEST_CELL, int(self.longest_side / max(world.shape))), 1))
@@ -98,6 +107,17 @@ class Picture:
 
     def image(self, ratio: float = 2) -> QImage:
         return to_image(self.size, self.paint, ratio)
+
+    def image_over(self, background: QImage) -> QImage:
+        """Of a single grid. It is quick, given the same picture with no agent and an empty caption."""
+        world, head, area = self.scene.grid, self.playhead, self._area
+        assert world and head
+        sheet = Sheet.of(self.scene, self._centred(world, area), area, Medium(pens.FONT, _TYPE))
+        assert sheet
+        image = background.copy()
+        with QPainter(image) as painter:
+            draw(painter, [*grid.cells_round_agent(sheet, head), *agent_at(sheet, head), *self._caption_under(area)])
+        return image
 
     def file(self, ending: str) -> bytes:
         return to_bytes(ending, self.size, self.paint, self.scene.world.name)
