@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..analysis.written.text import with_names
+from ..analysis.written.rewriting import with_names
 from ..basics.numbers import short
 from ..files.json_in import world_from_dict
 from ..files.json_out import world_to_dict
@@ -64,12 +64,13 @@ class Renaming(Rearranging):
         return self._moving.by_parameter(parameters)
 
     def _view(self, keys: dict[str, Any]) -> dict[str, Any]:
-        keys, moving = super()._view(keys), self._moving
-        if given := keys.get("learn", {}).get("given"):
-            keys["learn"] |= {"given": [with_names(line, moving.states, moving.actions) for line in given]}
+        keys = super()._view(keys)
         if "vary" in keys:
             keys["vary"] = self._swept(keys["vary"])
         return keys
+
+    def _given(self, line: str) -> str:
+        return with_names(line, self._moving.states, self._moving.actions)
 
     def _swept(self, keys: dict[str, Any]) -> dict[str, Any]:
         """The Vary tab's settings, which go back to γ if their parameter is removed."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
+from ..analysis.written.rewriting import Relabelling
 from ..basics.notation import COMPASS
 from ..files.json_in import world_from_dict
 from ..files.json_out import world_to_dict
@@ -67,8 +68,10 @@ class Rearranging:
         inspector = _within(choice=_within(at=place, action=action), opened=branches, folded=branches)
         learner = _within(preferences=_each(_within(at=place, action=action)))
         earlier, studied = _each(_within(world=self._design)), _within(learner=learner, beside=_each(learner))
-        driven = _each(lambda name: name and action(name))
-        learn = _within(learner=learner, curves=_each(learner), earlier=earlier, studied=studied, driven=driven)
+        driven, given = _each(lambda name: name and action(name)), _each(self._given)
+        learn = _within(
+            learner=learner, curves=_each(learner), earlier=earlier, studied=studied, driven=driven, given=given
+        )
         return _within(
             learn=learn,
             pinned=place,
@@ -90,6 +93,10 @@ class Rearranging:
     def _design(self, keys: dict[str, Any]) -> dict[str, Any]:
         return keys
 
+    def _given(self, line: str) -> str:
+        before, after = as_grid(self._before), as_grid(self.world)
+        return Relabelling(before, after, self._placing, self._as_typed).line(line) if before and after else line
+
     def _arguments(self, text: str) -> str:
         """Those of a live figure, which are a place, then an action, then a place; and perhaps a layer."""
         if LAYER_MARK in text:
@@ -102,7 +109,10 @@ class Rearranging:
         return ",".join(arguments)
 
     def _action_in(self, words: list[str]) -> str:
-        name = words.pop(0).strip()
+        return self._as_typed(words.pop(0).strip())
+
+    def _as_typed(self, name: str) -> str:
+        """An action that goes by the compass still does."""
         return COMPASS[self._action(FROM_COMPASS[name])] if name in FROM_COMPASS else self._action(name)
 
     def _place_in(self, words: list[str]) -> str:

@@ -41,6 +41,29 @@ def test_slides_follow_their_cells_when_the_map_is_mirrored(teacher, path):
     assert pins_and_captions(teacher) == [((0, 2), "8 by 8")] * 2
 
 
+DRIVEN = ["right"] * 3
+DRIVING = {"mode": "drive", "learner": {"algorithm": "q-learning", "alpha": 0.5}, "driven": DRIVEN, "driven_steps": 3}
+GIVEN = {"mode": "given", "given": ["(0, 1), 0, (0, 2), 8"]}
+
+
+@pytest.mark.parametrize(
+    ("view", "caption", "read"),
+    [
+        ({"tab": "learn", "learn": DRIVING}, "{q(0, 2, right):0}", "4"),
+        ({"tab": "learn", "learn": GIVEN}, "{v(0, 1):0} {v(0, 2):0}", "4 8"),
+        ({"rollout": {"driven": ["left", *DRIVEN], "step": 4, "returns": 4}}, "{G(0):0} {G(2):0}", "1 4"),
+    ],
+    ids=["a driven learner", "given episodes", "returns"],
+)
+def test_what_a_slide_has_recorded_turns_with_its_map(teacher, tmp_path, view, caption, read):
+    open_slides(teacher, tmp_path, {"world": "row", "view": view, "caption": caption, "steps": []})
+    for key, shape in (("X", (1, 4)), ("Z", (4, 1)), ("Ctrl+Z", (1, 4))):
+        teacher.press(key)
+        teacher.rest()
+        assert (teacher.window.caption.text, teacher.world.shape) == (read, shape)
+    assert teacher.world.map == ["G..S"]
+
+
 def test_only_this_slide_leaves_the_others_cells_where_they_were(teacher, path):
     mirror(teacher)
     teacher.click("Only this slide")

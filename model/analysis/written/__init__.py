@@ -2,5 +2,6 @@
 
 names       states and actions as they are typed
 text        reads and writes the episodes
+rewriting   makes them follow a renaming, or a map that is turned
 estimates   the methods, side by side
 """

@@ -12,12 +12,12 @@ from ...basics.numbers import parse_number, quoted
 from ...learning.updates import Entry
 from ...mdp import Problem
 from ...mdp.landings import landings
-from ...world import as_grid
+from ...world import Position, World, as_grid
 from ...world.policies import StateKey
 
 _PLAIN_NAME = re.compile(r"[^\W\d][\w′'-]*|\d+")  # it needs no quotes
 _CELL = re.compile(r"(?:.*\()?\s*(\d{1,9})\s*(?:,\s*(\d{1,9})\s*)?\)?")  # 7, (1, 2), or either after a name
-_MEMORY = re.compile(r"\s*(\[.*\])$")  # what a product state remembers, such as [box (1, 3)]
+MEMORY = re.compile(r"\s*(\[.*\])$")  # what a product state remembers, such as [box (1, 3)]
 
 
 class Names:
@@ -30,7 +30,7 @@ class Names:
     def state(self, field: str, before: int | None = None) -> int:
         """Of several at one place, that which can follow the state `before`, unless the field says which."""
         problem, name = self._problem, unquoted(field)
-        memory = None if name in self._places else _MEMORY.search(name)
+        memory = None if name in self._places else MEMORY.search(name)
         at = self._place(name[: memory.start()] if memory else name)
         state = self._remembering(at, memory[1]) if memory else self._usual_state(at, before)
         if state is None or not problem.mdp.exists[state]:
@@ -56,7 +56,7 @@ class Names:
         text = as_field(self._name_of.get(at, ""))
         if grid and isinstance(at, tuple) and not _PLAIN_NAME.fullmatch(text):
             text = grid.labels.cell(at, grid.shape)
-        memory = None if self._usual_state(at, before) == state else _MEMORY.search(states.name(state))
+        memory = None if self._usual_state(at, before) == state else MEMORY.search(states.name(state))
         return f"{text} {memory[1]}" if memory else text
 
     def of_action(self, action: int) -> str:
@@ -69,8 +69,7 @@ class Names:
         if grid is None:
             advice = "; put commas between states and rewards" if " " in name else ""
             raise InputError(f"there is no state {quoted(name)}{advice}")
-        numbers = _CELL.fullmatch(name)
-        at = numbers and grid.labels.cell_with([int(each) for each in numbers.groups() if each], grid.shape)
+        at = cell_labelled(name, grid)
         if not at:
             example = grid.labels.cell((0, 0), grid.shape)
             raise InputError(f"there is no cell {quoted(name)}; give its name, or its label such as {example}")
@@ -90,6 +89,11 @@ class Names:
         there = np.flatnonzero(states.places() == states.place(at)).tolist()
         ending = memory.replace(" ", "")
         return next((state for state in there if states.name(state).replace(" ", "").endswith(ending)), None)
+
+
+def cell_labelled(label: str, grid: World) -> Position | None:
+    numbers = _CELL.fullmatch(label)
+    return numbers and grid.labels.cell_with([int(each) for each in numbers.groups() if each], grid.shape)
 
 
 def estimate_name(problem: Problem, entry: Entry, notation: Notation = PLAIN) -> str:

@@ -7,7 +7,7 @@ A line that ends with a reward or a terminal state has ended. Any other is cut o
 import math
 import re
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -20,7 +20,7 @@ from ...mdp import Problem
 from ...mdp.landings import is_the_end, landings
 from ...sampling import Episode
 from ...world.limits import check_reward
-from .names import Names, action_field, as_field, is_number, unquoted
+from .names import Names, is_number
 
 MOST_STEPS = 20_000  # in all
 _REWARD_DIGITS = 10
@@ -60,7 +60,7 @@ def read_episodes(problem: Problem, lines: Sequence[str]) -> Written:
                 written.estimates[entry] = _amount("the estimate", estimate[3].strip())
             elif line:
                 repeats = _REPEATS.search(line)
-                episode = _episode(problem, names, _fields(line[: repeats.start()] if repeats else line))
+                episode = _episode(problem, names, fields_of(line[: repeats.start()] if repeats else line))
                 written.add(episode, times=int(repeats[1]) if repeats else 1)
                 if remark := next(filter(None, (_remark_on(problem, step) for step in episode.steps)), ""):
                     written.remarks[number] = remark
@@ -77,25 +77,24 @@ def write_episodes(problem: Problem, episodes: Sequence[Episode]) -> list[str]:
     return [line if count == 1 else f"{line} ×{count}" for line, count in runs]
 
 
-def with_names(line: str, states: Mapping[str, str], actions: Mapping[str, str]) -> str:
-    """With new names for some of a table's states and actions. A line that has none of them stays as it was typed."""
+def rewritten(line: str, state: Callable[[str], str], action: Callable[[str], str]) -> str:
+    """With the fields of its states and actions changed. If none changes, or it cannot be read, it stays as typed."""
     text = line.strip()
     estimate, repeats = _ESTIMATE.fullmatch(text), _REPEATS.search(text)
     begin, end = estimate.span(2) if estimate else (0, len(text[: repeats.start()].rstrip()) if repeats else len(text))
     try:
-        fields = _fields(text[begin:end])
-        names = [unquoted(each) for each in fields]
+        fields = fields_of(text[begin:end])
+        changed, rest, is_a_state = list[str](), fields, True
+        if estimate and len(fields) == (3 if estimate[1] == "Q" else 2):  # a cell's label shares the brackets
+            label = state(f"({fields[0]}, {fields[1]})")
+            changed, rest, is_a_state = fields_of(label[1:-1] if label[0] == "(" else label), fields[2:], False
+        for written in rest:
+            is_a_reward = not is_a_state and is_number(written) and not estimate
+            changed.append(written if is_a_reward else state(written) if is_a_state else action(written))
+            is_a_state = is_a_reward
     except InputError:
         return line
-    renamed, is_a_state = list(fields), True
-    for place, (written, name) in enumerate(zip(fields, names, strict=True)):
-        is_a_reward = not is_a_state and is_number(written) and not estimate
-        if is_a_state and name in states:
-            renamed[place] = as_field(states[name])
-        elif not (is_a_state or is_a_reward) and name in actions:
-            renamed[place] = action_field(actions[name])
-        is_a_state = is_a_reward
-    return line if renamed == fields else text[:begin] + ", ".join(renamed) + text[end:]
+    return line if changed == fields else text[:begin] + ", ".join(changed) + text[end:]
 
 
 def _line(problem: Problem, names: Names, episode: Episode) -> str:
@@ -108,7 +107,7 @@ def _line(problem: Problem, names: Names, episode: Episode) -> str:
     return ", ".join(fields)
 
 
-def _fields(text: str) -> list[str]:
+def fields_of(text: str) -> list[str]:
     """Split at the commas, or a spreadsheet's tabs, that are in neither brackets nor quotes."""
     fields, depth, is_tabbed = [""], 0, not re.search(r",\s*\t|\t\s*,", text)
     for piece in _PIECE.findall(text.strip().rstrip(",;")):
@@ -149,7 +148,7 @@ def _episode(problem: Problem, names: Names, written: list[str]) -> Trajectory:
 
 def _entry(problem: Problem, names: Names, inside: str, is_q: bool) -> Entry:
     """A cell's label may share the brackets of V."""
-    fields = _fields(inside)
+    fields = fields_of(inside)
     action = fields.pop() if is_q else None
     if not fields:
         raise InputError("Q needs a state and an action")
