@@ -103,7 +103,9 @@ class Layer:
         there, parts = everything_in(world), []
         if self.keys:
             parts.append(f"{_listed(self.keys)} {'key' if len(self.keys) == 1 else 'keys'} held")
-        if len(self.coins) > 1 and self.coins == there.coins:
+        if 0 < len(self.coins) <= _MOST_NAMED_COINS and (names := _own_names(self.coins, there.coins, world)):
+            parts.append(f"{_listed(names)} taken")
+        elif len(self.coins) > 1 and self.coins == there.coins:
             parts.append("both coins taken" if len(self.coins) == 2 else f"all {len(self.coins):,} coins taken")
         elif len(self.coins) > _MOST_NAMED_COINS:
             parts.append(f"{len(self.coins):,} of {len(there.coins):,} coins taken")
@@ -129,6 +131,16 @@ def has_layers(world: AnyWorld) -> bool:
     """Whether there is more than one to choose from."""
     grid = as_grid(world)
     return world.horizon is not None or (grid is not None and (grid.cells.uses("key") or grid.cells.uses("coin")))
+
+
+def _own_names(coins: tuple[Position, ...], among: tuple[Position, ...], world: AnyWorld) -> list[str]:
+    """Such as "milk" and "jam". It is empty unless each has a name that no other coin has."""
+    grid = as_grid(world)
+    names = [grid.cells.at(at).name or "" for at in coins if grid and at in among]
+    if grid is None or len(names) < len(coins) or not all(names):
+        return []
+    in_use = [grid.cells.at(at).name for at in among]
+    return names if all(in_use.count(name) == 1 for name in names) else []
 
 
 def _listed(names: Iterable[str]) -> str:

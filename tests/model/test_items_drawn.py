@@ -81,3 +81,13 @@ def test_a_notebook_s_own_numbers_share_a_cell_with_an_item():
 
 def test_the_terminal_names_the_items():
     assert ["0", "→", "blue-key", "blue-door", "coin+5", "G"] in map(str.split, solution_text(solve(HALL)).splitlines())
+
+
+@pytest.mark.parametrize(
+    ("taken", "title"),
+    [([1], "Milk taken"), ([1, 2], "Milk and jam taken"), ([1, 3], "Coins milk (0, 1) and (0, 3) taken")],
+)
+def test_a_layer_goes_by_the_names_of_its_coins(taken, title):
+    coins = [{"at": [0, 1], "name": "milk"}, {"at": [0, 2], "name": "jam"}, {"at": [0, 3]}]
+    shop = make(["S...G"], cells=[each | {"coin": 1} for each in coins])
+    assert Layer(coins=tuple((0, column) for column in taken)).title(shop) == title
