@@ -165,7 +165,8 @@ class _Moment:
     def _reward(self, stride: Stride) -> Iterator[Shape]:
         """It rises from the agent's shoulder and stays, unless the cell's own badge says the same."""
         sheet, phase, reward = self._sheet, self._head.phase, stride.outcome.reward
-        opacity = min(4 * (1 - phase), 1) if stride.outcome.tags & ENDS & ~Tag.HORIZON else 1
+        is_painted = sheet.world.cells.at(stride.move.stop).reward == reward
+        opacity = min(4 * (1 - phase), 1) if is_painted or stride.outcome.tags & ENDS & ~Tag.HORIZON else 1
         if reward and phase > 0.4 and opacity and self._head.working_on is None:
             shoulder = Point(0.25, -0.3 - 0.4 * phase)
             if sheet.shows_q:  # clear of the number above

@@ -53,3 +53,9 @@ def test_a_pushed_box_is_half_way_when_the_agent_is():
     crate = art.crate(PAPER, False)
     assert holding(over, [crate]).origin == (2 * CELL, CELL / 2)
     assert not any(crate[0] in stamped(cells, (0, column)) for column in range(4))
+
+
+@pytest.mark.parametrize(("entry", "labels"), [({"reward": 2}, []), ({"reward": 2, "coin": 1}, ["+3"])])
+def test_a_reward_does_not_stay_over_a_painted_badge_that_says_the_same(entry, labels):
+    _, _, over = moment(make(["S.G"], gamma=0.1, cells=[{"at": [0, 1], **entry}]), Overlay(0), 1)
+    assert [text.text for text in texts(over) if text.text in ("+2", "+3")] == labels
