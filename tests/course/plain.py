@@ -5,7 +5,6 @@ import statistics
 from collections import defaultdict
 from dataclasses import replace
 
-from gridworld_lab.model.learning import Settings
 from gridworld_lab.model.view.still import Still
 
 from ..support import oracle
@@ -93,7 +92,7 @@ def with_other_seeds(still, count=5):
     """A claim about learners must not rest on the seed that the slide happens to have."""
     learn = still.view.learn
     for seed in range(count):
-        curves = tuple(Settings(each.algorithm, **{**each.values, "seed": seed}) for each in learn.curves)
+        curves = tuple(each.changed(seed=seed) for each in learn.curves)
         yield Still(still.world, replace(still.view, learn=replace(learn, curves=curves)), workings=still.workings)
 
 
