@@ -27,8 +27,9 @@ _HEADINGS = {
     "destination successor newstate endstate",
     "p": "p pr prob probs probability probabilities chance transitionprobability transitionprob t percent percentage",
     "reward": "reward rewards r rt+1 payoff pay expectedreward immediatereward",
+    "done": "done terminated terminal isterminal",
     "start": "start startweight",
-    "gamma": "gamma γ discount",
+    "gamma": "gamma γ discount discountfactor",
     "horizon": "horizon",
     "parameter": "parameter parameters",
     "value": "value",
@@ -36,6 +37,13 @@ _HEADINGS = {
 _COLUMN_OF = {word: column for column, words in _HEADINGS.items() for word in words.split()}
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,12}(\.[0-9]{1,20})?")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}( [\d:]+)?|\d\d?[-. ]+[A-Z][a-zä]{2}|[A-Z][a-zä]{2}[- ]\d\d")
+_RULE = re.compile(r":?-{3,}:?")  # under the heading of a table in Markdown
+_DASHES = ("-", "–", "—")  # which stand for nothing
+_CURRENCY = re.compile(r"\s*[$£€¥₹]\s*")
+# Thousands that cannot be taken for decimals.
+_GROUPED = re.compile(
+    r"[-+−]?[1-9]\d{0,2}(?P<mark>[\s'’]|,(?=\d{3}[,.])|\.(?=\d{3}[,.]))\d{3}((?P=mark)\d{3})*((?!(?P=mark))[.,]\d+)?"
+)
 _GUARDED = re.compile(r"'+\s*[-=+@]")
 
 
@@ -55,7 +63,8 @@ def split(text: str, separator: str) -> Iterator[list[str]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
-            yield [cell.strip() for cell in cells]
+            cells = [cell.strip() for cell in cells]
+            yield [] if separator == "|" and all(map(_RULE.fullmatch, filter(None, cells))) else cells
     except csv.Error:
         raise InputError(f"line {reader.line_num}: a quotation mark before it is not closed") from None
 
@@ -68,6 +77,8 @@ def unguarded(cell: str) -> str:
 def number_from(column: str, cell: str) -> float | str:
     """A "p" or a "reward": a number, or a parameter as it was typed. A blank one is the default."""
     text = unguarded(cell.strip())
+    if column == "reward":
+        text = _without_its_format(text)
     if not text:
         return 1 if column == "p" else 0
     number: float | str
@@ -84,6 +95,22 @@ def number_from(column: str, cell: str) -> float | str:
         number = _as_a_chance(parse_number(text)) if column == "p" else float(parse_number(text))
     number_in(column, number)
     return number
+
+
+def _without_its_format(amount: str) -> str:
+    """A spreadsheet saves money as it shows it: −1200 as ($1,200.00), and 0 as a dash."""
+    plain = _CURRENCY.sub("", amount, count=1)
+    if plain in _DASHES:
+        return ""
+    if plain.startswith("(") and plain.endswith(")"):
+        plain = "-" + plain[1:-1].strip()
+    if grouped := _GROUPED.fullmatch(plain):
+        return plain.replace(grouped["mark"], "")
+    return plain if plain.lstrip("+-−")[:1].isdigit() else amount
+
+
+def is_blank(*cells: str) -> bool:
+    return all(not cell or cell in _DASHES for cell in cells)
 
 
 def text_of(number: float | str) -> str:

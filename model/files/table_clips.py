@@ -1,6 +1,6 @@
 """Cells of the table of transitions, copied to a spreadsheet and pasted from one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -16,15 +16,17 @@ from .table_cells import (
     as_copied,
     cells_of,
     column_headed,
+    is_blank,
     is_in_percent,
     number_from,
     split,
     unguarded,
 )
-from .table_sheets import SEPARATORS, columns_under, is_a_heading
+from .table_sheets import ROWS_LOOKED_AT, SEPARATORS, columns_under, is_a_heading, refuse_missing
+from .table_targets import Targets
 
 SHOWN = (*COLUMNS, "start")  # the columns of the editor
-_TAKEN = (*SHOWN, "parameter", "value")
+_TAKEN = (*SHOWN, "done", "parameter", "value")
 
 
 class Block(NamedTuple):
@@ -54,20 +56,27 @@ def pasted(world: TableWorld, text: str, at: Block) -> tuple[TableWorld, str]:
     rows take the place of all the whole rows that are selected.
     """
     rows = _rows_in(text)
+    above = next((number for number, row in enumerate(rows[:ROWS_LOOKED_AT]) if _heads_whole_rows(row)), 0)
+    rows = rows[above:]
     if _has_a_heading(rows, world):
         heading, *rows = rows
         places = columns_under(heading)
+        if places.keys() >= set(NAMES):
+            unknown = {text: place for place, text in enumerate(heading) if text and not column_headed(text)}
+            refuse_missing([column for column in COLUMNS if column not in places], unknown, rows)
     else:
         if len(rows) == len(rows[0]) == 1:
             count = min(at.rows.stop, len(world.transitions)) - at.rows.start
             rows = [rows[0] * len(at.columns)] * max(count, 1)
         heading, places = [], _places_from(at.columns.start, max(map(len, rows)))
+    if places.keys() >= set(NAMES):
+        rows = _without_terminal_states(rows, places)
     if not rows:
         raise InputError("there is nothing under the heading")
     check_entries("what is pasted", len(rows))
     in_percent = "p" in places and bool(heading) and is_in_percent(heading[places["p"]])
     changes: list[dict[str, Any]] = []
-    weights, values = {}, {}
+    weights, values, ends = {}, {}, []
     with located(lambda: f"pasted row {len(changes) + 1}"):
         for row in rows:
             cells = {column: row[place] if place < len(row) else "" for column, place in places.items()}
@@ -76,13 +85,18 @@ def pasted(world: TableWorld, text: str, at: Block) -> tuple[TableWorld, str]:
             if cells.get("parameter"):
                 values[cells["parameter"]] = float(parse_number(cells.get("value", "")))
             changes.append(_changes(cells, in_percent, changes[-1] if changes else {}))
+            ends.append(cells.get("done", ""))
     is_whole = places.keys() >= set(NAMES)
     replaced = at.rows if is_whole and at.has_whole_rows else range(at.rows.start, at.rows.start + len(changes))
     if is_whole and (heading or at.has_whole_rows):  # nothing stays of the rows that these replace
         changes = [{"p": 1, "reward": 0} | each for each in changes]
+    if is_whole:
+        kept = (*world.transitions[: replaced.start], *world.transitions[replaced.stop :])
+        _settle_targets(changes, ends, (entry.source for entry in kept))
     after = table_edits.with_block(world, replaced, changes, weights, values)
     unused = [text for text in heading if text and column_headed(text) not in _TAKEN]
     left_out = f" Left out {', '.join(map(quoted, unused))}." if unused else ""
+    left_out += f" Left out {counted(above, 'row')} above the heading." if above else ""
     return after, f"Pasted {counted(len(changes), 'row')}.{left_out}"
 
 
@@ -91,7 +105,8 @@ def _rows_in(text: str) -> list[list[str]]:
     text = text.removeprefix("\ufeff").strip("\r\n")
 
     def parts_whole_rows(separator: str) -> bool:
-        return all(len(row) >= len(COLUMNS) or is_a_heading(row) for row in islice(split(text, separator), 1))
+        rows = list(islice(split(text, separator), ROWS_LOOKED_AT))
+        return not rows or len(rows[0]) >= len(COLUMNS) or any(map(is_a_heading, rows))
 
     separator = "\t" if "\t" in text else next(filter(parts_whole_rows, SEPARATORS), "\t")
     rows = list(split(text, separator))
@@ -100,6 +115,12 @@ def _rows_in(text: str) -> list[list[str]]:
     # In a few columns, a blank row stands for cells like any other, and those below must stay in line.
     width = max(map(len, rows))
     return [row for row in rows if any(row)] if width >= len(NAMES) else [row or [""] for row in rows]
+
+
+def _heads_whole_rows(row: list[str]) -> bool:
+    """Beyond doubt, since what is above it is left out."""
+    columns = set(map(column_headed, row))
+    return columns >= set(NAMES) and "reward" in columns and not any(cell[:1].isdigit() for cell in row)
 
 
 def _has_a_heading(rows: list[list[str]], world: TableWorld) -> bool:
@@ -113,6 +134,25 @@ def _has_a_heading(rows: list[list[str]], world: TableWorld) -> bool:
     if is_a_heading(rows[0]):
         return not is_like_a_transition
     return bool(cells) and len(rows) > 1 and are_all_headings and not is_in_use
+
+
+def _without_terminal_states(rows: list[list[str]], places: dict[str, int]) -> list[list[str]]:
+    """Some tables list each in a row of its own, which has nothing more to say."""
+    source, to = places["from"], places["to"]
+    reached = {row[to] for row in rows if to < len(row)}
+
+    def only_lists_one(row: list[str]) -> bool:
+        others = (cell for place, cell in enumerate(row) if place not in (source, places.get("done")))
+        return source < len(row) and bool(row[source]) and row[source] in reached and is_blank(*others)
+
+    return [row for row in rows if not only_lists_one(row)]
+
+
+def _settle_targets(changes: list[dict[str, Any]], ends: list[str], others_acting: Iterable[str]) -> None:
+    targets = Targets([*others_acting, *(each["source"] for each in changes if each["to"])])
+    with located(lambda: f"pasted row {number}"):
+        for number, (each, done) in enumerate(zip(changes, ends, strict=True), 1):  # noqa: B007
+            each["to"] = each["to"] and targets.of(each["to"], done)
 
 
 def _places_from(first: int, width: int) -> dict[str, int]:

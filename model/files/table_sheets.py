@@ -1,8 +1,9 @@
 """A table MDP from a CSV file or a workbook with the columns from, action, to, p and reward; and to such a file."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
@@ -20,19 +21,23 @@ from .table_cells import (
     NAMES,
     cells_of,
     column_headed,
+    is_blank,
     is_in_percent,
     number_from,
     plain_number,
     split,
     unguarded,
 )
+from .table_margins import named_numbers
+from .table_targets import Targets
 from .tables import to_csv
 
 Cells = Sequence[str]
 
-SEPARATORS = "\t;,"
-_ROWS_LOOKED_AT, _LETTERS_LOOKED_AT = 30, 20_000  # for a heading, which may have a title above it
+SEPARATORS = "\t;,|"
+ROWS_LOOKED_AT, _LETTERS_LOOKED_AT = 30, 20_000  # for a heading, which may have a title above it
 _ADD_A_HEADING = "head the columns from, action, to, p and reward"
+_SETTINGS = ("gamma", "horizon")
 _DECIMAL_COMMA = re.compile(r"[-+−]?\d+,\d+%?")
 _THOUSANDS_POINT = re.compile(r"[-+−]?[1-9]\d{0,2}\.\d{3}")
 
@@ -46,7 +51,7 @@ def import_table(text: str) -> ImportedTable | None:
     """`None` if it is no table of transitions, and so may be a map."""
     text = text.removeprefix("\ufeff")
     for separator in SEPARATORS:
-        if _may_be_a_table(list(islice(split(text[:_LETTERS_LOOKED_AT], separator), _ROWS_LOOKED_AT))):
+        if _may_be_a_table(list(islice(split(text[:_LETTERS_LOOKED_AT], separator), ROWS_LOOKED_AT))):
             return _table_in(split(text, separator), has_decimal_commas=separator == ";")
     return None
 
@@ -54,7 +59,7 @@ def import_table(text: str) -> ImportedTable | None:
 def import_table_workbook(data: bytes) -> ImportedTable | None:
     """From the first sheet that has one."""
     with reading_workbook(data) as book:
-        for name, rows in sheets_of(book, most_rows=_ROWS_LOOKED_AT).items():
+        for name, rows in sheets_of(book, most_rows=ROWS_LOOKED_AT).items():
             if _may_be_a_table(rows):
                 with located(f"sheet {quoted(name)}"):
                     refuse_unworked_formulas(book[name])
@@ -101,12 +106,28 @@ def columns_under(heading: Cells) -> dict[str, int]:
     """Where each column that we know of stands."""
     places: dict[str, int] = {}
     for place, text in enumerate(heading):
+        if column_headed(text) not in COLUMNS and any(map(_is_a_number, heading[place + 1 : place + 2])):
+            continue  # it heads no column, but names the number beside it
         if (column := column_headed(text)) and places.setdefault(column, place) != place:
             raise InputError(
                 f'the headings {quoted(heading[places[column]])} and {quoted(text)} could both mean "{column}"; '
                 f"{_ADD_A_HEADING}"
             )
     return places
+
+
+def refuse_missing(missing: Iterable[str], unknown: Mapping[str, int], rows: Iterable[Cells]) -> None:
+    """Of the columns that are missing, one that has no default, or that an unknown one might be."""
+    first_rows = list(islice(rows, ROWS_LOOKED_AT))
+
+    def has_numbers(place: int) -> bool:
+        return any(_is_a_number(cells[place]) for cells in first_rows if place < len(cells))
+
+    for column in missing:
+        rivals = [text for text, place in unknown.items() if column in NAMES or has_numbers(place)]
+        if rivals or column in ("from", "to"):
+            doubt = f", and {quoted(rivals[0])} is not a heading that is known" if rivals else ""
+            raise InputError(f'there is no column "{column}"{doubt}; {_ADD_A_HEADING}')
 
 
 def _may_be_a_table(rows: Sequence[Cells]) -> bool:
@@ -126,13 +147,14 @@ def _may_be_a_transition(cells: Cells) -> bool:
 
 def _table_in(sheet: Iterable[Cells], has_decimal_commas: bool) -> ImportedTable | None:
     filled = ((number, cells) for number, cells in enumerate(sheet, 1) if any(cells))
-    rows = dict(islice(filled, MAX_ENTRIES + 2 * _ROWS_LOOKED_AT))
+    rows = dict(islice(filled, MAX_ENTRIES + 2 * ROWS_LOOKED_AT))
     if next(filled, None):
         raise InputError(f"it has more rows than the limit of {MAX_ENTRIES:,}")
-    top = next((number for number in islice(rows, _ROWS_LOOKED_AT) if is_a_heading(rows[number])), None)
+    top = next((number for number in islice(rows, ROWS_LOOKED_AT) if is_a_heading(rows[number])), None)
     if top is not None:
         below = {number: cells for number, cells in rows.items() if number > top}
-        return _Sheet(rows[top], below, has_decimal_commas).imported()
+        above = [cells for number, cells in islice(rows.items(), ROWS_LOOKED_AT) if number < top]
+        return _Sheet(rows[top], below, has_decimal_commas, above).imported()
     try:
         if all(len(_trimmed(cells)) < len(COLUMNS) for cells in rows.values()):
             raise InputError(f"its fourth column could be the chance or the reward; {_ADD_A_HEADING}")
@@ -147,16 +169,18 @@ def _table_in(sheet: Iterable[Cells], has_decimal_commas: bool) -> ImportedTable
 class _Sheet:
     """The rows under a heading, by their numbers as a spreadsheet shows them."""
 
-    def __init__(self, heading: Cells, rows: dict[int, Cells], has_decimal_commas: bool) -> None:
+    def __init__(
+        self, heading: Cells, rows: dict[int, Cells], has_decimal_commas: bool, above: Sequence[Cells] = ()
+    ) -> None:
         self._heading, self._rows, self._places = heading, rows, columns_under(heading)
-        self._has_decimal_commas = has_decimal_commas
+        self._has_decimal_commas, self._above = has_decimal_commas, above
         self._notices: list[str] = []
         if "parameter" not in self._places:
             self._places.pop("value", None)
 
     def imported(self) -> ImportedTable:
         self._check_columns()
-        settings, numbered = self._settings(), self._transitions()
+        settings, numbered = self._settings, self._transitions()
         if not numbered:
             raise InputError("there are no transitions under its heading")
         check_entries("the table", len(numbered))
@@ -177,7 +201,10 @@ class _Sheet:
                 0, f"Episodes end in {', '.join(map(quoted, terminal[:5]))}{', …' * (len(terminal) > 5)}."
             )
         size = f"Imported {counted(len(transitions), 'transition')} between {world.size_text}"
-        return ImportedTable(world, " ".join([f"{size}, with γ = {world.gamma:g}.", *dict.fromkeys(self._notices)]))
+        horizon = f" and a horizon of {world.horizon:,}" if world.horizon else ""
+        return ImportedTable(
+            world, " ".join([f"{size}, with γ = {world.gamma:g}{horizon}.", *dict.fromkeys(self._notices)])
+        )
 
     def _check_columns(self) -> None:
         """A column that is missing has a default, unless one that we do not know might be it."""
@@ -189,19 +216,11 @@ class _Sheet:
         missing = [column for column in COLUMNS if column not in self._places]
         unknown = {text: place for place, text in enumerate(self._heading) if place not in self._places.values()}
         unknown.pop("", None)  # such as the index that pandas writes
-        for column in missing:
-            rivals = [text for text, place in unknown.items() if column in NAMES or self._has_numbers(place)]
-            if rivals or column in ("from", "to"):
-                doubt = f", and {quoted(rivals[0])} is not a heading that is known" if rivals else ""
-                raise InputError(f'there is no column "{column}"{doubt}; {_ADD_A_HEADING}')
+        refuse_missing(missing, unknown, self._rows.values())
         defaults = {"action": 'Every action is "go".', "p": "Every chance is 1.", "reward": "Every reward is 0."}
         self._notices += [defaults[column] for column in missing]
-        if unknown:
-            self._notices.append(f"Left out the column{'s' * (len(unknown) > 1)} {', '.join(map(quoted, unknown))}.")
-
-    def _has_numbers(self, place: int) -> bool:
-        cells = islice((cells[place] for cells in self._rows.values() if place < len(cells)), _ROWS_LOOKED_AT)
-        return any(map(_is_a_number, cells))
+        if unused := [text for text in unknown if not (_is_a_number(text) or column_headed(text))]:
+            self._notices.append(f"Left out the column{'s' * (len(unused) > 1)} {', '.join(map(quoted, unused))}.")
 
     def _column(self, column: str) -> list[str]:
         place = self._places.get(column)
@@ -212,10 +231,13 @@ class _Sheet:
         transitions: dict[int, Transition] = {}
         last_source, last_action = "", "" if "action" in self._places else "go"
         columns = zip(self._rows, *map(self._column, (*COLUMNS, "start")), strict=True)
+        reached, ends = set(self._column("to")), dict(zip(self._rows, self._column("done"), strict=True))
         with located(lambda: f"row {number}"):
             for number, source, action, to, p, paid, start in columns:
                 if not (action or to or p or paid) and (start or not source):
                     continue  # it has only a start weight or a parameter
+                if source in reached and is_blank(action, to, p, paid):
+                    continue  # it only lists a terminal state
                 if "action" not in self._places or not (source or action):
                     action = last_action
                 if not source and last_source:  # as under merged cells
@@ -226,6 +248,10 @@ class _Sheet:
                 last_source, last_action = source, action
                 names = unguarded(source), unguarded(action), unguarded(to)
                 transitions[number] = Transition(*names, chance(p), reward(paid))
+            targets = Targets(entry.source for entry in transitions.values())
+            for number, entry in transitions.items():
+                if (to := targets.of(entry.to, ends[number])) != entry.to:
+                    transitions[number] = replace(entry, to=to)
         return transitions
 
     def _number(self, column: str, cell: str) -> float | str:
@@ -233,7 +259,7 @@ class _Sheet:
             cell += "%"
         with located(column):
             number = number_from(column, self._with_a_point(cell))
-            if (term := term_in(number)) and not name_among(term.name, self._column("parameter")):
+            if (term := term_in(number)) and not name_among(term.name, self._settings["parameters"]):
                 raise InputError(f'{quoted(cell)} is not a number; list a parameter in columns "parameter" and "value"')
         return number
 
@@ -249,19 +275,43 @@ class _Sheet:
     def _uses_decimal_commas(self) -> bool:
         return any(map(_DECIMAL_COMMA.fullmatch, self._column("p") + self._column("reward")))
 
+    @cached_property
     def _settings(self) -> dict[str, Any]:
         weights = self._numbers_in("start", by=self._column("from"))
+        listed = self._numbers_in("value", by=self._column("parameter"))
+        if lacking := [name for name in self._column("parameter") if name and name not in listed]:
+            raise InputError(f'the parameter {quoted(lacking[0])} has no number in a column "value"')
         settings: dict[str, Any] = {
             "start": {unguarded(state): weight for state, weight in weights.items() if weight},
-            "parameters": self._numbers_in("value", by=self._column("parameter")),
+            "parameters": {},
         }
-        for column in ("gamma", "horizon"):
+        for name, amount in (*listed.items(), *self._in_the_margins().items()):
+            if setting := self._setting_called(name):
+                settings[setting] = amount
+            elif not name_among(name, settings["parameters"]):
+                settings["parameters"][name] = amount
+        for column in _SETTINGS:
             settings |= self._numbers_in(column, by=[column] * len(self._rows))
-        if lacking := [name for name in self._column("parameter") if name and name not in settings["parameters"]]:
-            raise InputError(f'the parameter {quoted(lacking[0])} has no number in a column "value"')
         if settings.get("horizon", 0) % 1:
             raise InputError("the horizon should be a whole number")
         return settings | ({"horizon": int(settings["horizon"])} if "horizon" in settings else {})
+
+    @cached_property
+    def _named_in_rows(self) -> set[str]:
+        return {term.name for cell in {*self._column("p"), *self._column("reward")} if (term := term_in(cell))}
+
+    def _setting_called(self, name: str) -> str | None:
+        """A "discount" that is a reward in some row is a parameter like any other."""
+        column = column_headed(name)
+        return column if column in _SETTINGS and not name_among(name, self._named_in_rows) else None
+
+    def _in_the_margins(self) -> dict[str, float]:
+        """The discount, the horizon and the parameters that the rows name."""
+        last = max(place for column, place in self._places.items() if column in COLUMNS)
+        beside = [cells[last + 1 :] for cells in (self._heading, *islice(self._rows.values(), ROWS_LOOKED_AT))]
+        return named_numbers(
+            [*self._above, *beside], lambda name: self._setting_called(name) or name_among(name, self._named_in_rows)
+        )
 
     def _numbers_in(self, column: str, by: list[str]) -> dict[str, float]:
         """Each under the name that its row has. It may be repeated, but not contradicted."""

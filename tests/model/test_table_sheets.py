@@ -53,6 +53,78 @@ def test_a_table_is_read_however_it_was_saved(data):
     assert open_content(data).world.transitions == ROWS
 
 
+def opened(text):
+    return open_content(text).world
+
+
+def pasted_over_all(text):
+    return pasted(TABLE, text, Block(range(4), range(6)))[0]
+
+
+either_way = pytest.mark.parametrize("read", [opened, pasted_over_all])
+
+
+@either_way
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Week 3,,,,\n\n" + HEADING + BODY,
+        "|" + (HEADING + "---,:---:,---,---:,---\n" + BODY).replace(",", " | ").replace("\n", "|\n|"),
+        HEADING + BODY + "out,,,,\n",
+        HEADING + BODY.replace(",0\n", ",-\n") + "out,–,–,–,–\n",
+        HEADING + BODY.replace("10", "$10.00").replace("-4.5", "($4.50)").replace(",0\n", ", $-  \n"),
+    ],
+    ids=["title", "markdown", "terminal row", "dashes", "money"],
+)
+def test_a_file_and_a_paste_are_read_alike(read, text):
+    assert read(text).transitions == ROWS
+
+
+@pytest.mark.parametrize(
+    ("cell", "reward"),
+    [("-$1,200.50", -1200.5), ("1.200,50 €", 1200.5), ("-1\xa0200", -1200), ("1,200,000", 1.2e6), ("1'200.5", 1200.5)],
+)
+def test_thousands_are_read_where_they_cannot_be_decimals(cell, reward):
+    assert opened(f'{HEADING}a,go,b,1,"{cell}"').transitions[0].reward == reward
+
+
+@either_way
+def test_a_step_that_is_done_ends_the_episode(read):
+    text = "state,action,next_state,p,reward,done\n0,go,end,1,1,False\nend,go,0,1,5,TRUE\n"
+    assert solve(read(text)).values.tolist() == [1 + 0.9 * 5, 5, 0]
+    with pytest.raises(InputError, match=r'row \d: "soon" should say whether'):
+        read(text.replace("TRUE", "soon"))
+
+
+@either_way
+def test_another_spelling_does_not_end_the_episode(read):
+    assert solve(read(HEADING + "0,go,1.0,1,0\n1,go,2.0,1,5\n")).values.tolist() == [4.5, 5, 0]
+    for to, source in [("low", "Low"), ("(1,3)", "(1, 3)"), ("s1", "s 1")]:
+        with pytest.raises(InputError, match=r"row \d: .* has no actions, but .* has; spell them alike"):
+            read(f'{HEADING}high,go,"{to}",1,0\n"{source}",go,high,1,5\n')
+    for to, source in [("aa", "Aa"), ("1 12", "11 2")]:
+        assert list(read(f"{HEADING}{source},go,{to},1,0\n").states) == [source, to]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "gamma,0.5\nHorizon:,2\nprize,4\n\nfrom,action,to,p,reward\na,go,a,1,prize\n",
+        "Week 3 (γ = 0,5);;\nhorizon;2;prize;4\nfrom;action;to;p;reward\na;go;a;1;prize\n",
+        "from,action,to,p,reward,,Discount factor,0.5\na,go,a,1,prize,,horizon,2\n,,,,,,prize,4\n",
+        "from,action,to,p,reward,parameter,value\na,go,a,1,prize,prize,4\n,,,,,gamma,0.5\n,,,,,horizon,2\n",
+    ],
+)
+def test_settings_above_or_beside_the_table_count(text):
+    world, _, notice, *_ = open_content(text)
+    assert solve(world).values.tolist() == [4 + 0.5 * 4] and "γ = 0.5 and a horizon of 2." in notice
+
+
+def test_a_paste_whose_rewards_have_an_unknown_heading_is_refused():
+    with pytest.raises(InputError, match='no column "reward", and "cost" is not a heading'):
+        pasted_over_all(HEADING.replace("reward", "cost") + BODY)
+
+
 def test_missing_columns_have_defaults_which_are_told():
     world, _, notice, *_ = open_content("from,action,to\na,go,b\n")
     assert world.transitions == (Transition("a", "go", "b", 1, 0),)
