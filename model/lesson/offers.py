@@ -4,20 +4,21 @@ from typing import NamedTuple
 
 from ..basics.numbers import subscript
 from ..view.view import TabName
+from ..world import AnyWorld
 from ..world.layer import has_layers
 from ..world.layer_words import layer_as_typed
 from ..world.policies import StateKey
-from .arguments import LAYER_MARK
+from .arguments import KEYWORDS, LAYER_MARK, spelt_for
 from .parameters import short_title_of
 from .sources import Sources
 
 _MOST_LISTED = 12  # actions, parameters or curves
 _OF_THE_WORLD = {
-    "Value of the start": "v(start)",
-    "Optimal value of the start": "v*(start)",
-    "Chance of reaching a goal": "chance(goal)",
-    "Chance of falling in a hole": "chance(hole)",
-    "Chance of being cut off": "chance(never)",
+    "Value of the start": "v({start})",
+    "Optimal value of the start": "v*({start})",
+    "Chance of reaching a goal": "chance({goal})",
+    "Chance of falling in a hole": "chance({hole})",
+    "Chance of being cut off": "chance({never})",
     "Expected steps": "steps",
     "Expected total reward": "total",
     "Number of states": "states",
@@ -47,10 +48,16 @@ def offers_for(sources: Sources) -> Offers:
         of_the_tab = {f"Earned by curve {n}, {curve.label}": f"earned({n})" for n, curve in curves}
     return Offers(
         {} if view.pinned is None else _of_a_place(sources, view.pinned),
-        _OF_THE_WORLD | ({"Chance of running out of time": "chance(horizon)"} if sources.display.world.horizon else {}),
+        _of_the_world(sources.display.world),
         of_the_tab,
         {_title_of(each.name): each.name for each in parameters[: 2 * _MOST_LISTED]},
     )
+
+
+def _of_the_world(world: AnyWorld) -> dict[str, str]:
+    offers = _OF_THE_WORLD | ({"Chance of running out of time": "chance({horizon})"} if world.horizon else {})
+    spellings = {keyword: spelt_for(keyword, world) for keyword in KEYWORDS}
+    return {title: figure.format_map(spellings) for title, figure in offers.items()}
 
 
 def _of_a_place(sources: Sources, key: StateKey) -> dict[str, str]:

@@ -86,12 +86,6 @@ class Renaming(Rearranging):
         names = names_of(table, self._kind) if table else ()
         return world_to_dict(self._changed(table)) if table and self._old in names and self._new not in names else keys
 
-    def _action_in(self, words: list[str]) -> str:
-        return self._action(_longest_among(words, self._table.actions))
-
-    def _place_in(self, words: list[str]) -> str:
-        return str(self._moving.place(_longest_among(words, self._table.states)))
-
     def _answer(self, slide: Slide) -> Any:
         answer, moving = slide.answer, self._moving
         if not (slide.question and isinstance(answer, dict)):
@@ -103,10 +97,3 @@ class Renaming(Rearranging):
                 else answer
             )
         return {moving.place(at): moving.action(each) if isinstance(each, str) else each for at, each in answer.items()}
-
-
-def _longest_among(words: list[str], names: Collection[str]) -> str:
-    """Take the words of one name, which may itself hold commas."""
-    count = next((count for count in range(len(words), 1, -1) if ",".join(words[:count]).strip() in names), 1)
-    name, words[:count] = ",".join(words[:count]).strip(), []
-    return name

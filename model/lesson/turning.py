@@ -11,12 +11,12 @@ from ..files.json_out import world_to_dict
 from ..questions.places import Moving
 from ..view.saving import view_from_dict, view_to_dict
 from ..view.view import View
-from ..world import AnyWorld, World, as_grid
+from ..world import AnyWorld, TableWorld, World, as_grid, as_table_world
 from ..world.clips import Turn, turned
 from ..world.geometry import Box, Position
 from ..world.layer import Layer
 from ..world.layer_words import with_coins_moved
-from .arguments import FROM_COMPASS, LAYER_MARK, WHOLE_NUMBER
+from .arguments import FROM_COMPASS, KEYWORDS, LAYER_MARK, WHOLE_NUMBER, keyword_in, longest_among, spelt_for
 from .captions import with_arguments
 from .lesson import Lesson
 from .parameters import Parameters
@@ -29,6 +29,7 @@ class Rearranging:
     def __init__(self, before: AnyWorld, after: AnyWorld, moving: Moving) -> None:
         self._before, self.world, self._moving = before, after, moving
         self._placing, self._action = moving.placing, moving.action
+        self._table_actions = table.actions if (table := as_table_world(before)) else {}
 
     def lesson(self, lesson: Lesson, slides: Collection[int]) -> Lesson:
         moved = (self.slide(slide) if number in slides else slide for number, slide in enumerate(lesson.slides))
@@ -99,7 +100,7 @@ class Rearranging:
 
     def _arguments(self, text: str) -> str:
         """Those of a live figure, which are a place, then an action, then a place; and perhaps a layer."""
-        if LAYER_MARK in text:
+        if self._names_a_layer(text):
             places, _, layer = text.rpartition(LAYER_MARK)
             return f"{self._arguments(places)} {LAYER_MARK}{with_coins_moved(layer, self._placing)}"
         words = text.split(",")
@@ -108,20 +109,35 @@ class Rearranging:
             arguments.append(self._action_in(words) if len(arguments) == 1 else self._place_in(words))
         return ",".join(arguments)
 
+    def _names_a_layer(self, text: str) -> bool:
+        """The mark may also be part of a name."""
+        if LAYER_MARK not in text:
+            return False
+        marked = [name for name in (*self._before.place_names(), *self._table_actions) if LAYER_MARK in name]
+        for name in sorted(marked, key=len, reverse=True):
+            text = text.replace(name, "")
+        return LAYER_MARK in text
+
     def _action_in(self, words: list[str]) -> str:
-        return self._as_typed(words.pop(0).strip())
+        name = longest_among(words, self._table_actions)
+        return self._action(name) if name else self._as_typed(words.pop(0).strip())
 
     def _as_typed(self, name: str) -> str:
-        """An action that goes by the compass still does."""
-        return COMPASS[self._action(FROM_COMPASS[name])] if name in FROM_COMPASS else self._action(name)
+        """An action that goes by the compass still does, unless it has been given another name."""
+        if name not in FROM_COMPASS:
+            return self._action(name)
+        action = self._action(FROM_COMPASS[name])
+        return COMPASS.get(action, action)
 
     def _place_in(self, words: list[str]) -> str:
         names = self._before.place_names()
-        for count in range(len(words), 0, -1):
-            name = ",".join(words[:count]).strip()
-            if isinstance(at := names.get(name), tuple):
-                del words[:count]
-                return self._label(self._placing(at)) if name == self._before.label(at) else name
+        if name := longest_among(words, names):
+            if isinstance(at := names[name], str):
+                return str(self._moving.place(at))
+            return self._label(self._placing(at)) if name == self._before.label(at) else name
+        if keyword := keyword_in(words[0], self._before):
+            del words[0]
+            return spelt_for(keyword, self.world)
         if len(words) > 1 and all(map(WHOLE_NUMBER.fullmatch, words[:2])):
             return ",".join(map(str, self._placing((int(words.pop(0)), int(words.pop(0))))))
         return words.pop(0).strip()
@@ -148,6 +164,17 @@ class Turning(Rearranging):
     def _design(self, keys: dict[str, Any]) -> dict[str, Any]:
         design = as_grid(world_from_dict(keys))
         return world_to_dict(turned(design, self._turn)) if design else keys
+
+
+def keeping_keywords(before: AnyWorld, after: AnyWorld) -> tuple[Rearranging, ...]:
+    """What must follow an edit that names a place "start" or the like, lest a caption's word come to mean it."""
+    old, new = _typed_names(before), _typed_names(after)
+    takes_one = any(keyword in new and keyword not in old for keyword in KEYWORDS)
+    return (Rearranging(before, after, Moving(lambda at: at)),) if takes_one else ()
+
+
+def _typed_names(world: AnyWorld) -> Collection[str]:
+    return world.states if isinstance(world, TableWorld) else world.place_names()
 
 
 def following(lesson: Lesson, slides: Collection[int], moves: Iterable[Rearranging]) -> Lesson:

@@ -115,3 +115,16 @@ def test_an_action_is_renamed_from_its_cell(teacher):
     assert list(teacher.world.actions) == ["search", "rest", "recharge"]
     teacher.press("Ctrl+Z")
     assert teacher.world == load("recycling-robot")
+
+
+def test_a_state_typed_as_start_does_not_take_over_a_caption(teacher, tmp_path):
+    path = tmp_path / "lesson.json"
+    path.write_text(
+        json.dumps({"version": 1, "worlds": {"w": WORLD}, "slides": [{"world": "w", "caption": "{v(start)}"}]})
+    )
+    teacher.drop(path)
+    teacher.press("E")
+    type_in(teacher, teacher.window.transitions.table, 2, 2, "start")
+    assert "start" in teacher.world.states and teacher.document.lesson.slides[0].caption == "{v(@start)}"
+    teacher.press("Ctrl+Z")
+    assert teacher.document.lesson.slides[0].caption == "{v(start)}"

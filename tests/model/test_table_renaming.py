@@ -1,18 +1,24 @@
 """Renaming in a table, and in all that a lesson says of it."""
 
 import json
+from itertools import pairwise
 
 import pytest
 from gridworld_lab.model import solve
 from gridworld_lab.model.basics.errors import InputError
 from gridworld_lab.model.files.json_in import world_from_dict
 from gridworld_lab.model.files.json_out import world_to_dict
+from gridworld_lab.model.lesson.captions import filled
 from gridworld_lab.model.lesson.edits import with_world_edited
 from gridworld_lab.model.lesson.json_in import lesson_from_dict
 from gridworld_lab.model.lesson.json_out import lesson_to_dict
 from gridworld_lab.model.lesson.lesson import Place
+from gridworld_lab.model.lesson.offers import offers_for
 from gridworld_lab.model.lesson.renaming import Renaming
+from gridworld_lab.model.lesson.sources import Sources
 from gridworld_lab.model.lesson.turning import following
+from gridworld_lab.model.view.still import Still
+from gridworld_lab.model.view.view import View
 from gridworld_lab.model.world.table_edits import change_entry, starter
 from gridworld_lab.model.world.table_renaming import Named, renamed, without_parameter
 
@@ -62,6 +68,30 @@ def after(kind, old, new):
 def test_a_name_changes_wherever_it_stands_and_nothing_else_does(kind, old):
     expected = json.loads(json.dumps(lesson_to_dict(LESSON)).replace(old, "new"))
     assert json.loads(json.dumps(lesson_to_dict(after(kind, old, "new")))) == expected
+
+
+def caption_after(caption, keys, *names):
+    """As the class reads it, once the state "1" has had each of those names."""
+    lesson = lesson_from_dict({"version": 1, "worlds": {"w": keys}, "slides": [{"world": "w", "caption": caption}]})
+    for old, new in pairwise(["1", *names]):
+        renaming = Renaming(lesson.world_at(Place()), Named.STATE, old, new)
+        lesson = with_world_edited(following(lesson, [0], [renaming]), Place(), renaming.world)
+    return filled(lesson.slides[0].caption, Sources.of(Still(lesson.world_at(Place()), View())))
+
+
+@pytest.mark.parametrize(
+    "names", [(), ("start",), ("start", "@start"), ("start", "x"), ("horizon",), ("a|b", "c, d", "e")]
+)
+def test_no_name_changes_what_a_caption_says(names):
+    """In two steps from home, the first costs 1/4 on average, and so does the second if it is from home again."""
+    caption = "{v(start):3} {v(1):3} {chance(horizon)} {p(1, back, start)} {v(1 | 1 left):0}"
+    keys = WORLD | {"gamma": 1, "horizon": 2}
+    assert caption_after(caption, keys, *names) == "−0.375 −0.250 100% 1 0"
+
+
+def test_the_figure_offered_for_the_start_is_not_that_of_a_state_so_named():
+    sources = Sources.of(Still(renamed(world_from_dict(WORLD), Named.STATE, "1", "start"), View()))
+    assert offers_for(sources).world["Value of the start"] == "v(@start)"
 
 
 def test_a_count_or_a_reward_that_reads_like_a_state_is_left():
