@@ -11,6 +11,7 @@ import numpy as np
 from ..world import TableWorld
 
 MOST_STATES, MOST_ACTIONS = 12, 8
+_MOST_IF_SPARSE, _SPARSE = 16, 64  # states, in a table of up to so many rows
 _MOST_PLACED = 30  # states, if the teacher has said where they stand
 _MOST_OUTCOMES = 12  # of one action
 _MOST_COMPARED = 32  # actions of one state, in the search for those that are alike
@@ -53,8 +54,8 @@ class Parts(NamedTuple):
 
 
 def is_drawn_whole(table: TableWorld) -> bool:
-    count = len(table.states)
-    return count <= _MOST_PLACED and count - len(table.positions) <= MOST_STATES
+    count, most = len(table.states), _MOST_IF_SPARSE if len(table.transitions) <= _SPARSE else MOST_STATES
+    return count <= _MOST_PLACED and count - len(table.positions) <= most
 
 
 def parts_of(table: TableWorld, focus: str) -> Parts:

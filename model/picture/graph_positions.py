@@ -14,6 +14,7 @@ Position = tuple[float, float]
 Links = tuple[tuple[int, int], ...]  # the pairs of states with a transition between them, either way
 
 _ROUNDS = 60
+_MOST_SPREAD_IN_A_RING = 12  # a longer cycle would buckle, if its states were pushed apart
 _FREE_SPOTS = (np.linspace(0.05, 0.95, 13)[:, None] + 1j * np.linspace(0.05, 0.95, 11)).ravel()
 
 
@@ -49,6 +50,9 @@ def _arranged(count: int, links: Links, first: int) -> tuple[Position, ...]:
     if count <= 2:
         return ((0.5, 0.5),) if count == 1 else ((0.2, 0.5), (0.8, 0.5))[:: -1 if first else 1]
     ring = _ring(count, links, first)
+    goes_round = all(abs(ring[one] - ring[other]) < 2 * np.pi / count for one, other in links)
+    if goes_round and count > _MOST_SPREAD_IN_A_RING:
+        return tuple(map(_position, _fitted(ring)))
     sprung, ring = _spread(_fitted(_sprung(ring, links, first))), _fitted(ring)
     return tuple(map(_position, ring if _untidiness(ring, links) < _untidiness(sprung, links) - 1 else sprung))
 

@@ -97,6 +97,15 @@ def test_nothing_is_covered_in_a_random_table(seed):
         check_nothing_is_covered(scene, area, size, rng.choice([None, 0]))
 
 
+@pytest.mark.parametrize("count", [13, 16])
+def test_a_long_cycle_is_drawn_whole_as_a_ring(count):
+    steps = {"on": 1, "back": -1, "stay": 0}
+    rows = [(f"s{n}", name, f"s{(n + step) % count}", 1, -1) for n in range(count) for name, step in steps.items()]
+    positions = table_layout(table_of(rows), WINDOW).positions
+    assert [math.dist(position, (0.5, 0.5)) for position in positions] == pytest.approx([0.47] * count, abs=0.03)
+    check_nothing_is_covered(scene_of(table_of(rows), VALUES), WINDOW, 12)
+
+
 @pytest.mark.parametrize("name", TABLES)
 def test_nothing_is_covered_in_the_gallerys_tables(name):
     for scene, (area, size) in itertools.product(scenes_of(load(name), "double-q"), CANVASES):
