@@ -52,7 +52,8 @@ def solution_text(solution: Solution, notation: Notation = PLAIN) -> str:
     if sweeps is not None:
         details.append(f"after {counted(sweeps, 'sweep')}")
     if world.remembers:
-        details.append(f"{solution.problem.mdp.size:,} states")
+        counting = " with the steps left" if isinstance(world, TableWorld) else ""
+        details.append(f"{solution.problem.mdp.size:,} states{counting}")
     layer = f", with {printable(words)}" if (words := solution.layer.in_words(world)) else ""
     # One large value must not cost the others the decimals that marking asks for.
     decimals = notation.decimals_or(max(shared_decimals(solution.values, 5), DECIMALS))

@@ -14,9 +14,10 @@ from .base import BaseWorld
 from .chances import as_typed
 from .limits import check_entries
 from .policies import PolicyChoice, StateKey
+from .spelling import other_spelling
 from .sweepable import Parameter, Quantity
 from .table_rows import Numbers, Transition, Transitions
-from .table_terms import GROUP, check_parameters, symbol
+from .table_terms import GROUP, advice_on_varying, check_parameters, symbol
 
 
 class Lack(NamedTuple):
@@ -115,9 +116,9 @@ class TableWorld(BaseWorld):
         if self.rows.unnamed:
             raise InputError(f"transitions[{self.rows.unnamed[0]}]: states and actions need names")
         if self.numbers.unbalanced:
-            entry, _, total = next(self._unbalanced())
+            entry, rows, total = next(self._unbalanced())
             place = f"transitions from {quoted(entry.source)} by {quoted(entry.action)}"
-            raise InputError(f"{place}: the chances sum to {float(total):.6g}, not 1")
+            raise InputError(f"{place}: the chances sum to {float(total):.6g}, not 1{self._likely_cause(rows)}")
 
     @cached_property
     def lacks(self) -> list[Lack]:
@@ -127,7 +128,8 @@ class TableWorld(BaseWorld):
             if entry.source.strip() and entry.action.strip():
                 gap = f"so {_text(1 - total)} is missing" if total < 1 else f"which is {_text(total - 1)} too much"
                 pair = f"{quoted(entry.action)} in {quoted(entry.source)}"
-                lacks.append(Lack(rows, f"the chances of {pair} sum to {_text(total)}, {gap}"))
+                cause = "" if lacks else self._likely_cause(rows)  # only the first is told
+                lacks.append(Lack(rows, f"the chances of {pair} sum to {_text(total)}, {gap}{cause}"))
         return lacks
 
     def _unbalanced(self) -> Iterator[tuple[Transition, list[int], Fraction]]:
@@ -137,6 +139,14 @@ class TableWorld(BaseWorld):
         for rows in sorted(self.rows.rows_of(pair).tolist() for pair in self.numbers.unbalanced):
             total = sum((column.exact(code, numbers) for code in column.codes[rows].tolist()), Fraction())
             yield self.transitions[rows[0]], rows, total
+
+    def _likely_cause(self, rows: list[int]) -> str:
+        """Of chances that do not sum to 1, as the end of a sentence."""
+        entries = [self.transitions[row] for row in rows]
+        for names, name in ((self.rows.sources.entries, entries[0].source), (self.actions, entries[0].action)):
+            if twin := other_spelling(name, names):
+                return f"; {quoted(name)} and {quoted(twin)} are spelt differently"
+        return advice_on_varying([entry.p for entry in entries])
 
     @property
     def size_text(self) -> str:

@@ -1,7 +1,7 @@
 """The names of a table's parameters, and the chances and rewards that are written with them."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -35,6 +35,11 @@ class Term(NamedTuple):
     def typeset(self) -> str:
         """As a book has it: 1 − α."""
         return {"": "", "1-": f"1 {MINUS} ", "-": MINUS}[self.lead] + symbol(self.name)
+
+    @property
+    def complement(self) -> "Term":
+        """Of a chance."""
+        return Term(self.name, "" if self.lead else "1-")
 
     def at(self, value: float) -> float:
         """Worked out exactly, so that 1 − 0.7 is 0.3. Applied twice, it gives the value back."""
@@ -73,6 +78,19 @@ def value_of(term: Term, parameters: Mapping[str, float]) -> float:
 def in_words(term: Term, parameters: Mapping[str, float]) -> str:
     """As in "1 − α = 0.7"."""
     return f"{term.typeset} = {short(value_of(term, parameters), 12)}"
+
+
+def advice_on_varying(chances: Sequence[float | str]) -> str:
+    """For those of one action, as the end of a sentence. Only `1-alpha` makes up for a change of `alpha`."""
+    terms = [term for term in map(term_in, chances) if term]
+    shown = {term.typeset for term in terms}
+    lone = next((term for term in terms if term.complement.typeset not in shown), None)
+    if lone is None:
+        return ""
+    others = [chance for chance in chances if term_in(chance) != lone]
+    if len(chances) == 2 and others:
+        return f'; "{lone}" cannot vary alone, so write "{lone.complement}" in place of {quoted(others[0])}'
+    return f'; to vary "{lone.name}", give the action two outcomes, with "{lone}" and "{lone.complement}"'
 
 
 def check_parameters(parameters: Mapping[str, float]) -> None:

@@ -77,3 +77,7 @@ def test_typing_over_a_start_state_moves_its_weight_to_what_its_first_row_goes_f
     assert retyped(starter(), (0, "source", "s"), (0, "to", "t"), (1, "source", "t"), (1, "to", "end")).start == {
         "s": 1
     }
+
+
+def test_a_second_spelling_is_named_as_the_cause_of_a_wrong_sum():
+    assert '"go." and "go" are spelt differently' in change_entry(starter(), 0, action="go.").lacks[0].sentence

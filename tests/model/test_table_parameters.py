@@ -14,6 +14,7 @@ from gridworld_lab.model.files.json_out import most_bytes, world_to_dict, world_
 from gridworld_lab.model.lesson.json_in import lesson_from_dict
 from gridworld_lab.model.lesson.lesson import Place
 from gridworld_lab.model.mdp import build
+from gridworld_lab.model.world.table_edits import set_parameter
 
 BRIDGE_FILE = Path(__file__).parents[1] / "data" / "version-1-parameters.json"
 BRIDGE = load(BRIDGE_FILE)
@@ -75,10 +76,25 @@ def test_what_is_wrong_is_named(keys, message):
         coin(**keys)
 
 
+@pytest.mark.parametrize(("tails", "others"), [("beta", {"beta": 0.75}), (0.75, {})])
+def test_a_chance_that_cannot_vary_alone_is_told_the_way_out(tails, others):
+    world, way_out = (
+        coin(tails=tails, alpha=0.25, **others),
+        f'cannot vary alone, so write "1-alpha" in place of "{tails}"',
+    )
+    with pytest.raises(InputError, match=way_out):
+        varied(world, "parameters.alpha", 0.5)
+    assert set_parameter(world, "alpha", 0.5).lacks[0].sentence.endswith(way_out)
+
+
 def test_a_draft_sums_its_parameters_too():
     keys = world_to_dict(BRIDGE) | {"draft": True}
     del keys["transitions"][1]
-    assert world_from_dict(keys).lacks[0].sentence.endswith("sum to 0.7, so 0.3 is missing")
+    assert (
+        world_from_dict(keys)
+        .lacks[0]
+        .sentence.endswith('0.3 is missing; to vary "alpha", give the action two outcomes, with "alpha" and "1-alpha"')
+    )
     assert not varied(world_from_dict(keys), "parameters.alpha", 1).draft
 
 
