@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal, Slot
 
+from ..model.view.layering import after_edits
 from ..model.view.view import View
 from ..model.world.layer import BEGINNING
 from .document import Document
@@ -23,11 +24,18 @@ class ViewState(QObject):
         self._document, self._solver = document, solver
         self.value = View().fitted_to(document.world)
         self._awaited: View | None = None
+        self._before_edits: View | None = None  # until layers are chosen again
+        solver.solved.connect(self._follow_states)
         solver.changed.connect(self._put_back_if_unsolvable)
         document.replaced.connect(self._start_over)
         document.changed.connect(self._follow_world)
 
     def set(self, view: View) -> None:
+        if view.layers != self.value.layers:
+            self._before_edits = None
+        self._take(view)
+
+    def _take(self, view: View) -> None:
         if view != self.value:
             before, self.value = self.value, view
             self.changed.emit(before)
@@ -56,11 +64,13 @@ class ViewState(QObject):
         if self._awaited or self._solver.current is None or view.experiments != self.value.experiments:
             self.restore(view)
         else:
+            self._before_edits = None
             self.set(view.fitted_to(self._document.world))
 
     def _put_back(self, _: object = None) -> None:
         view, self._awaited = self._awaited, None
         if view:
+            self._before_edits = None
             self.set(view.fitted_to(self._document.world))
             self.restored.emit()
 
@@ -71,13 +81,22 @@ class ViewState(QObject):
 
     @Slot()
     def _start_over(self) -> None:
-        self._awaited = None
+        self._awaited = self._before_edits = None
         view = self.value.selecting(None).with_layers([BEGINNING], BEGINNING)
         self.set(view.with_answers_hidden(view.hidden))
 
     @Slot()
     def _follow_world(self) -> None:
-        self.set(self.value.fitted_to(self._document.world))
+        self._before_edits = self._before_edits or self.value
+        self._take(self.value.fitted_to(self._document.world))
+        self._follow_states()  # a small world is solved already
+
+    @Slot()
+    def _follow_states(self) -> None:
+        """Only once an edit is solved is it known which layers can occur."""
+        study, chosen = self._solver.current, self._before_edits
+        if study and chosen and chosen.layers != (BEGINNING,) and not self._awaited:
+            self._take(after_edits(self.value, chosen, study.problem.states))
 
 
 class ViewPart(Generic[Settings]):

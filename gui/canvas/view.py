@@ -15,7 +15,7 @@ from ...model.picture.plane import Point, Rect
 from ...model.picture.scene import Playhead, Scene
 from ...model.picture.shapes import Pen, Rectangle, Shape
 from ...model.picture.sheet import Sheet
-from ...model.picture.side_by_side import around, current_pane_mark, pane_scenes, rooms_in, shared
+from ...model.picture.side_by_side import agents_pane, around, current_pane_mark, pane_scenes, rooms_in, shared
 from ...model.picture.stride import centre_of_attention
 from ...model.view.view import View
 from ...model.world import Position
@@ -153,12 +153,12 @@ class GridView(QWidget):
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._picture[1])
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            area, reach = self.area, self._reach(board)
+            area, reach, with_agent = self.area, self._reach(board), agents_pane(scene, self.lab.stage.playhead)
             for index, (pane, offset) in enumerate(zip(pane_scenes(scene), self.offsets, strict=True)):
                 painter.setClipRect(reach.translated(offset))
                 own = board.shifted(offset)
                 if sheet := Sheet.of(pane, own.placement, plain(area.translated(offset)), medium):
-                    self.paint_over(Surface(painter, sheet, own, index == scene.pane_index))
+                    self.paint_over(Surface(painter, sheet, own, index == with_agent))
 
     def _reach(self, board: Board) -> QRectF:
         """What moves may stand out over the edge of the grid, but not over the labels of one that is cut off."""

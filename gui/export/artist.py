@@ -18,6 +18,7 @@ from ...model.picture.scene import Playhead, Scene
 from ...model.picture.shapes import Shape
 from ...model.sampling import Episode
 from ...model.view.view import View
+from ...model.world.layer import Layer
 from ..canvas.backend import draw
 from ..canvas.pens import FONT
 from .animations import crowd_gif, rollout_gif, value_iteration_gif
@@ -55,8 +56,8 @@ class QtArtist:
     def value_iteration_gif(self, scene: Scene, study: Study, progress: Progress) -> bytes:
         return value_iteration_gif(scene, study, progress)
 
-    def worksheet(self, study: Study, with_answers: bool, notation: Notation) -> bytes:
-        return worksheet_pdf(study, with_answers, notation)
+    def worksheet(self, study: Study, with_answers: bool, notation: Notation, layer: Layer) -> bytes:
+        return worksheet_pdf(study, with_answers, notation, layer)
 
 
 def _paint(shapes: Iterable[Shape], painter: QPainter, vector: bool) -> None:

@@ -17,7 +17,7 @@ from ...model.picture.colours import BLACK_AND_WHITE as INK
 from ...model.picture.graph_parts import MOST_STATES
 from ...model.picture.scene import Marks, Overlay, Scene
 from ...model.policies.solution import policy_phrase
-from ...model.world.layer import BEGINNING
+from ...model.world.layer import BEGINNING, Layer
 from ..canvas import pens
 from .pages import to_bytes
 from .pictures import Picture
@@ -27,8 +27,10 @@ _MARGIN, _TYPE = 64.0, 14
 _MOST_CELLS, _MOST_TEXT = 20, 0.5  # a side of the grid; and the share of the page that the rules may take
 
 
-def worksheet_pdf(study: Study, answers: bool, notation: Notation = PLAIN) -> bytes:
-    world, key = study.world, replace(_answer_key(study), notation=notation)
+def worksheet_pdf(study: Study, answers: bool, notation: Notation = PLAIN, layer: Layer = BEGINNING) -> bytes:
+    if layer != BEGINNING:
+        study.problem.check_occurs(layer)
+    world, key = study.world, replace(_answer_key(study, layer), notation=notation)
     _check_room(key)
     policy_rules = policy_in_words(study.solution, notation) if study.loss else []
     picture = Picture(key if answers else _unanswered(study, key))
@@ -65,15 +67,15 @@ def _check_room(key: Scene) -> None:
         raise InputError(f"a worksheet has room for up to {MOST_STATES} states")
 
 
-def _answer_key(study: Study) -> Scene:
+def _answer_key(study: Study, layer: Layer) -> Scene:
     """The values and the policy, with a mark wherever another policy does better."""
-    scene = Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY)
+    scene = Scene.of(study, INK, Overlay.VALUES | Overlay.POLICY).on_layer(layer)
     assert scene.shading
     return replace(
         scene,
         drawn_as="graph",  # students need the chances and the rewards
         shading=replace(scene.shading, decimals=max(scene.shading.decimals, 2)),
-        marks=Marks(mistakes=improvable_states(study)[:, None] & study.problem.mdp.offered),
+        marks=Marks(mistakes=improvable_states(study, scene.near)[:, None] & study.problem.mdp.offered),
     )
 
 
@@ -88,13 +90,14 @@ def _questions(study: Study, key: Scene, answers: bool) -> Iterator[str]:
     place, value = study.world.place_noun, study.solution.start_value
     policy = f"the {policy_phrase(study.solution.policy_name)}"
     drawn = ", with the boxes as drawn" if study.problem.states.boxes(None) else ""
-    if beginning := BEGINNING.in_words(study.world):
-        drawn += f"{',' if drawn else ', with'} {beginning}"
+    if layer := key.layer.in_words(study.world):
+        drawn += f"{',' if drawn else ', with'} {layer}"
     symbol = key.notation.v("π" if study.loss else "*")
     rounding = counted(key.decimals, "decimal") if key.decimals else "the nearest whole number"
     yield f"1. Write in each {place} its value {symbol} under {policy}, to {rounding}{drawn}."
     if key.grid and key.grid.has_items:
-        yield "     Leave out any cell that the agent cannot be in while it has taken nothing."
+        when = "while it has taken nothing" if key.layer == BEGINNING else "then"
+        yield f"     Leave out any cell that the agent cannot be in {when}."
     if study.loss:
         yield f"2. From which {place}s could another policy do better?"
     else:
@@ -104,18 +107,19 @@ def _questions(study: Study, key: Scene, answers: bool) -> Iterator[str]:
     elif study.loss:
         yield from ["", "     " + "_" * 80, ""]
     answer = key.notation.value(value, 5) if answers and value is not None else "_" * 12
-    yield f"3. What is the expected discounted return from the start?  {answer}"
+    start = "the start" if key.layer == BEGINNING else f"the start, with {BEGINNING.in_words(study.world)}"
+    yield f"3. What is the expected discounted return from {start}?  {answer}"
 
 
-def improvable_states(study: Study) -> Bools:
+def improvable_states(study: Study, near: int | None = None) -> Bools:
     """Those on show whose value is below the optimum, even if their own action is as good as any."""
-    layout, shown = study.problem.states.layout(), np.zeros(study.problem.mdp.size, np.bool_)
+    layout, shown = study.problem.states.layout(near), np.zeros(study.problem.mdp.size, np.bool_)
     shown[layout[layout >= 0]] = True
     return shown & (study.loss.by_state > 0) if study.loss else np.zeros_like(shown)
 
 
 def _improvable_in_words(study: Study, key: Scene) -> str:
-    states = np.flatnonzero(improvable_states(study)).tolist()
+    states = np.flatnonzero(improvable_states(study, key.near)).tolist()
     if not states:
         return "From none: this policy is optimal."
     if key.grid:
@@ -127,7 +131,7 @@ def _optimal_in_words(study: Study, key: Scene) -> str:
     if key.grid:
         return "Of actions that tie (faint), any is right if the policy as a whole still finishes."
     name = study.problem.states.place_name
-    states = zip(study.problem.states.layout().tolist(), study.solution.best_actions, strict=True)
+    states = zip(key.layout.tolist(), replace(study.solution, layer=key.layer).best_actions, strict=True)
     return "; ".join(f"{name(state)}: {' or '.join(best)}" for state, best in states if best)
 
 

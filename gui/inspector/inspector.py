@@ -115,7 +115,8 @@ class Inspector(QWidget):
 
     def _show_layer(self) -> None:
         scene, is_editing = self._lab.stage.inspected, self._view.value.page == "cell"
-        self.layer.say(scene.layer.title(scene.world))
+        words = scene.layer.title(scene.world)
+        self.layer.say("The same on every layer" if words and not scene.figures_go_by_layer else words)
         self.layer.setVisible(bool(self.layer.text()) and self._state is not None and not is_editing)
         self.elsewhere.setVisible(self._instead is not None and not is_editing)
         if self._instead:

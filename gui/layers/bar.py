@@ -51,8 +51,11 @@ class LayerBar(QWidget):
         self.side_by_side.with_icon(lab.styling, "side-by-side", beside_text=True)
         choosers = (self.nearest, self.items, 4, self._time, 4)
         switches = (self.follow, self.side_by_side, self.add, self.remove)
-        self.setLayout(row(self.line, *choosers, *switches, spacing=4, margins=(12, 0, 8, 2)))
-        Shedding(self, (self.follow,), (steps_label,), (self.side_by_side,))
+        layout = row(self.line, *choosers, *switches, spacing=4, margins=(12, 0, 8, 2))
+        layout.setStretch(0, 1)
+        layout.insertStretch(1)  # for when the words have had to go
+        self.setLayout(layout)
+        Shedding(self, (self.follow,), (steps_label,), (self.side_by_side,), (self.slider,), (self.line,))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide()
         for signal in (lab.stage.changed, lab.document.lesson_changed):
@@ -72,7 +75,7 @@ class LayerBar(QWidget):
         words, absence = scene.layer.title(scene.world), absence_of_layer(scene)
         is_followed = stage.display.followed_state(stage.showing) is not None
         if absence:
-            words = f"{words}: {absence.reason}"
+            words = absence.reason  # the switches beside it say which layer, and there is no room for both
             nearest = absence.instead.in_words(scene.world) if absence.instead else ""
             describe(self.nearest, "Nearest", f"Show the nearest layer that can occur: {nearest}")
         elif is_followed and stage.crowd and not stage.crowd.step.followed and scene.grid and scene.grid.has_items:

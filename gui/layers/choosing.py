@@ -18,7 +18,10 @@ class LayerChoice(QObject):
         super().__init__(parent)
         self._document, self._view, self._stage = document, view, stage
         self._left_at: int | None = None  # the agent's state when a choice took the view off it
+        self._suggested: tuple[View, Layer] | None = None  # the panes as they opened, and the one layer before them
         stage.moved.connect(self._follow_again)
+        for signal in (document.replaced, view.restored):
+            signal.connect(self._forget_suggestion)
 
     @property
     def is_offered(self) -> bool:
@@ -75,9 +78,13 @@ class LayerChoice(QObject):
 
     def set_side_by_side(self, is_wanted: bool) -> None:
         view = self._on_pane(None)
-        chosen = self._scene.on_layer(view.layer)
-        layers = worth_comparing(chosen, view.pinned) if is_wanted else [view.layer]
-        self._view.set(view.with_layers(layers or [view.layer], view.layer))
+        if is_wanted:
+            layers = worth_comparing(self._scene.on_layer(view.layer), view.pinned)
+            self._view.set(view.with_layers(layers or [view.layer], view.layer))
+            self._suggested = (self._view.value, view.layer)
+        else:
+            layer = self._layer_to_keep(view).fitted_to(self._document.world)
+            self._view.set(view.with_layers([layer], layer))
 
     def add_pane(self) -> None:
         view = self._view.value
@@ -95,6 +102,14 @@ class LayerChoice(QObject):
     def _scene(self) -> Scene:
         return self._stage.scene
 
+    def _layer_to_keep(self, view: View) -> Layer:
+        """Panes may open on other layers than the user's. Unless one has been chosen since, closing them goes back."""
+        if self._suggested:
+            (opened, before), now = self._suggested, self._view.value
+            if (now.layers, now.layer_index) == (opened.layers, opened.layer_index):
+                return before
+        return view.layer
+
     def _on_pane(self, pane: int | None) -> View:
         """By default the one that the bar speaks of, which is the agent's while it is followed."""
         view, panes = self._view.value, self._scene.panes
@@ -104,3 +119,7 @@ class LayerChoice(QObject):
     def _follow_again(self) -> None:
         if self._left_at is not None and self.agents_state != self._left_at:
             self.set_following(True)
+
+    @Slot()
+    def _forget_suggestion(self) -> None:
+        self._suggested = None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,7 @@ from ...model.view.showing import Preview, Showing
 from ...model.view.view import TabName
 from ...model.world import FROZEN_LAKE_ORDER, AnyWorld
 from ...model.world.geometry import LEFT_FIRST, MOVES
+from ...model.world.layer import BEGINNING, Layer
 from ..dialogs.files import ask_for_folder, ask_to_open, save_export
 from ..lab import Lab
 from ..view_state import ViewPart
@@ -56,6 +58,7 @@ class _Marked(NamedTuple):
     key: Solution  # what the marks were made against
     marks: list[Mark]
     answer_files: list[str]
+    layer: Layer  # that an answer of one grid was taken to be for
 
 
 class CheckTab(Experiment[CheckSettings, _Marked]):
@@ -128,6 +131,9 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
             self._mark(partial(hand_ins, paths))
 
     def start(self, study: Study) -> None:
+        self._mark_for(study, self.lab.view.value.layer)
+
+    def _mark_for(self, study: Study, layer: Layer) -> None:
         fetch, (rules, sweeps) = self._fetch, self._rules()
         if fetch is None:
             return
@@ -136,9 +142,11 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
             key = study.solution
             if sweeps is not None:
                 key = solve_problem(study.problem, study.world.policy, sweeps, part(progress, 0, 0.1), study.optimum)
+            study.problem.check_occurs(layer)
             files = fetch(progress)
-            marks = Marker(key, rules, part(progress, 0.1, 1)).mark_all(files)
-            return _Marked(key, marks, [file.name for file in files if not _is_earlier_marks(file)])
+            marker = Marker(replace(key, problem=key.problem.seen_from(layer)), rules, part(progress, 0.1, 1))
+            answer_files = [file.name for file in files if not _is_earlier_marks(file)]
+            return _Marked(key, marker.mark_all(files), answer_files, layer)
 
         def take(marked: _Marked) -> None:
             self._marked_by = (rules, sweeps)
@@ -158,7 +166,10 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
             self.table.fix_width(headers.index(header), widest)
         self.table.selectRow(min(chosen, len(rows) - 1))
         verdicts = Counter(mark.verdict for mark in self.marks)
-        self.say(", ".join(f"{verdicts[name]:,} {name}" for name in ("right", "wrong", "unreadable") if verdicts[name]))
+        tally = ", ".join(f"{verdicts[name]:,} {name}" for name in ("right", "wrong", "unreadable") if verdicts[name])
+        if results and results.layer != BEGINNING:
+            tally += f". One grid is for {results.layer.in_words(results.key.world)}."
+        self.say(tally)
         self._show_mark()
 
     @Slot()
@@ -170,8 +181,8 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
 
     def _rename_actions(self) -> None:
         self._offer_orders()
-        if self.studied and not super().outdated:  # the remarks name actions too
-            self.start(self.studied)
+        if self.studied and self.results and not super().outdated:  # the remarks name actions too
+            self._mark_for(self.studied, self.results.layer)
 
     def _option(self, name: str, default: str, tip: str, most: float) -> NumberField:
         field = NumberField(name.capitalize(), tip, bounds=(0, most), whole=name == "sweeps")

@@ -43,3 +43,5 @@ def _keep(group: Sequence[QWidget], whole: bool) -> None:
             widget.setToolButtonStyle(_Style.ToolButtonTextBesideIcon if whole else _Style.ToolButtonIconOnly)
         else:
             widget.setVisible(whole)
+            if group_holder := widget.parentWidget():  # or the row would go by its old size until the next event
+                group_holder.updateGeometry()

@@ -20,6 +20,7 @@ KEYS = {
     **{key: f"Bring in {content}" for _, key, content in PANELS.values()},
     "C": "Bring in the next chart",
     "A": "Policy arrows",
+    "[, ] and \\": "Fewer and more steps left, and layers side by side",
     "Esc or F5": "Leave",
 }
 _FORWARD = (Key.Key_PageDown, Key.Key_Right, Key.Key_Down)

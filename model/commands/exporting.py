@@ -177,7 +177,7 @@ class _Options(Subject):
     def check_layers(self) -> None:
         """An option that a format cannot follow is refused, or the file would be taken for what was asked."""
         layers, export = self._view.layers, self._export
-        if len(layers) > 1 and export.needs in (Needs.FIGURES_ON_SHOW, Needs.BACKUP):
+        if len(layers) > 1 and (export.needs in (Needs.FIGURES_ON_SHOW, Needs.BACKUP) or export.option == "sheet"):
             raise InputError("--beside is for a picture of the world")
         if layers != (BEGINNING,):
             if not export.shows_a_layer:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 
 from ..basics.disk import Content
 from ..files.gym_tables import gymnasium_lines
@@ -50,7 +51,8 @@ class Export:
     @property
     def shows_a_layer(self) -> bool:
         """Whether it is of the chosen layer, and not of the whole world or of episodes from their beginning."""
-        return self.needs in (Needs.FIGURES_ON_SHOW, Needs.STILL_SCENE, Needs.BACKUP) or self.name == "value-iteration"
+        is_of_figures = self.needs in (Needs.FIGURES_ON_SHOW, Needs.STILL_SCENE, Needs.BACKUP)
+        return is_of_figures or self.name in ("value-iteration", "worksheet", "answer-key")
 
 
 def _picture(subject: Subject, ending: str) -> bytes:
@@ -94,12 +96,8 @@ def _transitions(subject: Subject, ending: str) -> bytes:
     return transitions_csv(subject.world)
 
 
-def _worksheet(subject: Subject, ending: str) -> bytes:
-    return subject.artist().worksheet(subject.study(), with_answers=False, notation=subject.notation())
-
-
-def _answer_key(subject: Subject, ending: str) -> bytes:
-    return subject.artist().worksheet(subject.study(), with_answers=True, notation=subject.notation())
+def _sheet(subject: Subject, ending: str, *, with_answers: bool) -> bytes:
+    return subject.artist().worksheet(subject.study(), with_answers, subject.notation(), subject.view().layer)
 
 
 def _arrays(subject: Subject, ending: str) -> bytes:
@@ -149,8 +147,8 @@ EXPORTS = [
         Export("transitions", "Transitions as CSV…", CSV, _transitions, Needs.TABLE, "table", tip="Of a table MDP"),
     ],
     [
-        Export("worksheet", "&Worksheet…", PDF, _worksheet, option="sheet"),
-        Export("answer-key", "&Answer Key…", PDF, _answer_key, option="sheet"),
+        Export("worksheet", "&Worksheet…", PDF, partial(_sheet, with_answers=False), option="sheet"),
+        Export("answer-key", "&Answer Key…", PDF, partial(_sheet, with_answers=True), option="sheet"),
     ],
     [
         Export("mdp", "&MDP as NumPy Arrays…", {".npz": "NumPy arrays"}, _arrays),

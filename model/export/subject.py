@@ -15,6 +15,7 @@ from ..policies.solution import Solution
 from ..sampling import Episode
 from ..view.view import View
 from ..world import AnyWorld
+from ..world.layer import Layer
 from .backups import Explained, Printer
 
 
@@ -32,7 +33,7 @@ class Artist(Printer, Protocol):
 
     def value_iteration_gif(self, scene: Scene, study: Study, progress: Progress) -> bytes: ...
 
-    def worksheet(self, study: Study, with_answers: bool, notation: Notation) -> bytes: ...
+    def worksheet(self, study: Study, with_answers: bool, notation: Notation, layer: Layer) -> bytes: ...
 
 
 class Subject(ABC):

@@ -113,8 +113,9 @@ class ProductStates(States):
         memories = np.flatnonzero(self._holding(layer))
         if not len(memories):
             return None
+        has_time = (self._columns(ClockRule)[memories] > 0).all(axis=1)  # with none there is nothing to see
         # Memories are numbered as they are found, so of those that tie, the first has the most steps left.
-        return self._layer_of(int(memories[self._sizes[memories].argmax()]))
+        return self._layer_of(int(memories[(self._sizes[memories] * has_time).argmax()]))
 
     def through_time(self, key: StateKey, layer: Layer) -> Ints:
         states = np.flatnonzero(self._place == self.place(key))
@@ -234,6 +235,7 @@ class ProductStates(States):
 class _SeenByPlace(ProductStates):
     """Whatever is held, each place shows the one state that stands for it, under the name of the place alone."""
 
+    is_seen_by_place = True
     _shown: Ints
 
     @classmethod

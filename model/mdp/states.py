@@ -34,6 +34,7 @@ class States(ABC):
 
     world: AnyWorld
     first_layer = BEGINNING  # the one that `layout` and `find` give, unless they are asked for another
+    is_seen_by_place = False  # then every layer has the same `layout`
 
     @abstractmethod
     def name(self, state: int) -> str:

@@ -15,7 +15,7 @@ from .plane import Margins, Point, Rect
 from .scene import Playhead, Scene
 from .shapes import Group, Shape
 from .sheet import Sheet
-from .side_by_side import around, arrangement, pane_scenes, rooms_in, shared, titled
+from .side_by_side import agents_pane, around, arrangement, pane_scenes, rooms_in, shared, titled
 from .state_plot.numbering import is_plotted
 from .state_plot.plot import plot_of
 
@@ -85,8 +85,9 @@ def _panes_in(scene: Scene, area: Rect, medium: Medium, focus: Focus) -> Iterato
         whole = Point(way.columns * math.ceil(width), way.rows * math.ceil(height))
         rooms = way.rooms(Rect(*(around(rooms).centre - whole * 0.5), *whole), len(scenes))
         filled = [_placement_in(scenes[0], room, size).bounds for room in rooms]
+    with_agent = agents_pane(scene, focus.head)
     for index, (pane, room) in enumerate(zip(scenes, rooms, strict=True)):
-        yield from world_in(pane, room, medium, focus if index == scene.pane_index else focus._replace(head=None))
+        yield from world_in(pane, room, medium, focus if index == with_agent else focus._replace(head=None))
     yield from shared(scene, around(filled), area, medium)
 
 

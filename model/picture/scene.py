@@ -186,7 +186,9 @@ class Panes:
     """Layers that stand side by side."""
 
     layers: tuple[Layer, ...]  # as they were chosen
-    current: int  # the pane that has the agent. It shows the scene's own layer, which may have followed the agent.
+    current: (
+        int  # the pane that the controls change. It shows the scene's own layer, which may have followed the agent.
+    )
     differing: int | None = None  # how many places are lit because their best action differs
     pinned: StateKey | None = None  # for an exported picture to mark in each
 
@@ -248,6 +250,11 @@ class Scene:
     def can_occur(self) -> bool:
         """Whether the agent is ever on this layer."""
         return self.near != NO_LAYER
+
+    @property
+    def figures_go_by_layer(self) -> bool:
+        """Those of a learner that sees only its cell do not, and nor do a notebook's own."""
+        return self.problem is not None and not self.problem.states.is_seen_by_place
 
     @property
     def shows_chances(self) -> bool:

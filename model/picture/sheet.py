@@ -76,7 +76,7 @@ class Sheet:
         states = self.figures.layout[self.box.slices]
         # A cell that has just been painted has no figures yet.
         unchanged = self.figures.grid[self.box.slices] == self.kinds
-        if self.scene.problem and self.world.has_items:  # nobody stands on an item without taking it
+        if self.scene.figures_go_by_layer and self.world.has_items:  # nobody stands on an item without taking it
             at = self.world.cells.columns.at[self.untouched_entries]
             unchanged[tuple((at - self.box.corner).T)] = False
         return np.where(unchanged & (states >= 0) & self.figures.exists[states], states, -1)
@@ -171,7 +171,7 @@ class Sheet:
 
     @cached_property
     def filled(self) -> frozenset[Position]:
-        """Those of them that show nothing else. Only a notebook's own numbers can share a cell with such an item."""
+        """Those of them that show nothing else. Only figures that do not go by layer share a cell with such an item."""
         top, left = self.box.corner
         return frozenset(at for at in self.untouched if self.states[at[0] - top, at[1] - left] < 0)
 

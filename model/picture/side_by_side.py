@@ -16,7 +16,7 @@ from . import grid
 from .colours import Theme
 from .medium import Medium
 from .plane import Margins, Point, Rect
-from .scene import Overlay, Panes, Scene
+from .scene import Overlay, Panes, Playhead, Scene
 from .shapes import LEFT, Pen, Rectangle, Shape, Text
 
 # In units of the type size.
@@ -53,6 +53,20 @@ def following(scene: Scene, state: int) -> Scene:
     return pointing_at(on_layers(scene, panes.layers, panes.current, state), panes.pinned)
 
 
+def agents_pane(scene: Scene, head: Playhead | None) -> int:
+    """The one most like the agent's layer, whichever the controls change."""
+    if scene.panes is None or head is None:
+        return scene.pane_index
+    own, panes = head.problem.states.layer(head.state_in_hand), pane_scenes(scene)
+
+    def unlikeness(index: int) -> tuple[bool, int, bool]:
+        layer = panes[index].layer
+        steps_apart = abs((layer.steps_in(scene.world) or 0) - (own.steps_in(scene.world) or 0))
+        return layer.at_any_time != own.at_any_time, steps_apart, index != scene.pane_index
+
+    return min(range(len(panes)), key=unlikeness)
+
+
 def pointing_at(scene: Scene, pinned: StateKey | None) -> Scene:
     return replace(scene, panes=replace(scene.panes, pinned=pinned)) if scene.panes else scene
 
@@ -81,13 +95,16 @@ def pane_scenes(scene: Scene) -> tuple[Scene, ...]:
     """A scene that has no panes is its own only one."""
     if (panes := scene.panes) is None:
         return (scene,)
-    scenes = (scene if index == panes.current else scene.on_layer(layer) for index, layer in enumerate(panes.layers))
+    other = scene
+    if learner := scene.marks.learner:  # there is only one of it
+        other = replace(scene, marks=replace(scene.marks, learner=replace(learner, agent=None, updated=None)))
+    scenes = (scene if index == panes.current else other.on_layer(layer) for index, layer in enumerate(panes.layers))
     return tuple(replace(each, panes=None, is_a_pane=True, title=each.layer.title(each.world)) for each in scenes)
 
 
 def titled(scene: Scene) -> Scene:
     """For a picture that stands alone, and so has to say which layer it shows."""
-    says_nothing_of_it = scene.asked or (scene.figures is None and scene.layer == BEGINNING)
+    says_nothing_of_it = scene.asked or (not scene.figures_go_by_layer and scene.layer == BEGINNING)
     if scene.panes or scene.title or says_nothing_of_it or not has_layers(scene.world):
         return scene
     return replace(scene, title=scene.layer.title(scene.world))

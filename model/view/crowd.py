@@ -88,7 +88,7 @@ def tally_in_words(census: Census, exact: bool = False) -> str:
 
 
 def _holdings_in_words(census: Census) -> str:
-    """Such as " (312 with the red key, 1.4 coins each)"."""
+    """Such as ". Of all: 312 with the red key, 1.4 coins each"."""
     grid, states, held = as_grid(census.problem.world), census.problem.states, census.agents.states
     if not (grid and grid.has_items):
         return ""
@@ -98,7 +98,7 @@ def _holdings_in_words(census: Census) -> str:
     parts = [f"{count:,} with the {colour} key" for colour, count in holders.items() if count]
     if coins := sum(len(each.coins) * count for each, count in groups):
         parts.append(f"{short(coins / len(held), 3)} {'coin' if coins == len(held) else 'coins'} each")
-    return f" ({', '.join(parts)})" if parts else ""
+    return f". Of all: {', '.join(parts)}" if parts else ""
 
 
 def tally_on_show(moment: CrowdMoment, view: View) -> str:

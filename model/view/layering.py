@@ -11,7 +11,7 @@ from ..mdp.states import NO_LAYER
 from ..picture.scene import Scene
 from ..world.layer import BEGINNING, Layer, everything_in, has_layers
 from ..world.policies import StateKey
-from .view import MOST_LAYERS
+from .view import MOST_LAYERS, View
 
 _MOST_ITEMS_TRIED, _MOST_PLACES_TRIED = 12, 20
 
@@ -28,15 +28,23 @@ def with_time_for_it(layer: Layer, states: States) -> Layer:
     return layer if states.near(layer) != NO_LAYER else states.roomiest_layer(layer) or layer
 
 
+def after_edits(view: View, chosen: View, states: States) -> View:
+    """With the layers of `chosen`, as near as the edited world has them. So what one edit takes, Undo gives back."""
+    layers = [with_time_for_it(layer.fitted_to(states.world), states) for layer in chosen.layers]
+    distinct = tuple(dict.fromkeys(layers))
+    is_same_panes = len(distinct) == len(view.layers)
+    return view.with_layers(distinct, distinct[view.layer_index] if is_same_panes else layers[chosen.layer_index])
+
+
 def absence_of_layer(scene: Scene) -> Absence | None:
     if scene.can_occur or scene.problem is None:
         return None
     states = scene.problem.states
     if states.roomiest_layer(scene.layer) is None:
-        return Absence("the agent never has just that", states.nearest_layer(scene.layer))
+        return Absence("The agent never has just that", states.nearest_layer(scene.layer))
     nearest = states.nearest_layer(scene.layer) or BEGINNING
     is_too_soon = (nearest.steps_in(scene.world) or 0) < (scene.layer.steps_in(scene.world) or 0)
-    reason = "that cannot be had so soon" if is_too_soon else "every such episode is over by then"
+    reason = "That cannot be had so soon" if is_too_soon else "Every such episode is over by then"
     return Absence(reason, nearest)
 
 

@@ -85,11 +85,17 @@ class Sample:
         if exact.water:
             below.append(share_row("met water", batch.count(Tag.WATER), count, exact.water))
 
+        # Time can run out in nearly any place, so those many rows come last, where they bury no sum.
+        at_the_horizon = endings.places_with("horizon")
+        leading = len(endings) - (at_the_horizon if at_the_horizon > 1 else 0)
+
         def row(index: int) -> Row:
             if index < len(above):
                 return above[index]
             index -= len(above)
-            return ending_row(endings, index, count) if index < len(endings) else below[index - len(endings)]
+            if leading <= index < leading + len(below):
+                return below[index - leading]
+            return ending_row(endings, index if index < leading else index - len(below), count)
 
         return Listing(("", "episodes", "sampled", "exact"), len(above) + len(endings) + len(below), row)
 

@@ -6,6 +6,7 @@ from ..basics.numbers import fixed, short
 from ..picture.scene import Overlay, Scene
 from ..world import Position, World
 from ..world.cells import Item
+from ..world.kinds import WALKABLE
 from ..world.layer import has_layers
 from ..world.policies import StateKey
 
@@ -20,9 +21,17 @@ def spoken(scene: Scene, key: StateKey) -> str:
             parts.append("box")
         is_hidden = scene.revealed is not None and key not in scene.revealed
         parts += ["hidden"] if is_hidden else _figures_in_words(scene, state)
-    elif state is None and scene.problem and has_layers(scene.world):
-        parts.append("not on this layer")
+    elif state is None and scene.problem and has_layers(scene.world) and _is_free(scene, key):
+        parts.append("out of reach on this layer")
     return ", ".join(parts)
+
+
+def _is_free(scene: Scene, key: StateKey) -> bool:
+    """A wall, a locked door or a coin that is still there needs no more words."""
+    if scene.grid is None or isinstance(key, str):
+        return True
+    item = scene.grid.cells.at(key).holds
+    return scene.grid.kind(key) in WALKABLE and (item is None or scene.layer.has_used(item, key))
 
 
 def _cell_in_words(world: World, at: Position) -> list[str]:

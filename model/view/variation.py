@@ -51,9 +51,12 @@ def preview_at(present: Study, parameter: str, at: float, notation: Notation, pr
 
 
 def _guides(found: Sweep) -> list[Guide]:
-    return [
-        Guide("the policy changes", change.at, vertical=True, faint=True) for change in found.breakpoints[:_MOST_GUIDES]
-    ]
+    """Of very many, one for each narrow band that has any, so that they are seen wherever they are."""
+    changes = [change.at for change in found.breakpoints]
+    if len(changes) > _MOST_GUIDES:
+        bands = np.digitize(changes, np.linspace(min(changes), max(changes), _MOST_GUIDES))
+        changes = [changes[first] for first in np.unique(bands, return_index=True)[1]]
+    return [Guide("the policy changes", at, vertical=True, faint=True) for at in changes]
 
 
 def values_plot(found: Sweep) -> Plot:

@@ -29,6 +29,9 @@ def test_items_follow_the_layer():
     first = scene_of(HALL, Overlay.VALUES)
     assert lettering(first, (0, 3)) == ["+5"] and (0, 2) not in written(first)
     assert spoken(first, (0, 2)) == "Floor (0, 2), locked blue door"
+    walled = scene_of(make(["S....", "#####"], cells=CELLS), Overlay.VALUES)
+    assert spoken(walled, (0, 4)) == "Floor (0, 4), out of reach on this layer"
+    assert spoken(walled, (1, 0)) == "Wall (1, 0)"
     later = first.on_layer(Layer(("blue",), ((0, 3),)))
     assert lettering(later, (0, 3)) == [] and written(later)[0, 3] == ["1.00"]
     assert spoken(later, (0, 2)).startswith("Floor (0, 2), open blue door, state value")

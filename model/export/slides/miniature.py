@@ -12,7 +12,7 @@ from ...picture.plane import Margins, Point, Rect
 from ...picture.scene import Playhead, Scene
 from ...picture.shapes import LEFT, RIGHT, Fill, Group, Rectangle, Shape, Text
 from ...picture.sheet import Sheet
-from ...picture.side_by_side import arrangement, pane_scenes
+from ...picture.side_by_side import agents_pane, arrangement, pane_scenes
 from ...view.plot_picture import Frame
 from ...view.still import Still
 from ...view.view import TabName
@@ -49,7 +49,7 @@ def _world(scene: Scene, area: Rect, font: Font, head: Playhead | None = None) -
     if scene.panes:
         rooms = [room.inset(2 * _ENLARGED) for room in arrangement(scene, larger, 0).rooms(larger, len(scenes))]
     for index, (pane, room) in enumerate(zip(scenes, rooms, strict=True)):
-        shapes = _filling(pane, room, Medium(font, vector=True), head if index == scene.pane_index else None)
+        shapes = _filling(pane, room, Medium(font, vector=True), head if index == agents_pane(scene, head) else None)
         yield Group(list(shapes), Point(area.left, area.top), 1 / _ENLARGED)
 
 
