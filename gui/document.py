@@ -16,7 +16,8 @@ from ..model.lesson.json_out import check_lesson_can_be_saved
 from ..model.lesson.lesson import Lesson, Place
 from ..model.lesson.opening import OpenedLesson
 from ..model.lesson.parameters import carried_over
-from ..model.lesson.turning import Rearranging, following, keeping_keywords
+from ..model.lesson.renaming import implied_by
+from ..model.lesson.turning import Rearranging, following
 from ..model.questions.forms import Answer
 from ..model.world import AnyWorld, World, as_grid
 from ..model.world.edits import Edited
@@ -222,7 +223,7 @@ class Document(QObject):
         # Which policy is followed is a choice of what to show, and a slide takes it only when it is updated.
         if _but_for_policy(world, lesson.world_at(place)):
             return (now._replace(is_trial=False).settling() if now.is_trial else now)._replace(world=world)
-        moves = moves or keeping_keywords(now.world, world)
+        moves = moves or implied_by(now.world, world)
         if self.only_tries:
             return now._replace(world=world, is_trial=True, moves=now.moves + moves if now.is_trial else moves)
         sharing = lesson.slides_of(lesson.slides[place.slide].world)

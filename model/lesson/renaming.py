@@ -1,15 +1,17 @@
 """A lesson as it is when a table's state, action or parameter is renamed: all that names it goes along."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from ..analysis.written.rewriting import with_names
+from ..basics.errors import InputError
 from ..basics.numbers import short
 from ..files.json_in import world_from_dict
 from ..files.json_out import world_to_dict
 from ..questions.places import Moving
-from ..world import TableWorld, as_table_world
+from ..world import AnyWorld, TableWorld, as_table_world
 from ..world.table_renaming import Named, names_of, renamed, without_parameter
 from ..world.table_terms import GROUP
 from .captions import with_figure_renamed
@@ -17,7 +19,7 @@ from .edits import with_own_world
 from .lesson import Lesson
 from .parameters import Parameters
 from .slide import Slide
-from .turning import Rearranging
+from .turning import Rearranging, keeping_keywords
 
 
 class Renaming(Rearranging):
@@ -97,3 +99,16 @@ class Renaming(Rearranging):
                 else answer
             )
         return {moving.place(at): moving.action(each) if isinstance(each, str) else each for at, each in answer.items()}
+
+
+def implied_by(before: AnyWorld, after: AnyWorld) -> tuple[Rearranging, ...]:
+    """What a lesson must follow in an ordinary edit, such as typing over a name in the only row that has it."""
+    if isinstance(before, TableWorld) and isinstance(after, TableWorld) and before.rows is not after.rows:
+        for kind in (Named.STATE, Named.ACTION):
+            old, new = set(names_of(before, kind)), set(names_of(after, kind))
+            if len(old - new) == len(new - old) == 1:
+                with suppress(InputError):  # a draft's name may be blank
+                    renaming = Renaming(before, kind, (old - new).pop(), (new - old).pop())
+                    if cast(TableWorld, renaming.world).transitions == after.transitions:
+                        return (renaming,)
+    return keeping_keywords(before, after)

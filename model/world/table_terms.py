@@ -89,7 +89,7 @@ def advice_on_varying(chances: Sequence[float | str]) -> str:
         return ""
     others = [chance for chance in chances if term_in(chance) != lone]
     if len(chances) == 2 and others:
-        return f'; "{lone}" cannot vary alone, so write "{lone.complement}" in place of {quoted(others[0])}'
+        return f'; one chance cannot vary alone, so write "{lone.complement}" in place of {quoted(others[0])}'
     return f'; to vary "{lone.name}", give the action two outcomes, with "{lone}" and "{lone.complement}"'
 
 

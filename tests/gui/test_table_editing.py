@@ -128,3 +128,17 @@ def test_a_state_typed_as_start_does_not_take_over_a_caption(teacher, tmp_path):
     assert "start" in teacher.world.states and teacher.document.lesson.slides[0].caption == "{v(@start)}"
     teacher.press("Ctrl+Z")
     assert teacher.document.lesson.slides[0].caption == "{v(start)}"
+
+
+def test_slides_follow_a_name_that_is_typed_over_where_it_alone_stands(teacher, tmp_path):
+    path, question = tmp_path / "lesson.json", {"ask": "q", "at": "1", "action": "back"}
+    slides = [{"world": "w", "caption": "{q(1,back)}"}, {"world": "w", "question": question}]
+    path.write_text(json.dumps({"version": 1, "worlds": {"w": WORLD}, "slides": slides}))
+    teacher.drop(path)
+    before = teacher.document.lesson
+    teacher.press("E")
+    type_in(teacher, teacher.window.transitions.table, 2, 1, "return")
+    first, second = teacher.document.lesson.slides
+    assert first.caption == "{q(1,return)}" and second.question.action == "return"
+    teacher.press("Ctrl+Z")
+    assert teacher.document.lesson == before
