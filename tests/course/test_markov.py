@@ -154,7 +154,7 @@ def test_one_more_step(slide):
     hurried, calm = ExactLayers(slide.file()), ExactLayers(slide.file(2))
     forward = slide.file()["cells"][0]["slip"]["forward"]
     assert hurried.chance("goal") == pytest.approx(forward**3) and calm.best(calm.start) == {"up"}
-    slide.asks(slide.still().view.crowd.count, lambda still: still.world.horizon, round(1 / (1 - forward)))
+    slide.asks(slide.still().view.crowd.count, hurried.start.left, round(1 / (1 - forward)))
     slide.answers(1, [forward, 3, hurried.chance("goal")])
     slide.answers(2, [hurried.start.left + 1])
     slide.answers(3, [calm.chance("goal")])
