@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Slot
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtGui import QIcon, QMouseEvent, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QToolButton, QWidget, QWidgetAction
 
 from ...model.basics.numbers import short
@@ -80,6 +80,21 @@ class ItemSwitches(QWidget):
         self._choose(layer.with_key(item, is_on) if isinstance(item, str) else layer.with_coin(item, is_on))
 
 
+class _TickList(QListWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSpacing(3)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """A click on an entry's words ticks it too. Qt answers only one on its little box."""
+        entry = self.itemAt(event.position().toPoint())
+        before = entry.checkState() if entry else None
+        super().mouseReleaseEvent(event)
+        if entry and entry.checkState() == before and event.button() == Qt.MouseButton.LeftButton:
+            entry.setCheckState(Qt.CheckState.Unchecked if before == Qt.CheckState.Checked else Qt.CheckState.Checked)
+
+
 class CoinList(Button):
     """It opens a list to tick, which stays open from one tick to the next."""
 
@@ -88,7 +103,7 @@ class CoinList(Button):
         self._choose = choose
         self._coins: tuple[Position, ...] = ()
         self._taken: tuple[Position, ...] = ()
-        self.list = QListWidget()
+        self.list = _TickList()
         describe(self.list, "Coins")
         self.list.itemChanged.connect(self._tick)
         ends = row(Button("None", "", lambda: choose(())), Button("All", "", lambda: choose(self._coins)), None)

@@ -11,7 +11,7 @@ from gridworld_lab.model.files.json_in import world_from_dict
 from gridworld_lab.model.picture.side_by_side import pane_scenes
 from gridworld_lab.model.view.crowd import tally_on_show
 from gridworld_lab.model.view.variation import values_plot
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
 
@@ -139,6 +139,21 @@ def test_switches_keys_and_typing_choose_the_layer_whose_values_are_drawn(teache
     assert on_canvas(teacher, monkeypatch) == [to_two_decimals(expected)]
     teacher.hover((1, 2))
     assert number(teacher.window.inspector.value.text().split()[-1]) == to_two_decimals(expected[1, 2])
+
+
+def test_many_coins_are_ticked_in_a_list_by_their_boxes_or_their_words(teacher):
+    load(
+        teacher, {"version": 1, "map": ["S.....", "......"], "cells": [{"at": [0, n], "coin": n} for n in range(1, 6)]}
+    )
+    button = teacher.find("Coins taken")
+    button.menu().popup(teacher.window.pos())
+    said = []
+    for line, across in ((0, 60), (2, 8), (0, 8), (2, 60)):
+        at = QPoint(across, button.list.visualItemRect(button.list.item(line)).center().y())
+        QTest.mouseClick(button.list.viewport(), LEFT, pos=at)
+        said.append(bar(teacher))
+    button.menu().close()
+    assert said == ["Coin (0, 1) taken", "Coins (0, 1) and (0, 3) taken", "Coin (0, 3) taken", "Nothing taken"]
 
 
 def test_a_layer_that_cannot_occur_says_why_and_leads_to_one_that_can(teacher, monkeypatch):
