@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from ..model.analysis.hints import Hint, world_hints
-from ..model.analysis.study import Study, study
+from ..model.analysis.study import Study, study_after_edit
 from ..model.basics.errors import LabError
 from ..model.basics.progress import Progress
 from ..model.world import AnyWorld
@@ -21,13 +21,14 @@ class _Solved(NamedTuple):
 
 
 def _solved(world: AnyWorld, progress: Progress, earlier: Study | None) -> _Solved:
-    found = study(world, progress, earlier)
+    found = study_after_edit(world, progress, earlier)
     return _Solved(found, world_hints(found))
 
 
 class LiveSolver(QObject):
     changed = Signal()
     solved = Signal()  # `current` has just become the study of the document's world
+    _submitted = Signal()
 
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
@@ -43,6 +44,8 @@ class LiveSolver(QObject):
         self.worker.failed.connect(self._give_up)
         self._patience = QTimer(self, singleShot=True, interval=200)
         self._patience.timeout.connect(self._become_overdue)
+        # Queued, so that the rest of the window follows an edit while it is being solved, but nothing is painted yet.
+        self._submitted.connect(self._wait_a_frame, Qt.ConnectionType.QueuedConnection)
         document.replaced.connect(self._forget)
         document.changed.connect(self.solve)
 
@@ -93,8 +96,7 @@ class LiveSolver(QObject):
 
         ready = self._prepared_for(world)
         self.worker.submit(lambda progress: ready or _solved(world, progress, earlier), self._take)
-        # A small world is solved in less time than it takes to paint it once more with its old values.
-        self.worker.wait_if_quick(0.007)
+        self._submitted.emit()
         if not self._patience.isActive() and not self.overdue:
             self._patience.start()
         if self.trouble:
@@ -105,6 +107,11 @@ class LiveSolver(QObject):
     def cancel(self) -> None:
         self.worker.cancel()
         self._give_up("Solving was cancelled. Change the world, or choose Run > Solve Again.")
+
+    @Slot()
+    def _wait_a_frame(self) -> None:
+        """If the values can be there in that time, painting the world with its old ones would only delay them."""
+        self.worker.wait_if_quick(0.012)
 
     def _take(self, solved: _Solved) -> None:
         if not solved.study.world.same_states(self._document.world):

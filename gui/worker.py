@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal, Slot
 
 from ..model.basics.errors import LabError
 from ..model.basics.progress import Cancelled, Progress
@@ -70,9 +70,11 @@ class Worker(QObject):
             self.busy_changed.emit(True)
 
     def wait_if_quick(self, seconds: float) -> None:
-        """If the last job was done in this time, wait for this one, for twice as long at most."""
-        if self._last_took < seconds and (thread := self._thread):
-            thread.join(2 * seconds)
+        """If the last job was done in this time, wait as long for this one, and hand over its result at once."""
+        if self._last_took < seconds:
+            if thread := self._thread:
+                thread.join(seconds)
+            QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     @Slot()
     def cancel(self) -> None:

@@ -94,4 +94,5 @@ class Experiment(Tab[Settings, Results]):
             self.message.say(WITHHELD if self.is_withholding else self._said)
         set_role(self.message, "warning" if outdated else "muted")
         self.run.setEnabled(not self.lab.solver.trouble)
-        self.showing_changed.emit()  # what is outdated leaves the canvas
+        if self.studied or self.is_current:
+            self.showing_changed.emit()  # what is outdated leaves the canvas

@@ -1,11 +1,15 @@
 """Where the agent can get to: the ground for the editor's hints."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..mdp import MDP, Tag
+
+if TYPE_CHECKING:  # it loads numba
+    from ..solvers.sparse_model import SparseModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,15 +29,29 @@ class Reach:
         return self.loop_pays and bool(self.hopeful[self.loop[0]])
 
 
-def reach_of(mdp: MDP, table: Floats) -> Reach:
-    from ..solvers.graph import Predecessors, can_end, reached_from, strong_components
+class Access(NamedTuple):
+    """The part of a `Reach` that no policy changes."""
+
+    model: "SparseModel"
+    hopeful: Bools
+    reachable: Bools
+
+
+def access_of(mdp: MDP) -> Access:
+    from ..solvers.graph import Predecessors, reached_from
     from ..solvers.sparse_model import SparseModel
 
-    # The model has two more states than the MDP, `end` and `restart`, and one more state-action pair, for `restart`.
     model = SparseModel.of(mdp)
-    starts = np.append(mdp.start > 0, (False, False))
-    can_win_at_once = np.append(_can_win_at_once(mdp), (False, False))
-    taken = np.append(table.ravel() > 0, True) & model.offered
+    hopeful = Predecessors(model, model.offered).reaching(_with_end_and_restart(_can_win_at_once(mdp)))
+    reachable = reached_from(model, model.offered, _with_end_and_restart(mdp.start > 0))
+    return Access(model, hopeful[: mdp.size], reachable[: mdp.size])
+
+
+def reach_of(mdp: MDP, table: Floats, access: Access) -> Reach:
+    from ..solvers.graph import can_end, reached_from, strong_components
+
+    model, starts = access.model, _with_end_and_restart(mdp.start > 0)
+    taken = np.append(table.ravel() > 0, True) & model.offered  # `restart` always takes its one pair
 
     visited, finishing = reached_from(model, taken, starts), can_end(model, taken)
     trapped = visited & ~finishing
@@ -48,8 +66,8 @@ def reach_of(mdp: MDP, table: Floats) -> Reach:
         member = paid.argmax() if pays else recurrent.argmax()
         loop = np.flatnonzero(component[: mdp.size] == component[member])
     return Reach(
-        hopeful=Predecessors(model, model.offered).reaching(can_win_at_once)[: mdp.size],
-        reachable=reached_from(model, model.offered, starts)[: mdp.size],
+        hopeful=access.hopeful,
+        reachable=access.reachable,
         visited=visited[: mdp.size],
         finishing=finishing[: mdp.size],
         loop=loop,
@@ -75,3 +93,8 @@ def _can_win_at_once(mdp: MDP) -> Bools:
     states = np.zeros(mdp.size, np.bool_)
     states[pairs // len(mdp.actions)] = True
     return states
+
+
+def _with_end_and_restart(states: Bools) -> Bools:
+    """A `SparseModel` has these two states after the MDP's."""
+    return np.append(states, (False, False))

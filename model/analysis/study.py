@@ -1,17 +1,22 @@
 """Everything that the editor keeps live for a world: the optimum, the chosen policy, and what to point out."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats
+from ..basics.cores import meanwhile
 from ..basics.progress import Progress, part
 from ..mdp import Problem, build
 from ..policies.solution import PolicyLike, Solution, solve_problem
 from ..solvers import Result, solve_mdp
-from ..world import AnyWorld
+from ..world import AnyWorld, as_grid
+from ..world.kinds import GOALS, among
 from .figures import Figures
-from .reach import Reach, reach_of
+from .reach import Reach, access_of, reach_of
+
+_MANY_STATES = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +64,37 @@ def study(world: AnyWorld, progress: Progress, earlier: Study | None = None) -> 
     return study_of(build(world, part(progress, 0, 0.1)), world.policy, part(progress, 0.1, 1))
 
 
-def study_of(problem: Problem, policy: PolicyLike, progress: Progress, optimum: Result | None = None) -> Study:
-    optimum = optimum or solve_mdp(problem.mdp, progress=part(progress, 0, 0.8))
-    solution = solve_problem(problem, policy, None, part(progress, 0.8, 1), optimum)
-    result = solution.result
+def study_after_edit(world: AnyWorld, progress: Progress, earlier: Study | None) -> Study:
+    """A stroke of the brush leaves most values of a large map as they were, so sweeps start from those.
+
+    The last digits then depend on the edits that led here, so what must be repeatable uses `study`.
+    """
+    if not (earlier and _is_repainted(world, earlier.world)):
+        return study(world, progress, earlier)
+    problem = build(world, part(progress, 0, 0.1))
+    return study_of(problem, world.policy, part(progress, 0.1, 1), guess=earlier.optimum.values)
+
+
+def _is_repainted(world: AnyWorld, earlier: AnyWorld) -> bool:
+    """Only the map differs, and not in its goals. Another goal, γ or reward moves every value, and is no help."""
+    now, then = as_grid(world), as_grid(earlier)
+    if not (now and then and now.same_states(then)) or now.remembers or np.array_equal(now.grid, then.grid):
+        return False
+    goals = among(now.grid, GOALS)
+    return bool(goals.any() and (goals == among(then.grid, GOALS)).all() and now.same_dynamics(then, but_for="grid"))
+
+
+def study_of(
+    problem: Problem, policy: PolicyLike, progress: Progress, optimum: Result | None = None, guess: Floats | None = None
+) -> Study:
+    # What can be reached at all needs no values, so a second core finds it meanwhile.
+    with meanwhile(partial(access_of, problem.mdp), is_worth_a_thread=problem.mdp.size > _MANY_STATES) as access:
+        optimum = optimum or solve_mdp(problem.mdp, progress=part(progress, 0, 0.8), guess=guess)
+        solution = solve_problem(problem, policy, None, part(progress, 0.8, 1), optimum)
+        result = solution.result
+        reach = reach_of(problem.mdp, result.table, access())
     loss = None if result is optimum else loss_of(optimum, result)
-    return Study(solution, optimum, Figures.exact(problem, result), loss, reach_of(problem.mdp, result.table))
+    return Study(solution, optimum, Figures.exact(problem, result), loss, reach)
 
 
 def loss_of(optimum: Result, result: Result) -> Loss:

@@ -3,8 +3,9 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -54,3 +55,13 @@ def share_out(jobs: Sequence[Callable[[Progress], Result]], take: Callable[[Resu
                 take(first.result())
         finally:
             abandoned.set()
+
+
+@contextmanager
+def meanwhile(job: Callable[[], Result], is_worth_a_thread: bool) -> Iterator[Callable[[], Result]]:
+    """Do a short job on another core. This yields the function that waits for its result."""
+    if is_worth_a_thread and core_count() > 1:
+        with ThreadPoolExecutor(1) as pool:
+            yield pool.submit(job).result
+    else:
+        yield job

@@ -40,9 +40,16 @@ __all__ = ["Loop", "Result", "solve_mdp"]
 
 
 def solve_mdp(
-    mdp: MDP, table: Floats | None = None, sweeps: int | None = None, progress: Progress = unwatched
+    mdp: MDP,
+    table: Floats | None = None,
+    sweeps: int | None = None,
+    progress: Progress = unwatched,
+    guess: Floats | None = None,
 ) -> Result:
-    """The optimal values, or those of the policy `table`; with `sweeps`, the values with so many steps to go."""
+    """The optimal values, or those of the policy `table`; with `sweeps`, the values with so many steps to go.
+
+    A `guess` at the optimal values can save time. The answer keeps the same promise, however poor that is.
+    """
     if sweeps is not None:
         from .horizon import after_sweeps
 
@@ -51,4 +58,4 @@ def solve_mdp(
         return after_sweeps(mdp, table, sweeps, progress)
     from .exact import evaluate, optimal
 
-    return optimal(mdp, progress) if table is None else evaluate(mdp, table, progress)
+    return optimal(mdp, progress, guess) if table is None else evaluate(mdp, table, progress)

@@ -44,11 +44,14 @@ def back_up_swept(model: SparseModel, swept: Swept, margin: float = 0.0) -> Back
     ties = TieRule(noise=50 * sweep_precision(model), margin=margin)
     # Only a value near 0 can be what is left of a sum, and need its scale handed on. The states' own order is quicker.
     scales = np.abs(swept.values)
-    needs_order = model.is_small or ((scales > 0) & (scales < 1e-6 * scales.max())).any()
+    may_cancel = model.reward.min() < 0 < model.reward.max()
+    needs_order = model.is_small or (may_cancel and ((scales > 0) & (scales < 1e-6 * scales.max())).any())
     return back_up(model, swept.values, scales, ties, swept.order if needs_order else None)
 
 
-def certified_by_sweeps(mdp: MDP, model: SparseModel, progress: Progress) -> tuple[Certified | None, Swept]:
+def certified_by_sweeps(
+    mdp: MDP, model: SparseModel, progress: Progress, guess: Floats | None = None
+) -> tuple[Certified | None, Swept]:
     """The values of a model or a chain, if sweeps can find them well enough; and what the sweeps came to."""
     if mixes_fast(model):
         values = sweep_and_jump(model, 2 * sweep_precision(model), part(progress, 0, 0.2))
@@ -57,7 +60,7 @@ def certified_by_sweeps(mdp: MDP, model: SparseModel, progress: Progress) -> tup
             certified = _certify_sweeps(mdp, model, swept, part(progress, 0.2, 0.2))
             if certified and certified.backup.is_settled:  # or else some values are too small for it
                 return certified, swept
-    swept = sweep_to_convergence(model, part(progress, 0.2, 0.9))
+    swept = sweep_to_convergence(model, part(progress, 0.2, 0.9), guess)
     return _certify_sweeps(mdp, model, swept, part(progress, 0.9, 1)), swept
 
 

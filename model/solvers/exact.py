@@ -28,11 +28,12 @@ from .sparse_model import SparseModel, actions_of, as_table
 _NEAR_UNDERFLOW = 1e-200
 
 
-def optimal(mdp: MDP, progress: Progress) -> Result:
+def optimal(mdp: MDP, progress: Progress, guess: Floats | None = None) -> Result:
     model = SparseModel.of(mdp)
     answer, swept = certify_induction(mdp, model), None
     if answer is None and (model.is_discounted or _sweeps_suit_no_discount(model)):
-        answer, swept = certified_by_sweeps(mdp, model, part(progress, 0, 0.6))
+        guess = None if guess is None else np.append(guess, (0.0, np.nan))  # for `end` and `restart`
+        answer, swept = certified_by_sweeps(mdp, model, part(progress, 0, 0.6), guess)
         progress = part(progress, 0.6, 1)
     if answer is None:
         answer, policy = by_policy_iteration(mdp, model, swept, progress)

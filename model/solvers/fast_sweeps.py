@@ -13,7 +13,7 @@ import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.jit import fused_kernel, kernel
-from ..basics.progress import Progress
+from ..basics.progress import Progress, part
 from .four_at_once import aligned_rows, highest_q
 from .graph import UNREACHED, Predecessors, unreached
 from .sparse_model import Dynamics, Graph, Indices, SparseModel
@@ -71,9 +71,14 @@ def sweep_precision(model: SparseModel) -> float:
     return finest if model.is_small else min(max(2e-10 * model.one_minus_gamma, finest), coarsest)
 
 
-def sweep_to_convergence(model: SparseModel, progress: Progress) -> Swept:
-    """Or until elimination would have been quicker."""
-    return sweep(model, sweep_precision(model), progress, sweep_budget(model))
+def sweep_to_convergence(model: SparseModel, progress: Progress, guess: Floats | None = None) -> Swept:
+    """Or until elimination would have been quicker. A `guess` is given up if it does not soon lead there."""
+    precision, budget = sweep_precision(model), sweep_budget(model)
+    if guess is not None and not model.is_small and model.one_minus_gamma >= _NEARLY_UNDISCOUNTED:
+        swept = sweep(model, precision, part(progress, 0, 0), budget // 5, guess=guess)
+        if swept.converged:
+            return swept
+    return sweep(model, precision, progress, budget)
 
 
 def sweep(
@@ -83,18 +88,19 @@ def sweep(
     budget: int,
     ceiling: float = 0.0,
     lure: Floats | None = None,
+    guess: Floats | None = None,
 ) -> Swept:
     """Sweep until no value moves by more than `precision` of itself, or for `budget` full sweeps' work.
 
     At γ = 1, values start no higher than `ceiling`. `lure` has, by pair, the rewards that the policy heads for, if
-    those are not the model's own.
+    those are not the model's own. `guess` has the values to start from, with NaN where it knows none.
     """
     values = np.zeros(model.size)
     if not model.acting.any():
         return Swept(values, np.zeros(0, np.uint32), True)
     best_reward, usual_reward = _best_and_usual(model, model.reward)
     lured_by = (best_reward, usual_reward) if lure is None else _best_and_usual(model, lure)
-    order, connected = _sweep_order(model, *lured_by)
+    order, hopeful, connected = _sweep_order(model, *lured_by)
     layout, count = _lay_out(model, order), len(order)
 
     # Near γ = 1, a value that is too high comes down very slowly. So there is no over-relaxing, which overshoots;
@@ -104,6 +110,8 @@ def sweep(
     # For the same reason, at γ = 1 the first guess is far below the answer.
     first_guess = usual_reward / model.one_minus_gamma if model.is_discounted else min(usual_reward * 1e6, ceiling)
     by_position = np.append(np.full(count, first_guess), 0.0)
+    if guess is not None:  # a state that has been cut off from the reward would take long to forget it
+        by_position[:hopeful] = np.nan_to_num(guess[order[:hopeful]], nan=first_guess)
     stale = np.ones(len(layout.readers), np.bool_)  # the blocks whose inputs have moved
     low = high = backups = late_passes = 0  # the window is the blocks from `low` up to `high`
     while low < blocks and backups < budget * count and late_passes < budget:
@@ -135,15 +143,16 @@ def _best_and_usual(model: SparseModel, rewards: Floats) -> tuple[Floats, float]
     return best, float(sample[len(sample) // 2])
 
 
-def _sweep_order(model: SparseModel, best_reward: Floats, usual_reward: float) -> tuple[Indices, int]:
-    """The states that act; and how many of them, at the front, can reach a high reward or an ending."""
+def _sweep_order(model: SparseModel, best_reward: Floats, usual_reward: float) -> tuple[Indices, int, int]:
+    """The states that act; how many of them, at the front, can reach a high reward; and how many that or an ending."""
     predecessors, distance = Predecessors(model, model.offered), unreached(model.size)
     has_high_reward = best_reward > (usual_reward + best_reward.max()) / 2
     by_distance_to_reward = predecessors.search_back(np.flatnonzero(has_high_reward), distance)
     by_distance_to_ending = predecessors.search_back(np.flatnonzero(model.terminal), distance)
     the_rest = np.flatnonzero(distance == UNREACHED)
     order = np.concatenate([by_distance_to_reward, by_distance_to_ending, the_rest], dtype=np.uint32, casting="unsafe")
-    return order[model.acting[order]], int(np.count_nonzero(model.acting & (distance != UNREACHED)))
+    connected = int(np.count_nonzero(model.acting & (distance != UNREACHED)))
+    return order[model.acting[order]], len(by_distance_to_reward), connected
 
 
 def _lay_out(model: SparseModel, order: Indices) -> _Layout:

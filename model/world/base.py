@@ -174,12 +174,12 @@ class BaseWorld(ShownInNotebooks, ABC):
         """Whether figures for the one can be laid over the other."""
         return type(self) is type(other) and self._state_space == other._state_space
 
-    def same_dynamics(self, other: "BaseWorld") -> bool:
+    def same_dynamics(self, other: "BaseWorld", but_for: str = "") -> bool:
         """Whether the two differ at most in what they are called, how they are shown, and their policies."""
         if type(self) is not type(other):
             return False
         settings = (setting.name for setting in fields(self) if setting.name not in _PRESENTATION)
-        return all(_equal(getattr(self, name), getattr(other, name)) for name in settings)
+        return all(_equal(getattr(self, name), getattr(other, name)) for name in settings if name != but_for)
 
     def placed_like(self, other: "BaseWorld") -> Self:
         """With its states where the other world's graph has them."""

@@ -15,8 +15,8 @@ import pathlib, re, time
 from gridworld_lab.model import solve
 from tests.benchmarks.worlds import family
 from tests.benchmarks.peers import Matrices
-solve(family("{0}", 60))
-world, began = family("{0}", 1000), time.perf_counter()
+solve(family("{0}", 60, {1})), solve(family("{0}", 150, {1}))
+world, began = family("{0}", 1000, {1}), time.perf_counter()
 solution = solve(world)
 taken = time.perf_counter() - began
 # Not `getrusage`, whose peak is inherited from the process that started this one.
@@ -85,14 +85,10 @@ def main():
         ]
         line(f"{name} {side}", *(f"{run[0] / base:.1f}" for run in runs), f"{max(run[2] for run in runs):.0e}")
 
-    table("1000 × 1000 at γ = 0.99, each in a process of its own", "world", "seconds", "peak MB", "residual")
-    for name in FAMILIES:
-        line(
-            name,
-            *subprocess.run(
-                [sys.executable, "-c", LARGE.format(name)], capture_output=True, text=True, check=True
-            ).stdout.split(),
-        )
+    table("1000 × 1000, each in a process of its own", "world", "γ", "seconds", "peak MB", "residual")
+    for case in [*((name, 0.99) for name in FAMILIES), ("lake", 1)]:
+        ran = subprocess.run([sys.executable, "-c", LARGE.format(*case)], capture_output=True, text=True, check=True)
+        line(*case, *ran.stdout.split())
 
     table("Milliseconds to solve other shapes", "world", "100 × 100", "300 × 300", "300 × 300, γ = 1")
     small, large = odd_shapes(100), odd_shapes(300)

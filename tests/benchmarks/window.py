@@ -123,7 +123,7 @@ def main():
 
     user = open_window()
     table("Median milliseconds from an event until new values are on screen, at γ = 0.99", "world", "brush", "slider")
-    for name, side in [(name, side) for side in (8, 30, 100) for name in ("rooms", "lake")]:
+    for name, side in [(name, side) for side in (8, 30, 100, 300) for name in ("rooms", "lake")]:
         user.load(family(name, side))
         keys, slider = cycle((Qt.Key.Key_Left, Qt.Key.Key_Right)), user.find("Discount slider")
         slides = [

@@ -41,3 +41,33 @@ def odd_shapes(side):
         "cliffs, many starts": change(field, map=scattered(side, {"C": 0.05, "S": 0.2})),
         "king's moves": change(family("rooms", side), moves=8),
     }
+
+
+def random_table(size, gamma, seed=7):
+    """Two actions, each with three random successors. At γ = 1 every step costs, and one in fifty ends the episode."""
+    rng, count = np.random.default_rng(seed), size * 2 * 3
+    targets = np.where(rng.random(count) < (0.02 if gamma == 1 else 0), size, rng.integers(0, size, count))
+    rewards = rng.uniform(-1, 0 if gamma == 1 else 1, count).round(3)
+    rows = [
+        {"from": f"s{row // 6}", "action": "ab"[row // 3 % 2], "to": f"s{target}", "p": "1/3", "reward": reward}
+        for row, (target, reward) in enumerate(zip(targets.tolist(), rewards.tolist(), strict=True))
+    ]
+    return (
+        make(transitions=rows, gamma=gamma, start={"s0": 1}),
+        targets.reshape(size, 2, 3),
+        rewards.reshape(size, 2, 3),
+    )
+
+
+def remembering():
+    """Worlds whose states are more than places."""
+    room = ["S.......", "........", "...#....", "........", "....#...", "........", "..#.....", "........"]
+    field = make(scattered(10, {}), gamma=0.99, slip=SIDEWAYS, rewards=COSTS)
+    coins = [{"at": [1 + number, (3 * number + 2) % 10], "coin": 1} for number in range(8)]
+    return {
+        "two boxes, 8 × 8": make(
+            room, boxes=[[2, 2], [5, 4]], targets=[[1, 6], [6, 6]], gamma=0.99, rewards={"step": -1}
+        ),
+        "eight coins, 10 × 10": change(field, cells=coins),
+        "a horizon of 100, 30 × 30": change(family("rooms", 30), horizon=100),
+    }
