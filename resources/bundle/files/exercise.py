@@ -3,6 +3,8 @@
 import importlib
 import os
 import pkgutil
+import random
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -15,6 +17,7 @@ from gridworld_lab.model.analysis.crowd import Crowd
 from gridworld_lab.model.analysis.fates import fates_within_limit
 from gridworld_lab.model.analysis.statistics import running_mean
 from gridworld_lab.model.analysis.study import study
+from gridworld_lab.model.basics.kernel_cache import cache_folder
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.files.gallery import gallery
 from gridworld_lab.model.files.tables import SOLUTION_TABLES, mdp_npz
@@ -43,6 +46,29 @@ def work_through(world: AnyWorld, folder: Path) -> None:
     assert lab.check(world, folder / "values.csv", policy=world.policy).passed
 
 
+def random_table(gamma: float, chances: tuple[float, ...]) -> AnyWorld:
+    """Large and tangled enough for the solvers that a grid never needs. The last state ends an episode."""
+    rng, size = random.Random(1), 1500
+    rows = [
+        {"from": f"s{state}", "action": action, "to": f"s{target}", "p": chance, "reward": -rng.random()}
+        for state in range(size)
+        for action in "ab"
+        for target, chance in zip(rng.sample(range(size + 1), len(chances)), chances, strict=True)
+    ]
+    return lab.make(transitions=rows, gamma=gamma, start={"s0": 1})
+
+
+def kernels_not_compiled() -> set[str]:
+    """A student would wait for each of these, the first time that it is needed."""
+    compiled = {file.name.rpartition("-")[0] for file in cache_folder().iterdir()}
+    written = {
+        f"{source.stem}.{name}"
+        for source in Path(lab.__file__).parent.rglob("*.py")
+        for name in re.findall(r"@\w*kernel\ndef (\w+)", source.read_text(encoding="utf-8"))
+    }
+    return written - compiled
+
+
 def main() -> None:
     for module in pkgutil.walk_packages(gridworld_lab.__path__, "gridworld_lab."):
         if not module.name.endswith("gym_env"):  # Gymnasium is for those who have their own Python
@@ -56,6 +82,7 @@ def main() -> None:
     with_items = lab.make(["S..G", "..#H"], cells=items, slip={"forward": 0.8, "left": 0.2})
     worlds += [with_items, with_items.replace(gamma=1.0)]
     worlds += [world.replace(horizon=6) for world in (with_items, lab.load("pond"), lab.load("maximisation-bias"))]
+    worlds += [random_table(gamma, chances) for gamma in (0.999, 1.0) for chances in ((0.5, 0.5), (0.999, 0.001))]
     with tempfile.TemporaryDirectory() as folder:
         for world in worlds:
             work_through(world, Path(folder))
@@ -63,6 +90,8 @@ def main() -> None:
     for algorithm in all_algorithms():
         lab.learn(lab.load("pond"), algorithm.name, episodes=3)
     lab.learn(lab.load("pond"), "prioritized-sweeping", alpha=0.1, episodes=3)  # with an α it is another kernel
+    if missed := kernels_not_compiled():
+        sys.exit(f"Nothing here has used these kernels: {', '.join(sorted(missed))}")
 
 
 if __name__ == "__main__":
