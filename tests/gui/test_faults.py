@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QC
 
 from ..support.processes import run
 from ..support.random_class import RandomExaminer, RandomStudent
-from ..support.random_user import RandomLecturer, RandomUser, wander
+from ..support.random_user import RandomCollector, RandomLecturer, RandomUser, wander
 from ..support.teacher import LEFT, Teacher, wait_until
 from ..support.worlds import world
 
@@ -29,8 +29,9 @@ def test_a_random_user(application, home, qtbot, seed):
     user.close()
 
 
-def test_a_random_lecturer(application, home, qtbot):
-    user = RandomLecturer(3)
+@pytest.mark.parametrize("kind", [RandomLecturer, RandomCollector])
+def test_a_random_user_gives_lessons_or_collects_items(application, home, qtbot, kind):
+    user = kind(3)
     wander(user, 200)
     user.close()
 

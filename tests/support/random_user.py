@@ -1,6 +1,6 @@
 """A seeded random user, who sends real events to the real window while its jobs run.
 
-For a long run: python -m tests.support.random_user EVENTS [SEED [lessons]]
+For a long run: python -m tests.support.random_user EVENTS [SEED [lessons | items]]
 """
 
 import contextlib
@@ -20,7 +20,7 @@ from gridworld_lab.gui.worker import Worker
 from gridworld_lab.model import solve
 from gridworld_lab.model.basics.errors import LabError
 from gridworld_lab.model.lesson.json_out import lesson_to_json
-from gridworld_lab.model.lesson.opening import open_any_content
+from gridworld_lab.model.lesson.opening import open_any, open_any_content
 from gridworld_lab.model.world import PolicyChoice
 from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
 from PySide6.QtGui import QKeySequence, QWheelEvent
@@ -58,6 +58,7 @@ CAPTIONS = [
     "{switch(1)}{earned(1)}",
     "<b>{steps}",
 ]
+REMEMBERING = [*["key-and-door", "shopping-trip", "deadline"] * 3, "recycling-robot", "gamblers-problem"]
 TEXTS = ["0", "1", "1", "0.5", "0,9", "1/3", "-1", "3", "7", "12", "0.999", "-0.04", "1e12", "1e-9", "", "x", "<b>"]
 
 
@@ -273,6 +274,25 @@ class RandomLecturer(RandomUser):
             QTest.mouseRelease(strip, LEFT, pos=at)
 
 
+class RandomCollector(RandomUser):
+    """Keeps to worlds that remember and to tables, and goes from layer to layer."""
+
+    def act(self):
+        is_lost = not self.world.remembers and self.document.grid is not None
+        if self.rng.random() < (0.1 if is_lost else 0.004):
+            commit_typing()
+            self.document.replace(open_any(self.rng.choice(REMEMBERING)))
+        acts = {super().act: 75, self._layer_key: 12, self._in_layer_bar: 13}
+        self.rng.choices(list(acts), list(acts.values()))[0]()
+        QApplication.processEvents()
+
+    def _layer_key(self):
+        self._press(self.rng.choice(["[", "[", "]", "\\", "F6", "Ctrl+L", "Ctrl+F2"]))
+
+    def _in_layer_bar(self):
+        self.rng.choice([self._click, self._click, self._type, self._slide])(self.window.centre.layer_bar)
+
+
 def wander(user, events):
     for done in range(1, events + 1):
         user.act()
@@ -304,5 +324,5 @@ def main(events, seed, kind):
 
 
 if __name__ == "__main__":
-    kind_of_user = RandomLecturer if "lessons" in sys.argv else RandomUser
+    kind_of_user = {"lessons": RandomLecturer, "items": RandomCollector}.get(sys.argv[-1], RandomUser)
     main(int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 0, kind_of_user)
