@@ -70,6 +70,9 @@ class BlankField(TypedField):
             if is_control and event.key() in (Key.Key_Z, Key.Key_Y) and not self.isModified():
                 event.ignore()
                 return True
+            if event.text().isdigit() and not is_control:  # even where none can be typed, it is not meant for a paint
+                event.accept()
+                return True
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             is_tab = event.key() in (Key.Key_Tab, Key.Key_Backtab)
             return (is_tab and self._tab(event)) or super().event(event)

@@ -43,13 +43,13 @@ def world_hints(study: Study) -> list[Hint]:
             f"The step limit cuts episodes off at {world.max_steps:,}, but values count on the horizon's "
             f"{world.horizon:,} steps. Raise the limit under More settings.",
         )
-    if isinstance(world, World):
-        if can_start and world.has_items:
-            hints += door_hints(study.problem, world)
-        if world.boxes or world.targets:
-            hints.insert(0, _puzzle_hint(study, world))
-        if can_start and not world.boxes:
-            hints += _map_hints(study, world)
+    if grid := as_grid(world):
+        if can_start and grid.has_items:
+            hints += door_hints(study.problem, grid)
+        if grid.boxes or grid.targets:
+            hints.insert(0, _puzzle_hint(study, grid))
+        if can_start and not grid.boxes:
+            hints += _map_hints(study, grid)
     return hints
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..basics.errors import InputError
 from ..basics.numbers import counted
 from ..mdp import Problem, build
-from ..world import Cells, Position, World
+from ..world import Cells, Position, World, as_grid
 from ..world.cells import COLOURS, Item
 from ..world.geometry import positions
 from .reach import fewest_steps_to_win
@@ -34,7 +34,7 @@ def goal_out_of_reach(problem: Problem, start: int) -> str:
     if horizon is None:
         return ""
     within = f" within the horizon of {counted(horizon, 'step')}"
-    timeless = _at_leisure(problem.world) if isinstance(problem.world, World) else None
+    timeless = _at_leisure(world) if (world := as_grid(problem.world)) else None
     state = timeless.states.find(problem.states.key(start)) if timeless else None
     if timeless is None or state is None:
         return within

@@ -103,12 +103,13 @@ class Renaming(Rearranging):
 
 def implied_by(before: AnyWorld, after: AnyWorld) -> tuple[Rearranging, ...]:
     """What a lesson must follow in an ordinary edit, such as typing over a name in the only row that has it."""
-    if isinstance(before, TableWorld) and isinstance(after, TableWorld) and before.rows is not after.rows:
+    then, now = as_table_world(before), as_table_world(after)
+    if then and now and then.rows is not now.rows:
         for kind in (Named.STATE, Named.ACTION):
-            old, new = set(names_of(before, kind)), set(names_of(after, kind))
+            old, new = set(names_of(then, kind)), set(names_of(now, kind))
             if len(old - new) == len(new - old) == 1:
                 with suppress(InputError):  # a draft's name may be blank
-                    renaming = Renaming(before, kind, (old - new).pop(), (new - old).pop())
-                    if cast(TableWorld, renaming.world).transitions == after.transitions:
+                    renaming = Renaming(then, kind, (old - new).pop(), (new - old).pop())
+                    if cast(TableWorld, renaming.world).transitions == now.transitions:
                         return (renaming,)
     return keeping_keywords(before, after)

@@ -232,7 +232,7 @@ def test_answers_from_our_arrays_and_our_script_are_right(command, tmp_path, nam
         for _ in range(300):
             q = r + 0.9 * p @ q.max(axis=1)
         assert check(world, q.max(axis=1)) and check(world, q.argmax(axis=1), kind="policy") and check(world, q)
-        if name != "recycling-robot":
+        if name not in ("recycling-robot", "discount-quiz"):  # whose actions have only one order
             assert ",".join(order) in check(world, q).remark
             assert not check(world, q, actions=LAKE if order == OURS else OURS)
     assert all_marks(world, (tmp_path / "w.npz").read_bytes()) == [("", "unreadable")]

@@ -77,11 +77,12 @@ def test_steps_follow_p_and_truncation_is_no_termination():
 
 
 def test_exits_and_masks():
-    env = GridWorldEnv("discount-quiz", render_mode="ansi")
+    env = GridWorldEnv(change(load("discount-quiz"), moves=4), render_mode="ansi")
     assert env.actions[-1] == "exit" and env.reset(seed=0)[1]["action_mask"].tolist() == [1, 1, 1, 1, 0]
     assert env.P[2][4] == env.P[2][0] and env.step(4)[:4] == (2, 0, False, False) and env.render() == "..@..\n"
     env.step(3)
     assert env.step(3)[4]["action_mask"].all() and env.step(4)[:3] == (0, 10, True)
+    assert GridWorldEnv("discount-quiz").reset(seed=0)[1]["action_mask"].tolist() == [1, 1, 0]
     leaving = GridWorldEnv("book-grid")
     assert leaving.action_space.n == 4 and leaving.P[3][2] == [(1, 3, 1, True)]
 

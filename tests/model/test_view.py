@@ -57,6 +57,7 @@ NOTHING_AT_ITS_DEFAULT = View(
     True,
     (Layer(), Layer(("red",), ((0, 1),), 3)),
     1,
+    follows_agent=False,
     drawn_as="plot",
 )
 

@@ -35,6 +35,10 @@ def start_chances(file):
     return {at: weight / sum(weights.values()) for at, weight in weights.items()}
 
 
+def moves_of(file):
+    return ["right", "left"] if file.get("moves") == 2 else list(MOVES)[: file.get("moves", 4)]
+
+
 def dynamics(file):
     """{cell: {action: [(chance, next cell or None, reward)]}} for every cell that has a value."""
     grid = file["map"]
@@ -70,7 +74,7 @@ def dynamics(file):
                 table[at] = {"exit": [(1, None, pays(at))]} if leave else {}
                 continue
             slip = {name: frac(p) for name, p in entry.get("slip", file.get("slip", {"forward": 1})).items()}
-            for action, step in list(MOVES.items())[: file.get("moves", 4)]:
+            for action, step in ((action, MOVES[action]) for action in moves_of(file)):
                 if "teleport" in entry:
                     outcomes = [(1, tuple(entry["teleport"]["to"]), frac(entry["teleport"].get("reward", 0)))]
                 else:

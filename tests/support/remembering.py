@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from .oracle import DEFAULT_REWARDS, MOVES, PAYS, TURNS, frac, sign
+from .oracle import DEFAULT_REWARDS, MOVES, PAYS, TURNS, frac, moves_of, sign
 
 ITEMS = {"coin", "key", "door"}
 ENDS_ON = {"G": "goal", "H": "hole"}
@@ -33,7 +33,7 @@ class GridRules:
         self.rewards = DEFAULT_REWARDS | file.get("rewards", {})
         self.leave = file.get("reward_on") == "leave"
         self.boxes, self.targets = (frozenset(map(tuple, file.get(key, []))) for key in ("boxes", "targets"))
-        self.actions = ["right", "left"] if file.get("moves") == 2 else list(MOVES)[: file.get("moves", 4)]
+        self.actions = moves_of(file)
 
     def first(self, at):
         return State(at, boxes=self.boxes, left=self.file.get("horizon"))
