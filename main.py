@@ -90,6 +90,8 @@ def _run(arguments: list[str]) -> int:
         with terminal.progress_bar() as progress:
             report = command.run(options, progress)
         terminal.say(report.json() if options.json else report.text())
+        if report.interrupted:
+            return INTERRUPTED
         return 0 if report.passed else 1
     except LabError as error:
         terminal.tell(f"gridworld-lab: {error}")

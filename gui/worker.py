@@ -4,8 +4,8 @@ import gc
 import math
 import threading
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal, Slot
@@ -14,6 +14,7 @@ from ..model.basics.errors import LabError
 from ..model.basics.progress import Cancelled, Progress
 
 Outcome = TypeVar("Outcome")
+_MS_BETWEEN_STAGES = 300
 
 
 @dataclass(eq=False)
@@ -22,6 +23,7 @@ class _Job:
     done: Callable[[Any], None]
     cancelled: bool = False
     share: float = 0.0
+    stages: list[Any] = field(default_factory=list)  # the latest, until it has been shown
 
 
 class Worker(QObject):
@@ -44,6 +46,8 @@ class Worker(QObject):
         self._thread: threading.Thread | None = None
         self._closed = False
         self._last_took = math.inf
+        self._stage_timer = QTimer(self, interval=_MS_BETWEEN_STAGES)
+        self._stage_timer.timeout.connect(self._deliver_stage)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -55,9 +59,25 @@ class Worker(QObject):
         return self._open[0].share if self._open else 0.0
 
     def submit(self, work: Callable[[Progress], Outcome], done: Callable[[Outcome], None]) -> None:
+        self._start(_Job(work, done))
+
+    def submit_in_stages(self, work: Callable[[Progress], Iterable[Outcome]], show: Callable[[Outcome], None]) -> None:
+        """For work that gives ever more of its outcome. `show` gets the latest now and then, and always the last."""
+
+        def to_the_last(progress: Progress) -> Outcome:
+            for stage in work(progress):
+                job.stages[:] = [stage]
+                progress(job.share)
+            return stage
+
+        job = _Job(to_the_last, show)
+        self._stage_timer.start()
+        self._start(job)
+
+    def _start(self, job: _Job) -> None:
         if self._closed:
             return
-        job, was_busy = _Job(work, done), self.busy
+        was_busy = self.busy
         with self._lock:
             # Only a patient worker still wants to hear of the job that is running.
             running = [other for other in self._open if other is not self._waiting]
@@ -121,6 +141,13 @@ class Worker(QObject):
                 raise Cancelled
 
         return progress
+
+    @Slot()
+    def _deliver_stage(self) -> None:
+        if not self._open:
+            self._stage_timer.stop()
+        elif (job := self._open[-1]).stages:
+            job.done(job.stages.pop())
 
     @Slot(object, object, object)
     def _deliver(self, job: _Job, outcome: Any, error: Exception | None) -> None:

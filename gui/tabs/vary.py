@@ -1,11 +1,13 @@
 """The Vary tab: how the optimum depends on one parameter."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QLayout
 
 from ...model.analysis.study import Study
-from ...model.analysis.sweep import Sweep, parameter_of, parameters, title_of, varied
+from ...model.analysis.sweep import Sweep, parameter_of, parameters, sweep_in_stages, title_of, varied
 from ...model.view.settings import Swept, VarySettings
 from ...model.view.showing import Findings, Preview, Showing
 from ...model.view.variation import (
@@ -13,7 +15,6 @@ from ...model.view.variation import (
     endings_plot,
     preview_at,
     sweep_in_words,
-    sweep_of,
     values_plot,
 )
 from ...model.view.view import TabName
@@ -36,6 +37,7 @@ class VaryTab(Experiment[VarySettings, Sweep]):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab, "Vary", "Find every point where the optimal policy changes")
         self._preview: Preview | None = None
+        self._is_refining = False  # the results are a later stage of those on show
         self.preview_worker = Worker(self, patience=0.25)
         self.preview_worker.failed.connect(self.say)
         self.parameter = Choice("Parameter", tip="What to vary")
@@ -69,6 +71,7 @@ class VaryTab(Experiment[VarySettings, Sweep]):
         self.arrange(controls, row(self.message), drawer)
         lab.document.changed.connect(self._follow_world)
         self.settings.watch(self._preview_point, "at")
+        self.worker.busy_changed.connect(self._say_how_far)
 
     def still_holds(self, then: AnyWorld, now: AnyWorld) -> bool:
         """Setting the swept γ or reward to a value of interest leaves the sweep true."""
@@ -100,15 +103,28 @@ class VaryTab(Experiment[VarySettings, Sweep]):
             self.forget()
 
     def _sweep(self, study: Study, swept: Swept) -> None:
+        is_first = True
+
         def take(found: Sweep) -> None:
+            nonlocal is_first
+            self._is_refining, is_first = not is_first, False
             self.settings.change(swept=swept)
             self.finish(study, found)
+            self._is_refining = False
+            if self.outdated:
+                self.worker.cancel()
 
-        self.worker.submit(lambda progress: sweep_of(study, swept, progress), take)
+        if self._kept and not self._kept.is_finished:  # or it would seem to be going on
+            self.forget()
+        self.worker.submit_in_stages(
+            partial(sweep_in_stages, study.world, swept.parameter, swept.begin, swept.end), take
+        )
 
     def showing(self) -> Showing:
-        findings = Findings(sweep=self._kept, are_outdated=self.outdated)
-        is_awaited = self.settings.value.at is not None and (self.worker.busy or self.preview_worker.busy)
+        found = self._kept
+        findings = Findings(sweep=found if found and found.is_finished else None, are_outdated=self.outdated)
+        is_busy = self.preview_worker.busy or (self.worker.busy and found is None)
+        is_awaited = self.settings.value.at is not None and is_busy
         return Showing(self._preview, findings=findings, awaits_preview=is_awaited)
 
     def step(self, forward: bool) -> None:
@@ -129,14 +145,21 @@ class VaryTab(Experiment[VarySettings, Sweep]):
 
     def show_results(self, results: Sweep | None) -> None:
         changes = changes_listing(results, self.lab.view.value.notation)
-        self.table.rows.fill(changes.headers, changes.length, changes.row)
+        self.table.rows.fill(changes.headers, changes.length, changes.row, grows=self._is_refining)
         self.table.fix_width(0, "−0.0000000")  # in the present type, which a presentation enlarges
         self._show_table()
         self.values.show_plot(values_plot(results) if results else None)
         self.endings.show_plot(endings_plot(results) if results else None)
-        if results:
-            self.say(f"{sweep_in_words(results)} Drag along a chart to see the policy there.")
-        self._preview_point()
+        self._say_how_far()
+        if self._is_refining:  # a preview that is under way is still wanted
+            self._show_cursors()
+        else:
+            self._preview_point()
+
+    @Slot()
+    def _say_how_far(self) -> None:
+        if self.results:
+            self.say(f"{sweep_in_words(self.results, self.worker.busy)} Drag along a chart to see the policy there.")
 
     def move_drawer(self, beside_the_world: QLayout | None) -> None:
         super().move_drawer(beside_the_world)
@@ -166,7 +189,8 @@ class VaryTab(Experiment[VarySettings, Sweep]):
         """The middle of each."""
         assert self.results
         points, changes = self.results.points, self.results.breakpoints
-        edges = np.array([points[0].x, *(change.at for change in changes), points[-1].x])
+        end = points[-1].x if self.results.searched_to is None else self.results.searched_to
+        edges = np.array([points[0].x, *(change.at for change in changes), end])
         middles = (edges[:-1] + edges[1:]) / 2
         return [float(x) for x in (np.floor(middles) if self.results.parameter == HORIZON else middles)]
 
@@ -182,10 +206,13 @@ class VaryTab(Experiment[VarySettings, Sweep]):
             points, x = self.results.points, round(x) if self.results.parameter == HORIZON else x
             self.settings.change(at=min(max(float(f"{x:.9g}"), points[0].x), points[-1].x))
 
+    def _show_cursors(self) -> None:
+        for chart in (self.values, self.endings):
+            chart.show_cursor(self.settings.value.at)
+
     def _preview_point(self) -> None:
         at, swept, present = self.settings.value.at, self.settings.value.swept, self.lab.solver.current
-        for chart in (self.values, self.endings):
-            chart.show_cursor(at)
+        self._show_cursors()
         if at is None or swept is None or present is None or self.studied is None or not self.is_current:
             self.preview_worker.cancel()
             self._take_preview(None)

@@ -45,6 +45,8 @@ _LEAVING_KEYS = {
 
 
 class Rows(QAbstractTableModel):
+    _always_grows = False
+
     def __init__(self) -> None:
         super().__init__()
         self.headers: Sequence[str] = ()
@@ -55,8 +57,11 @@ class Rows(QAbstractTableModel):
         self._row: Callable[[int], Sequence[str]] = lambda index: ()
         self._known: dict[int, Sequence[str]] = {}
 
-    def fill(self, headers: Sequence[str], count: int, row: Callable[[int], Sequence[str]]) -> None:
-        with self._reshaping(len(headers), count):
+    def fill(
+        self, headers: Sequence[str], count: int, row: Callable[[int], Sequence[str]], grows: bool = False
+    ) -> None:
+        """If it `grows`, rows come and go at the end, and the user's place in the table is kept."""
+        with self._reshaping(len(headers), count, grows):
             self.headers, self._count, self._row, self._known, self.faint_from = headers, count, row, {}, count
         if count:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
@@ -67,13 +72,21 @@ class Rows(QAbstractTableModel):
         self._flagged, self._flag_colour = rows, QColor(colour)
 
     @contextmanager
-    def _reshaping(self, columns: int, count: int) -> Iterator[None]:
+    def _reshaping(self, columns: int, count: int, grows: bool) -> Iterator[None]:
         if (columns, count) == (len(self.headers), self._count):
             yield
-        else:
+        elif columns != len(self.headers) or not (grows or self._always_grows):
             self.beginResetModel()
             yield
             self.endResetModel()
+        elif count > self._count:
+            self.beginInsertRows(_ROOT, self._count, count - 1)
+            yield
+            self.endInsertRows()
+        else:
+            self.beginRemoveRows(_ROOT, count, self._count - 1)
+            yield
+            self.endRemoveRows()
 
     def texts(self, index: int) -> Sequence[str]:
         if index not in self._known:
@@ -105,6 +118,8 @@ class Rows(QAbstractTableModel):
 class EditableRows(Rows):
     """`typed` gets a row, a column and the new text, and returns whether it took that."""
 
+    _always_grows = True  # a reset would lose the cell that is being typed in
+
     def __init__(self, editable: Callable[[int, int], bool], typed: Callable[[int, int, str], bool]) -> None:
         super().__init__()
         self._editable, self._typed = editable, typed
@@ -121,21 +136,6 @@ class EditableRows(Rows):
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         return bool(value == self.data(index, _EDIT) or self._typed(index.row(), index.column(), str(value)))
-
-    @contextmanager
-    def _reshaping(self, columns: int, count: int) -> Iterator[None]:
-        """Rows come and go at the end: a reset would lose the cell that is being typed in."""
-        if columns != len(self.headers) or count == self._count:
-            with super()._reshaping(columns, count):
-                yield
-        elif count > self._count:
-            self.beginInsertRows(_ROOT, self._count, count - 1)
-            yield
-            self.endInsertRows()
-        else:
-            self.beginRemoveRows(_ROOT, count, self._count - 1)
-            yield
-            self.endRemoveRows()
 
 
 def _faint() -> QBrush:

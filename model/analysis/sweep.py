@@ -1,48 +1,27 @@
-"""Vary one parameter, and find every point where the optimal policy changes.
+"""Vary one parameter: curves of the start's value and of how episodes end, and where the optimal policy changes."""
 
-The search walks from left to right. Between two points with different policies it closes in on the first
-change. Between two with the same policy there can be none if the parameter is a reward, since the rewards for
-which a policy is optimal are convex. For γ and slip it looks half-way, and goes on halving wherever some
-action's shortfall bends enough that it might touch zero, which finds a change and a change back close together.
-
-A horizon is a whole number, so each is tried, and the policy that counts is the one with all the steps left.
-"""
-
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints
 from ..basics.errors import InputError
 from ..basics.notation import PLAIN, Notation
 from ..basics.numbers import fixed, quoted
 from ..basics.progress import Progress, part, unwatched
-from ..mdp import Problem, build
+from ..mdp import build
 from ..mdp.movement import SLIP_WORDS
-from ..solvers import Result, solve_mdp
+from ..solvers import solve_mdp
 from ..world import AnyWorld
-from ..world.sweepable import COINS, HORIZON, MOST_HORIZONS, Parameter, Quantity
+from ..world.sweepable import COINS, HORIZON, Parameter, Quantity
 from ..world.table_terms import GROUP, symbol
+from .breakpoints import INTERVALS, Breakpoint, search
 from .fates import Fates, fates
 
-_INTERVALS = 40
-_PRECISION = 2e-8
 _MOST_CORNERS = 30  # breakpoints that the curves are sampled on both sides of
 _NEEDS = {HORIZON: "this world has no horizon to vary", COINS: "that needs coins which all pay the same"}
-
-
-class Change(NamedTuple):
-    state: str
-    at: object  # the state's position, or its name
-    before: str
-    after: str
-
-
-class Breakpoint(NamedTuple):
-    at: float  # a whole number, if it is a horizon
-    changes: list[Change]
 
 
 class Point(NamedTuple):
@@ -56,6 +35,11 @@ class Sweep:
     parameter: str
     breakpoints: list[Breakpoint]
     points: list[Point]
+    searched_to: float | None = None  # of a sweep that is part-way: how far the changes have been looked for
+
+    @property
+    def is_finished(self) -> bool:
+        return self.searched_to is None
 
 
 def parameters(world: AnyWorld) -> list[str]:
@@ -94,187 +78,76 @@ def varied(world: AnyWorld, parameter: str, value: float) -> AnyWorld:
 
 def sweep(world: AnyWorld, parameter: str, begin: float, end: float, *, progress: Progress = unwatched) -> Sweep:
     """Where the optimal policy changes between two values of a parameter such as "gamma" or "parameters.alpha"."""
+    return deque(sweep_in_stages(world, parameter, begin, end, progress), maxlen=1).pop()
+
+
+def sweep_in_stages(world: AnyWorld, parameter: str, begin: float, end: float, progress: Progress) -> Iterator[Sweep]:
+    """Ever more of a sweep, and last the whole: the curves from coarse to fine, and then the changes from the left.
+
+    Each point and each change is exact from the stage that first has it.
+    """
     swept = parameter_of(world, parameter)
     low, high = sorted((float(begin), float(end)))
     for value in (low, high):
         swept.world_with(value)  # this refuses a value that the parameter cannot have
     if low == high:
         raise InputError(f"the range from {begin:g} to {end:g} is empty")
-    is_whole, evenly_spaced = swept.quantity is Quantity.STEPS, np.linspace(low, high, _INTERVALS + 1)
-    breakpoints = breakpoints_between(world, parameter, low, high, part(progress, 0, 0.7))
-    xs = set((evenly_spaced.round() if is_whole else evenly_spaced).tolist())
+    is_whole, evenly_spaced = swept.quantity is Quantity.STEPS, np.linspace(low, high, INTERVALS + 1)
+    steps, curves = search(swept, low, high, part(progress, 0.1, 0.95)), _Curves(swept)
+    xs = _coarse_to_fine(np.unique(evenly_spaced.round() if is_whole else evenly_spaced).tolist())
+    for points in curves.through(xs, part(progress, 0, 0.1)):
+        if len(points) > 1:  # the first two are the ends of the range
+            yield Sweep(parameter, [], points, searched_to=low)
+    for up_to, breakpoints in steps:
+        yield Sweep(parameter, breakpoints.copy(), points, searched_to=up_to)
     if len(breakpoints) <= _MOST_CORNERS:
-        either_side = (
+        either_side = {
             found.at + offset for found in breakpoints for offset in ((-1, 0) if is_whole else (-1e-6, 1e-6))
-        )
-        xs.update(x for x in either_side if low < x < high)
-    return Sweep(parameter, breakpoints, _curves(swept, sorted(xs), part(progress, 0.7, 1)))
+        }
+        corners = [x for x in sorted(either_side.difference(xs)) if low < x < high]
+        for points in curves.through(corners, part(progress, 0.95, 1)):
+            yield Sweep(parameter, breakpoints, points, searched_to=high)
+    yield Sweep(parameter, breakpoints, points)
 
 
 def breakpoints_between(
     world: AnyWorld, parameter: str, low: float, high: float, progress: Progress
 ) -> list[Breakpoint]:
     """Those of a sweep, without the work of its curves."""
-    swept = parameter_of(world, parameter)
-    if swept.quantity is Quantity.STEPS:
-        return _along_horizons(swept, range(int(low), int(high) + 1), progress)
-    return _Search(swept, np.linspace(low, high, _INTERVALS + 1).tolist(), progress).run()
+    return deque(search(parameter_of(world, parameter), low, high, progress), maxlen=1).pop().breakpoints
 
 
-def _along_horizons(swept: Parameter[AnyWorld], horizons: range, progress: Progress) -> list[Breakpoint]:
-    """Each is at the least horizon that has the new policy."""
-    if len(horizons) > MOST_HORIZONS:
-        raise InputError(f"that is {len(horizons):,} horizons, and one sweep tries at most {MOST_HORIZONS:,}")
-    build(swept.world_with(horizons[-1]), part(progress, 0, 0))  # if that is too large, say so at once
-    found, held = [], None
-    for done, horizon in enumerate(horizons):
-        step = part(progress, done / len(horizons), (done + 1) / len(horizons))
-        problem = build(swept.world_with(horizon), part(step, 0, 0.3))
-        result, layout = solve_mdp(problem.mdp, progress=part(step, 0.3, 1)), problem.states.layout().ravel()
-        states = layout[layout >= 0]  # the same places, whatever the horizon
-        best, action = result.best[states], result.action[states]
-        if held is None:
-            held, tied = action, best
-        # An action that drops out of a tie, in favour of one that was as good all along, is no change.
-        rows = np.arange(len(states))
-        changed = (held >= 0) & ~best[rows, held] & ~tied[rows, action]
-        if changed.any():
-            changes = map(partial(_change, problem), states[changed], held[changed], action[changed])
-            found.append(Breakpoint(horizon, list(changes)))
-        held, tied = np.where(best[rows, held], held, action), np.where(changed[:, None], best, tied & best)
-    return found
+def _coarse_to_fine(xs: list[float]) -> list[float]:
+    """The two ends, and then the middle of each gap in turn."""
+    ordered, gaps = [xs[0], xs[-1]], deque([(0, len(xs) - 1)])
+    while gaps:
+        first, last = gaps.popleft()
+        if (middle := (first + last) // 2) > first:
+            ordered.append(xs[middle])
+            gaps += [(first, middle), (middle, last)]
+    return ordered
 
 
-def _change(problem: Problem, state: int, before: int, after: int) -> Change:
-    states, actions = problem.states, problem.mdp.actions
-    return Change(states.name(state), states.key(state), actions[before], actions[after])
+class _Curves:
+    def __init__(self, swept: Parameter[AnyWorld]) -> None:
+        self._swept = swept
+        self._points: list[Point] = []
+        self._known_fates: dict[float, Fates] = {}
 
+    def through(self, xs: list[float], progress: Progress) -> Iterator[list[Point]]:
+        """Add a point at each, and after each, give all that there are from left to right."""
+        for index, x in enumerate(xs):
+            self._points.append(self._point_at(x, part(progress, index / len(xs), (index + 1) / len(xs))))
+            yield sorted(self._points, key=lambda point: point.x)
 
-def _curves(swept: Parameter[AnyWorld], xs: list[float], progress: Progress) -> list[Point]:
-    points, known_fates = [], {}
-    for index, x in enumerate(xs):
-        step = part(progress, index / len(xs), (index + 1) / len(xs))
-        mdp = build(swept.world_with(x)).mdp
-        result = solve_mdp(mdp, progress=part(step, 0, 0.2))
+    def _point_at(self, x: float, progress: Progress) -> Point:
+        mdp = build(self._swept.world_with(x), part(progress, 0, 0.1)).mdp
+        result = solve_mdp(mdp, progress=part(progress, 0.1, 0.3))
         # How episodes end depends only on the transition chances and the policy.
-        key = x if swept.quantity in (Quantity.CHANCE, Quantity.STEPS) else hash(result.action.tobytes())
-        if key not in known_fates:
-            known_fates[key] = fates(mdp, result.table, part(step, 0.2, 1))
-        points.append(Point(x, result.start_value, known_fates[key]))
-    return points
-
-
-@dataclass(eq=False)
-class _Probe:
-    x: float
-    smooth: bool = False  # nothing can hide between the probe before and this one
-    solved: tuple[Problem, Result] | None = None
-
-
-class _Search:
-    """Probes are values of the parameter. `_left` is the last one dealt with, and `_ahead` is a stack of the rest."""
-
-    def __init__(self, swept: Parameter[AnyWorld], grid: list[float], progress: Progress) -> None:
-        self._swept, self._grid, self._progress = swept, grid, progress
-        self._convex = swept.quantity is Quantity.REWARD
-        # Policies can be compared only over the same states.
-        inset = _PRECISION if swept.can_cut_off_states else 0
-        self._left = _Probe(grid[0] + inset)
-        self._ahead = [_Probe(min(x, grid[-1] - inset)) for x in reversed(grid[1:])]
-        first = self._result(self._left)
-        self._held: Ints = first.action.copy()  # each state's optimal action since its last change
-        self._tied: Bools = first.best.copy()  # the actions that have been best all the while since then
-
-    def run(self) -> list[Breakpoint]:
-        found: list[Breakpoint] = []
-        last_width = np.inf
-        while self._ahead:
-            left, right = self._left, self._ahead[-1]
-            width, changed = right.x - left.x, self._changed(right)
-            precision = max(_PRECISION, 1e-14 * abs(right.x))
-            if changed.any() and width > precision:
-                # Interpolation is quick, but can creep up from one side.
-                guess = self._crossing(changed) if width < 0.7 * last_width else np.nan
-                x = left.x + width / 2 if np.isnan(guess) else guess
-                self._ahead.append(_Probe(float(np.clip(x, left.x + 0.45 * precision, right.x - 0.45 * precision))))
-                right.smooth, last_width = False, width
-            elif not (changed.any() or self._convex or right.smooth or width <= 16 * precision):
-                middle = _Probe(left.x + width / 2)
-                middle.smooth = right.smooth = not self._may_dip(left, middle, right)
-                self._ahead.append(middle)
-            else:
-                if changed.any():
-                    self._record(found, changed)
-                    last_width = np.inf
-                self._advance(changed)
-        return found
-
-    def _result(self, probe: _Probe) -> Result:
-        def report(_: float) -> None:
-            self._progress((self._left.x - self._grid[0]) / (self._grid[-1] - self._grid[0]))
-
-        if probe.solved is None:
-            problem = build(self._swept.world_with(probe.x), report)
-            probe.solved = problem, solve_mdp(problem.mdp, progress=report)
-        return probe.solved[1]
-
-    def _changed(self, probe: _Probe) -> Bools:
-        """An action that drops out of a tie, in favour of one that was as good all along, is no change."""
-        result, states = self._result(probe), np.arange(len(self._held))
-        return np.asarray((self._held >= 0) & ~result.best[states, self._held] & ~self._tied[states, result.action])
-
-    def _advance(self, changed: Bools) -> None:
-        self._left = self._ahead.pop()
-        result = self._result(self._left)
-        self._held = np.where(result.best[np.arange(len(changed)), self._held], self._held, result.action)
-        self._tied = np.where(changed[:, None], result.best, self._tied & result.best)
-
-    def _crossings(self, changed: Bools) -> Floats:
-        """For each changed state, where the lines through its old and its new action's Q cross."""
-        left, right = self._left, self._ahead[-1]
-        states = np.flatnonzero(changed)
-        old, new = self._held[states], self._result(right).action[states]
-        with np.errstate(all="ignore"):
-            before, after = (q[states, new] - q[states, old] for q in (self._result(left).q, self._result(right).q))
-            crossings = left.x + (right.x - left.x) * before / (before - after)
-        return np.asarray(crossings[np.isfinite(crossings) & np.isfinite(after)])
-
-    def _crossing(self, changed: Bools) -> float:
-        return float(min(self._crossings(changed), default=np.nan))
-
-    def _may_dip(self, *probes: _Probe) -> bool:
-        """Whether some action's shortfall v* − q* may touch zero between three evenly spaced probes."""
-
-        def bends_to_zero(shortfalls: Floats, noise: Floats | float) -> Bools:
-            bend = shortfalls[0] - 2 * shortfalls[1] + shortfalls[2]  # the second difference
-            return np.asarray((bend > noise) & (shortfalls.min(axis=0) < bend) & (shortfalls[1] > noise))
-
-        values = np.array([self._result(probe).values for probe in probes])[..., None]
-        q = np.array([self._result(probe).q for probe in probes])
-        with np.errstate(all="ignore"):
-            sizes = np.abs(values) + np.abs(q)
-            # Far from a goal all values bend like γ to a high power. As shares of their size they do not.
-            shares = (values - q) / sizes
-            signs_differ = (shares > 0.999).any(axis=0)
-            return bool(
-                (bends_to_zero(values - q, 1e-9 * sizes[1]) & (signs_differ | bends_to_zero(shares, 1e-9))).any()
-            )
-
-    def _record(self, found: list[Breakpoint], changed: Bools) -> None:
-        right = self._ahead[-1]
-        assert right.solved
-        problem, result = right.solved
-        # The actions stop tying a little after their Qs cross, and it is the crossing that is wanted.
-        at = self._crossing(changed)
-        at = at if abs(at - right.x) < 1e-3 * max(1.0, abs(right.x)) else (self._left.x + right.x) / 2
-        at, states = float(np.clip(at, self._grid[0], self._grid[-1])), np.flatnonzero(changed).tolist()
-        changes = [_change(problem, state, self._held[state], result.action[state]) for state in states]
-        same = next((other for other in found[-8:] if abs(other.at - at) < 1e-7), None)
-        if same:
-            same.changes.extend(changes)
-        else:
-            found.append(Breakpoint(round(at, 10) + 0.0, changes))
-            found.sort(key=lambda breakpoint: breakpoint.at)
+        key = x if self._swept.quantity in (Quantity.CHANCE, Quantity.STEPS) else hash(result.action.tobytes())
+        if key not in self._known_fates:
+            self._known_fates[key] = fates(mdp, result.table, part(progress, 0.3, 1))
+        return Point(x, result.start_value, self._known_fates[key])
 
 
 def point_text(found: Breakpoint) -> str:

@@ -1,8 +1,9 @@
 """`sweep`."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 
-from ..analysis.sweep import sweep
+from ..analysis.sweep import sweep_in_stages
 from ..basics.progress import Progress
 from ..reports import Report
 from ..reports.sweeping import sweep_report
@@ -23,7 +24,12 @@ def _declare_sweep(parser: ArgumentParser) -> None:
 
 def _sweep(options: Namespace, progress: Progress) -> Report:
     world = opened(options, tell=True).world
-    return sweep_report(world, sweep(world, options.parameter, options.begin, options.end, progress=progress))
+    stages = sweep_in_stages(world, options.parameter, options.begin, options.end, progress)
+    found = next(stages)
+    with suppress(KeyboardInterrupt):  # a large world can take an hour, and what has been found is worth having
+        for stage in stages:
+            found = stage
+    return sweep_report(world, found)
 
 
 SWEEP = Command("find where the optimal policy changes", _declare_sweep, _sweep)

@@ -13,6 +13,7 @@ class Report:
     text: Callable[[], str]
     data: Callable[[], dict[str, Any]]
     passed: bool = True
+    interrupted: bool = False  # it has only what was done before Ctrl+C
 
     def json(self) -> str:
         return json.dumps(self.data(), allow_nan=False)

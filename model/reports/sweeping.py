@@ -14,11 +14,15 @@ def sweep_report(world: AnyWorld, result: Sweep) -> Report:
         span = f"{result.parameter} from {short(result.points[0].x, 8)} to {short(result.points[-1].x, 8)}"
         rows = [(point_text(found), changes_text(found)) for found in result.breakpoints]
         table = aligned([(result.parameter, "the optimal policy changes"), *rows], left=2)
+        if result.searched_to is not None:
+            stopped = f"Stopped at about {short(result.searched_to, 4)}. No change beyond that has been looked for."
+            return "\n\n".join([heading(world, span), *([table] if rows else []), stopped])
         return f"{heading(world, span)}\n\n{table if rows else 'The optimal policy is the same throughout.'}"
 
     def data() -> dict[str, Any]:
         return {
             "parameter": result.parameter,
+            **({} if result.is_finished else {"searched_to": result.searched_to}),
             "breakpoints": [
                 {"at": at, "changes": [c._asdict() for c in changes]} for at, changes in result.breakpoints
             ],
@@ -28,4 +32,4 @@ def sweep_report(world: AnyWorld, result: Sweep) -> Report:
             ],
         }
 
-    return Report(text, data)
+    return Report(text, data, interrupted=not result.is_finished)

@@ -13,6 +13,7 @@ from ..picture.colours import Theme
 
 COLOURS = 6  # of a theme's series; more curves take them again, dashed
 DASHES = (2.0, 2.5)
+_FEW_GUIDES, _STRIPS = 12, 60
 # Without colour, curves are told apart by their grey and their dashes.
 _GREYS, _PATTERNS = ("#111111", "#888888"), (None, (5.0, 2.5), (0.1, 2.0))
 
@@ -83,9 +84,16 @@ class Plot:
     def y_axis(self) -> Axis:
         return Axis(self.log_y, all(series.bar_width is not None and _are_whole(series.y) for series in self.series))
 
-    @property
+    @cached_property
     def drawn_guides(self) -> list[Guide]:
-        return [guide for guide in self.guides if np.isfinite(self.position_of(guide))]
+        """Faint upright ones may be thousands. One stands for all in its strip, or they would black out the curves."""
+        crowd = [guide for guide in self.guides if guide.faint and guide.vertical]
+        if len(crowd) > _FEW_GUIDES:
+            positions = self.x_axis.positions(np.array([guide.at for guide in crowd]))
+            strips = np.digitize(positions, np.linspace(*self.x_reach, _STRIPS + 1))
+            crowd = [crowd[first] for first in np.unique(strips, return_index=True)[1]]
+        others = [guide for guide in self.guides if not (guide.faint and guide.vertical)]
+        return [guide for guide in crowd + others if np.isfinite(self.position_of(guide))]
 
     def position_of(self, guide: Guide) -> float:
         return float((self.x_axis if guide.vertical else self.y_axis).positions(np.array(guide.at)))

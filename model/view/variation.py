@@ -17,7 +17,6 @@ from .plot import Guide, Plot, Series
 from .settings import Swept
 from .showing import Preview
 
-_MOST_GUIDES = 80
 _ENDING_COLOURS = {"goal": 2, "hole": 3, "exit": 0, "horizon": 4, "never ends": 5}  # of the theme's series
 
 
@@ -25,8 +24,18 @@ def sweep_of(study: Study, swept: Swept, progress: Progress) -> Sweep:
     return sweep(study.world, swept.parameter, swept.begin, swept.end, progress=progress)
 
 
-def sweep_in_words(found: Sweep) -> str:
-    return f"{counted(len(found.breakpoints), 'change')} of policy."
+def sweep_in_words(found: Sweep, goes_on: bool = False) -> str:
+    changes = f"{counted(len(found.breakpoints), 'change')} of policy"
+    if found.searched_to is None:
+        return f"{changes}."
+    if _is_coarse(found):
+        return "Working out the curves, and then the changes of policy…" if goes_on else "Stopped before the search."
+    reached = f"about {short(found.searched_to, 4)}"
+    return f"Searching… {changes} so far, up to {reached}." if goes_on else f"Stopped at {reached}, after {changes}."
+
+
+def _is_coarse(found: Sweep) -> bool:
+    return found.searched_to == found.points[0].x
 
 
 def changes_listing(found: Sweep | None, notation: Notation) -> Listing:
@@ -51,27 +60,24 @@ def preview_at(present: Study, parameter: str, at: float, notation: Notation, pr
 
 
 def _guides(found: Sweep) -> list[Guide]:
-    """Of very many, one for each narrow band that has any, so that they are seen wherever they are."""
-    changes = [change.at for change in found.breakpoints]
-    if len(changes) > _MOST_GUIDES:
-        bands = np.digitize(changes, np.linspace(min(changes), max(changes), _MOST_GUIDES))
-        changes = [changes[first] for first in np.unique(bands, return_index=True)[1]]
-    return [Guide("the policy changes", at, vertical=True, faint=True) for at in changes]
+    guides = [Guide("the policy changes", change.at, vertical=True, faint=True) for change in found.breakpoints]
+    if found.searched_to is not None and not _is_coarse(found):
+        guides.append(Guide("searched to here", found.searched_to, vertical=True))
+    return guides
 
 
 def values_plot(found: Sweep) -> Plot:
     x = np.array([point.x for point in found.points])
     values = np.array([point.start_value for point in found.points], np.float64)
-    return Plot(
-        title_of(found.parameter), "value of the start", [Series("value of the start", x, values)], _guides(found)
-    )
+    curve = Series("value of the start", x, values, dots=_is_coarse(found))
+    return Plot(title_of(found.parameter), "value of the start", [curve], _guides(found))
 
 
 def endings_plot(found: Sweep) -> Plot:
     x = np.array([point.x for point in found.points])
     chances = [point.fates.endings | {"never ends": point.fates.unfinished} for point in found.points]
     curves = [
-        Series(ending, x, np.array([point.get(ending, 0.0) for point in chances]), colour)
+        Series(ending, x, np.array([point.get(ending, 0.0) for point in chances]), colour, dots=_is_coarse(found))
         for ending, colour in _ENDING_COLOURS.items()
     ]
     curves = [curve for curve in curves if curve.y.any()]

@@ -1,11 +1,14 @@
 """Sweep, Compare, Learn and Check; box puzzles and table worlds; presenting and help."""
 
 import socket
+import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from gridworld_lab.gui.dialogs.help import Shortcuts, Tour
 from gridworld_lab.model import learn, load
+from gridworld_lab.model.analysis import breakpoints
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -38,6 +41,59 @@ def test_sweep_and_drag_along_the_chart(teacher):
     assert not teacher.document.modified
     teacher.tab("Rollout")
     assert teacher.numbers() == [[10] * 5]
+
+
+@pytest.fixture
+def search(teacher, monkeypatch):
+    """A sweep of the discount quiz, whose search is held up at γ = `search.limit`."""
+    search, solve_mdp = SimpleNamespace(limit=0.4), breakpoints.solve_mdp
+
+    def held_up(mdp, progress):
+        while mdp.gamma > search.limit + 0.001:
+            progress(0)
+            time.sleep(0.002)
+        return solve_mdp(mdp)
+
+    monkeypatch.setattr(breakpoints, "solve_mdp", held_up)
+    teacher.load("discount-quiz")
+    teacher.tab("Vary")
+    QTest.mouseClick(teacher.tabs.vary.run, LEFT)
+    wait_until(lambda: "Searching… 1 change of policy so far, up to about 0.4." in teacher.tabs.vary.message.text())
+    return search
+
+
+def test_a_sweep_is_shown_and_can_be_used_while_it_goes_on(teacher, search):
+    panel = teacher.tabs.vary
+    assert rows_of(panel.table) == [["0.316228", "d (0, 3) right → left"]]
+    guides = {guide.name: guide.at for guide in panel.values.plot.drawn_guides}
+    assert guides == pytest.approx({"the policy changes": 10**-0.5, "searched to here": 0.4})
+    assert panel.showing().findings.sweep is None  # so no caption says that there is no second change
+    view = panel.values.view
+    QTest.qWait(20)  # for the axes to take their room
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.getViewBox().mapViewToScene(QPointF(0.45, 5)).toPoint())
+    wait_until(lambda: panel.showing().preview)
+    panel.table.selectRow(0)
+    assert lit(teacher) == [4]
+    search.limit = 1
+    teacher.settle()
+    assert panel.message.text().startswith("2 changes of policy.") and len(rows_of(panel.table)) == 2
+    assert {guide.name for guide in panel.values.plot.drawn_guides} == {"the policy changes"}
+    assert lit(teacher) == [4] and panel.table.currentIndex().row() == 0
+
+
+def test_a_cancelled_sweep_keeps_what_it_found_and_says_where_it_stopped(teacher, search):
+    panel = teacher.tabs.vary
+    wait_until(panel.job.isVisible)
+    teacher.click("Cancel", panel)
+    assert panel.message.text().startswith("Stopped at about 0.4, after 1 change of policy.")
+    assert len(rows_of(panel.table)) == 1
+
+
+def test_a_sweep_stops_once_the_world_has_changed(teacher, search):
+    teacher.document.set("edit", rewards=load("pond").rewards)
+    search.limit = 0.6
+    teacher.settle()
+    assert teacher.tabs.vary.message.text().startswith("Outdated")
 
 
 def test_compare_a_naive_bonus_with_a_potential(teacher):

@@ -6,11 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from gridworld_lab.model import change, compare, learn, load, make, solve, sweep
+from gridworld_lab.model.analysis import breakpoints
 from gridworld_lab.model.analysis.learning_tasks import task_for
 from gridworld_lab.model.analysis.study import study
+from gridworld_lab.model.analysis.sweep import sweep_in_stages
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.files.json_in import world_from_dict
 from gridworld_lab.model.learning import Learner, Settings, algorithm_named, all_algorithms
+from gridworld_lab.model.view.variation import values_plot
 
 from ..support import oracle
 from ..support.worlds import random_file, world
@@ -71,6 +74,53 @@ def test_breakpoints_against_exact_arithmetic(seed):
         middle = (begin + end) / 2
         assert all(loss(middle, x) < Fraction(1, 10**8) for x in np.linspace(begin + 1e-6, end - 1e-6, 4).tolist())
         assert end == high or loss(middle, end + 1e-6) > 0
+
+
+QUIZ_CHANGES = [10**-0.5, 10**-0.25]  # where 10γ³ = γ and 10γ⁴ = 1
+
+
+def test_every_stage_of_a_sweep_is_true_as_far_as_it_goes():
+    stages = list(sweep_in_stages(load("discount-quiz"), "gamma", 0.1, 0.9, unwatched))
+    assert [point.x for point in stages[1].points] == pytest.approx([0.1, 0.5, 0.9])
+    assert [stage.is_finished for stage in stages] == [False] * (len(stages) - 1) + [True]
+    for stage in stages[:-1]:
+        passed = [at for at in QUIZ_CHANGES if at < stage.searched_to - 1e-6]
+        found = [change.at for change in stage.breakpoints]
+        assert len(found) >= len(passed) and found == pytest.approx(QUIZ_CHANGES[: len(found)], abs=1e-7)
+        assert set(map(id, stage.points)) <= set(map(id, stages[-1].points))
+    assert {len(stage.breakpoints) for stage in stages} == {0, 1, 2}
+
+
+def slippery_room():
+    rows = ["S.....H.", "..#.....", "....W...", ".H....#.", "...#....", ".....H..", ".W......", "......#G"]
+    return world(rows, gamma=0.95, slip={"forward": 0.8, "left": 0.1, "right": 0.1}, rewards={"step": -0.04})
+
+
+def test_a_change_costs_only_a_few_solutions(monkeypatch):
+    solved, solve_mdp = [], breakpoints.solve_mdp
+    monkeypatch.setattr(breakpoints, "solve_mdp", lambda mdp, progress: solved.append(1) or solve_mdp(mdp))
+    found = sweep(slippery_room(), "slip.forward", 0, 1)
+    assert len(found.breakpoints) > 40 and len(solved) < 81 + 6 * len(found.breakpoints)
+    # So many are all in the chart's CSV, and fewer are drawn, from the first to the last.
+    plot = values_plot(found)
+    drawn = [guide.at for guide in plot.drawn_guides]
+    assert plot.csv().count(b"the policy changes") == len(found.breakpoints) > len(drawn)
+    assert all(min(abs(change.at - at) for at in drawn) < 0.02 for change in found.breakpoints)
+
+
+def test_an_interrupted_sweep_prints_what_it_has_found(command, monkeypatch):
+    solve_mdp = breakpoints.solve_mdp
+
+    def until_a_half(mdp, progress):
+        if mdp.gamma > 0.51:
+            raise KeyboardInterrupt
+        return solve_mdp(mdp)
+
+    monkeypatch.setattr(breakpoints, "solve_mdp", until_a_half)
+    arguments = "sweep", "discount-quiz", "--parameter", "gamma", "--from", 0.1, "--to", 0.9
+    status, text, _ = command(*arguments)
+    assert status == 130 and "0.316228" in text and "0.562341" not in text and "Stopped at about 0.5." in text
+    assert command(*arguments, "--json").json["searched_to"] == pytest.approx(0.5)
 
 
 def test_sweeping_the_forward_chance_shares_the_rest_left_and_right():
