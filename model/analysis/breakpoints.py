@@ -120,9 +120,8 @@ class _Search:
             width, changed = right.x - left.x, self._changed(right)
             precision = max(_PRECISION, 1e-14 * abs(right.x))
             if changed.any() and width > precision:
-                x = np.clip(self._guess(changed), left.x + 0.45 * precision, right.x - 0.45 * precision)
-                self._ahead.append(_Probe(float(x)))
-                self._guesses.append(float(x))
+                self._guesses.append(self._guess(changed, least_step=0.45 * precision))
+                self._ahead.append(_Probe(self._guesses[-1]))
                 right.smooth = False
             elif not (changed.any() or self._convex or right.smooth or width <= 16 * precision or self._is_plain()):
                 middle = _Probe(left.x + width / 2)
@@ -175,7 +174,7 @@ class _Search:
             crossings = one.x + (other.x - one.x) * before / (before - after)
         return float(min(crossings[np.isfinite(crossings) & np.isfinite(after)], default=np.nan))
 
-    def _guess(self, changed: Bools) -> float:
+    def _guess(self, changed: Bools, least_step: float) -> float:
         """Where the first change shows: a little after two Qs cross, when they stop tying."""
         left, right = self._left, self._ahead[-1]
         guess = self._crossing(changed, left, right, TIE)
@@ -184,6 +183,7 @@ class _Search:
         near, far = (left, self._behind) if guess - left.x < right.x - guess else (right, beyond)
         if far and left.x <= (from_one_side := self._crossing(changed, near, far, TIE)) <= right.x:
             guess = from_one_side
+        guess = float(np.clip(guess, left.x + least_step, right.x - least_step))
         # As in Brent's method, guesses that do not close in give way to halving.
         tried = self._guesses
         is_creeping = len(tried) == 3 and abs(guess - tried[2]) > abs(tried[1] - tried[0]) / 2
@@ -207,14 +207,26 @@ class _Search:
         is_known = np.isfinite(half_way) | ~np.isfinite(slope)  # the third probe may have Qs that are infinite
         return bool(is_known.all()) and not _may_dip(np.array([at_left, half_way, at_right]))
 
+    def _place_of(self, changed: Bools) -> float:
+        """The actions stop tying a little after their Qs cross, and it is the crossing that is wanted."""
+        nearest, right = self._left, self._ahead[-1]
+        at = (nearest.x + right.x) / 2
+        for _ in range(4):
+            crossing = self._crossing(changed, nearest, right)
+            if not abs(crossing - right.x) < 1e-3 * max(1.0, abs(right.x)):
+                break
+            at = float(np.clip(crossing, self._grid[0], self._grid[-1]))
+            # Where the tie is wide, a line through two probes so close together is too rough to reach so far.
+            if abs(at - nearest.x) < 5e-7 or at in (self._grid[0], self._grid[-1]):
+                break
+            nearest = _Probe(at)
+        return at
+
     def _record(self, found: list[Breakpoint], changed: Bools) -> None:
         right = self._ahead[-1]
         assert right.solved
         problem, result = right.solved
-        # The actions stop tying a little after their Qs cross, and it is the crossing that is wanted.
-        at = self._crossing(changed, self._left, right)
-        at = at if abs(at - right.x) < 1e-3 * max(1.0, abs(right.x)) else (self._left.x + right.x) / 2
-        at, states = float(np.clip(at, self._grid[0], self._grid[-1])), np.flatnonzero(changed).tolist()
+        at, states = self._place_of(changed), np.flatnonzero(changed).tolist()
         changes = [_change(problem, state, self._held[state], result.action[state]) for state in states]
         latest = range(len(found))[-8:]
         same = next((index for index in latest if abs(found[index].at - at) < 1e-7), None)

@@ -44,6 +44,14 @@ def test_a_change_and_a_change_back_close_together(gap):
     assert [found.at for found in sweep(table, "gamma", 0, 1).breakpoints] == pytest.approx([a, b], abs=1e-6)
 
 
+def test_a_change_is_placed_where_the_qs_cross_however_wide_their_tie():
+    """The routes pay 400,000 + x / 2 and 400,000.1, and so tie over a thousandth."""
+    steps = [("s", "wait", "t", 400_000), ("t", "go", "end", "x"), ("s", "leave", "end", 400_000.1)]
+    rows = [dict(zip(("from", "action", "to", "reward"), step, strict=True)) for step in steps]
+    (found,) = sweep(make(transitions=rows, parameters={"x": 0}, gamma=0.5), "parameters.x", -1, 1.3).breakpoints
+    assert found.at == pytest.approx(0.2, abs=1e-7)
+
+
 def test_two_changes_a_hundred_thousandth_apart():
     cells = [{"at": [0, 0], "exit": 0.5}, {"at": [0, 3], "exit": 0.50001}]
     found = sweep(world([".G#.G"], cells=cells), "rewards.goal", 0, 1).breakpoints
@@ -100,7 +108,7 @@ def test_a_change_costs_only_a_few_solutions(monkeypatch):
     solved, solve_mdp = [], breakpoints.solve_mdp
     monkeypatch.setattr(breakpoints, "solve_mdp", lambda mdp, progress: solved.append(1) or solve_mdp(mdp))
     found = sweep(slippery_room(), "slip.forward", 0, 1)
-    assert len(found.breakpoints) > 40 and len(solved) < 81 + 6 * len(found.breakpoints)
+    assert len(found.breakpoints) > 40 and len(solved) < 81 + 7 * len(found.breakpoints)
     # So many are all in the chart's CSV, and fewer are drawn, from the first to the last.
     plot = values_plot(found)
     drawn = [guide.at for guide in plot.drawn_guides]
