@@ -343,7 +343,9 @@ def test_the_bar_fits_a_small_window(teacher):
 
 def test_of_very_many_changes_of_policy_the_chart_marks_the_last_too():
     changes = [*(step / 1000 for step in range(200)), 0.5, 0.99]
-    marked = [guide.at for guide in values_plot(Sweep("gamma", [Breakpoint(at, []) for at in changes], [])).guides]
+    marked = [
+        guide.at for guide in values_plot(Sweep("gamma", [Breakpoint(at, []) for at in changes], [])).drawn_guides
+    ]
     assert len(marked) < len(changes) and set(marked) <= set(changes)
     assert all(min(abs(at - mark) for mark in marked) < 0.02 for at in changes)
 
