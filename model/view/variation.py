@@ -35,7 +35,7 @@ def sweep_in_words(found: Sweep, goes_on: bool = False) -> str:
 
 
 def _is_coarse(found: Sweep) -> bool:
-    return found.searched_to == found.points[0].x
+    return not found.is_finished and found.searched_to == found.points[0].x
 
 
 def changes_listing(found: Sweep | None, notation: Notation) -> Listing:
