@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from gridworld_lab.model import load, save
 from gridworld_lab.model.files.gallery import gallery, lessons
+from gridworld_lab.model.reports import Report
 from PIL import Image
 
 from .model.test_published import CASES
@@ -130,6 +131,7 @@ def test_pictures_need_no_display(tmp_path):
 def test_solve_loads_no_qt_and_suits_an_ascii_terminal():
     ran = run("solve", "book-grid", PYTHONIOENCODING="ascii", PYTHONPROFILEIMPORTTIME="1")
     assert "gamma = 0.9" in ran.stdout and ">  >  >  x" in ran.stdout and "PySide6" not in ran.stderr
+    assert "model.marking" not in ran.stderr  # which is slow to load
     assert json.loads(run("solve", "teleport-grid", "--json", PYTHONIOENCODING="ascii").stdout)["values"]
 
 
@@ -167,3 +169,11 @@ def test_a_pipe_loses_no_name_and_no_direction(tmp_path):
     )
     words = run("solve", "king.json", cwd=tmp_path, PYTHONIOENCODING="ascii").stdout.split()
     assert [word for word in words if word in ("NE", "SE", "SW", "NW")] == ["SE", "SW", "NE", "NW"]
+
+
+def test_a_curve_is_printed_as_the_very_numbers_that_it_holds():
+    curves = {"mixed": [0.1 + 0.2, 1e-7, 1e22, -3.0], "flat": [2.5] * 25_000 + [1], "none": [], "lost": [np.inf] * 2}
+    arrays = {name: np.array(curve) for name, curve in (curves | {"gap": [1.0, np.nan, -np.inf]}).items()}
+    printed = "".join(Report(str, lambda: arrays | {'a "name"': "x,y"}).json())
+    expected = curves | {"lost": ["inf"] * 2, "gap": [1, None, "-inf"], 'a "name"': "x,y"}
+    assert json.loads(printed, parse_constant=pytest.fail) == expected

@@ -12,6 +12,7 @@ from .arrays import Floats
 from .errors import InputError
 
 MINUS = "−"
+DECIMALS = 2  # that a value is usually given to, and so what marking asks of an answer
 _MOST_DECIMALS = 14  # any more would show rounding, where rewards cancel
 # The exponent is kept short because Fraction would write 1e999999999 out in full.
 _DECIMAL = r"[+-]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:e[+-]?\d{1,3})?"
@@ -43,6 +44,8 @@ def parse_number(text: str) -> Fraction:
 def strict(numbers: ArrayLike | None) -> Any:
     """Numbers as strict JSON has them: `None` for NaN, and "inf" and "-inf" as strings."""
     array = np.asarray(numbers, np.float64)
+    if np.isfinite(array).all():
+        return array.tolist()
     plain = array.astype(object)
     plain[np.isnan(array)], plain[array == np.inf], plain[array == -np.inf] = None, "inf", "-inf"
     return plain.tolist()

@@ -41,10 +41,11 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding="utf-8" if may_choose else None, errors="stand-in")
 
 
-def say(text: str) -> None:
-    """Print a command's result, if it has one."""
+def say(text: str | Iterable[str]) -> None:
+    """Print a command's result, whole or in parts, if it has one."""
     with _until_the_reader_stops():
-        print(text, end="\n" if text else "", flush=True)
+        sys.stdout.writelines([text] if isinstance(text, str) else text)
+        print(end="\n" if text else "", flush=True)
 
 
 def pour(parts: Iterable[bytes]) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
+from ..basics.numbers import DECIMALS
 from ..basics.progress import Progress
 from ..policies.solution import Solution
 from .answer import HUGE
@@ -19,7 +20,7 @@ from .headings import AnswerKind
 from .judging import Judge
 from .mistakes import Cause, Mistake, Mistakes
 from .sweeps import after_phrase, iterates, sweeps_label
-from .tolerance import DECIMALS, TINY_VALUE, coarser_decimals, more_decimals, rounding_of
+from .tolerance import TINY_VALUE, coarser_decimals, more_decimals, rounding_of
 
 TOO_COARSE = "too few decimals"
 _MOST_SWEEPS_TRIED = 6  # more than were asked for. Among many sweeps, one would fit by chance.

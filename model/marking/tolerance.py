@@ -11,14 +11,13 @@ from functools import cached_property
 import numpy as np
 
 from ..basics.arrays import Floats
-from ..basics.numbers import counted
+from ..basics.numbers import DECIMALS, counted
 from ..basics.progress import Progress
 from ..policies.solution import Solution
 from ..solvers import solve_mdp
 from .headings import AnswerKind
 
 THETA = 1e-4  # value iteration may stop once no value changes by this much in a sweep
-DECIMALS = 2
 
 _TINY_REWARD = 0.02  # below this, θ is scaled to the world
 TINY_VALUE = 0.05  # below this, more decimals are needed

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..basics.arrays import Floats, Ints
-from ..marking.tolerance import DECIMALS, TINY_VALUE
+from ..basics.numbers import DECIMALS
+from ..marking.tolerance import TINY_VALUE
 from ..mdp import Problem
 from ..world.layer import BEGINNING, everything_in
 from .places import place_name

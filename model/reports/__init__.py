@@ -1,9 +1,17 @@
 """What each command prints: readable text, or one strict JSON object."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
+from pydantic_core import to_json
+
+from ..basics.arrays import Floats
+from ..basics.numbers import strict
+
+_NUMBERS_A_PART = 10_000
 
 
 @dataclass(frozen=True)
@@ -15,8 +23,26 @@ class Report:
     passed: bool = True
     interrupted: bool = False  # it has only what was done before Ctrl+C
 
-    def json(self) -> str:
-        return json.dumps(self.data(), allow_nan=False)
+    def json(self) -> Iterator[str]:
+        """In parts, since it may run to a hundred megabytes."""
+        yield "{"
+        for number, (name, value) in enumerate(self.data().items()):
+            yield f"{', ' if number else ''}{json.dumps(name)}: "
+            yield from _curve(value) if isinstance(value, np.ndarray) else [json.dumps(value, allow_nan=False)]
+        yield "}"
+
+
+def _curve(numbers: Floats) -> Iterator[str]:
+    """`json` would take longer over a million of them than the training did."""
+    yield "["
+    for begin in range(0, len(numbers), _NUMBERS_A_PART):
+        part, comma = numbers[begin : begin + _NUMBERS_A_PART], ", " if begin else ""
+        if part.min() == part.max():  # as the variances of a single run are
+            text = json.dumps(strict(part[0]))
+            yield comma + text + f", {text}" * (len(part) - 1)
+        else:
+            yield comma + to_json(strict(part))[1:-1].replace(b",", b", ").decode()
+    yield "]"
 
 
 def aligned(rows: Sequence[Sequence[str]], left: int = 0) -> str:

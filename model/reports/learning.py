@@ -33,7 +33,7 @@ def learn_report(problem: Problem, training: Training) -> Report:
 
 
 def _data(training: Training) -> dict[str, Any]:
-    arrays = {name: strict(array) for name, array in vars(training).items() if isinstance(array, np.ndarray)}
+    arrays = {name: array for name, array in vars(training).items() if isinstance(array, np.ndarray)}
     checked = training.checkpoints
     return {
         "algorithm": training.settings.algorithm.name,

@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from ..analysis.endings import Endings, ending_tags
 from ..basics.disk import read_bytes
 from ..basics.notation import PLAIN, Book, Notation
-from ..basics.numbers import counted, exact_text, fixed, shared_decimals, short, strict
+from ..basics.numbers import DECIMALS, counted, exact_text, fixed, shared_decimals, short, strict
 from ..files.gallery import gallery, lessons, topic
 from ..files.json_in import parse_json
 from ..files.opening import built_in
-from ..marking.tolerance import DECIMALS
 from ..mdp import Problem
 from ..policies.solution import Solution, policy_phrase
 from ..sampling import TRUNCATED, Batch

@@ -3,6 +3,8 @@
 import csv
 import os
 import random
+import re
+import subprocess
 from pathlib import Path
 
 import gymnasium
@@ -10,6 +12,7 @@ import numpy as np
 from gridworld_lab.model import learn, load, sample, save_trajectories
 from gridworld_lab.model.gym_env import GridWorldEnv
 
+from ..support.processes import MAIN
 from .measure import best_of, line, table
 
 STEPS = 30_000
@@ -35,6 +38,13 @@ def q_learning(env):
     return STEPS
 
 
+def learn_command(episodes, runs):
+    """From starting Python until all the JSON has been read."""
+    arguments = f"learn frozen-lake-8x8 --algorithm q-learning --episodes {episodes} --runs {runs} --json"
+    printed = subprocess.run([*MAIN, *arguments.split()], stdout=subprocess.PIPE, check=True).stdout
+    return int(re.search(rb'"steps": (\d+), "diverged_runs"', printed[-200:])[1])
+
+
 def logged_walk(env):
     """Fewer columns than ours: it has no returns."""
     rng, state = random.Random(0), env.reset(seed=0)[0]
@@ -54,7 +64,7 @@ def trajectories(world, episodes):
 
 
 def rate(work):
-    taken, steps = best_of(work)
+    taken, steps = best_of(work, budget=1)
     return steps / taken
 
 
@@ -66,6 +76,8 @@ def main():
     for name, mine, theirs in [
         ("sampled episodes", lambda: sample(lake, "uniform", episodes=200_000).lengths.sum(), lambda: random_walk(env)),
         ("Q-learning", lambda: learn(lake, episodes=100_000).steps, lambda: q_learning(env)),
+        ("`learn`, one run, beside bare steps", lambda: learn_command(10**6, 1), lambda: random_walk(env)),
+        ("`learn`, ten runs, beside bare steps", lambda: learn_command(10**5, 10), lambda: random_walk(env)),
         ("trajectories as CSV", lambda: trajectories(lake, 3000), lambda: logged_walk(env)),
         ("the same on the cliff", lambda: trajectories(cliff, 333), lambda: logged_walk(their_cliff)),
         ("`step`, both unwrapped", lambda: random_walk(ours), lambda: random_walk(env.unwrapped)),
