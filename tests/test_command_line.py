@@ -9,6 +9,7 @@ import xml.etree.ElementTree as ElementTree
 import numpy as np
 import pytest
 from gridworld_lab.model import load, save
+from gridworld_lab.model.commands import terminal
 from gridworld_lab.model.files.gallery import gallery, lessons
 from gridworld_lab.model.reports import Report
 from PIL import Image
@@ -177,3 +178,17 @@ def test_a_curve_is_printed_as_the_very_numbers_that_it_holds():
     printed = "".join(Report(str, lambda: arrays | {'a "name"': "x,y"}).json())
     expected = curves | {"lost": ["inf"] * 2, "gap": [1, None, "-inf"], 'a "name"': "x,y"}
     assert json.loads(printed, parse_constant=pytest.fail) == expected
+
+
+def test_rollout_tells_the_exact_figures_before_a_sample_that_would_take_hours(command, tmp_path, monkeypatch):
+    def interrupt_on_reading(remark):
+        told.append(" ".join(remark.split()))
+        raise KeyboardInterrupt
+
+    told = []
+    monkeypatch.setattr(terminal, "tell", interrupt_on_reading)
+    trapped = world(["SG#S"], gamma=0.5, rewards={"step": -1, "goal": -1}, max_steps=10**6)
+    save(trapped, tmp_path / "w.json")
+    assert command("rollout", tmp_path / "w.json", "--episodes", 4).status == 0 and not told
+    assert command("rollout", tmp_path / "w.json", "--episodes", 1000, "--json")[:2] == (130, "")
+    assert "Expected discounted return −1.5 " in told[0] and "Cut off at 1,000,000 steps 50%" in told[0]

@@ -50,9 +50,9 @@ class Chart(QWidget):
         self.plot = plot
         self._draw()
 
-    def show_prompt(self, shown: bool) -> None:
-        """Whether an empty chart says how to fill it."""
-        self._prompt.setText(self._prompt_text if shown else "")
+    def show_prompt(self, shown: bool, instead: str = "") -> None:
+        """Whether an empty chart says how to fill it, or `instead` why it is empty."""
+        self._prompt.setText((instead or self._prompt_text) if shown else "")
 
     def show_cursor(self, x: float | None) -> None:
         if self._cursor:

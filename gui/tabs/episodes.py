@@ -1,6 +1,7 @@
 """The Episodes tab: many episodes, sampled, beside the exact figures."""
 
 import math
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal, Slot
@@ -9,9 +10,10 @@ from PySide6.QtWidgets import QLayout
 
 from ...model.analysis.study import Study
 from ...model.basics.arrays import Floats
+from ...model.basics.progress import Progress, part
 from ...model.picture.scene import Overlay
 from ...model.sampling.episodes import MAX_SEED
-from ...model.view.sample import Sample, sample_of
+from ...model.view.sample import Forecast, Sample, sample_beside
 from ...model.view.settings import MOST_EPISODES, EpisodesSettings, Sampled
 from ...model.view.showing import Findings, Showing
 from ...model.view.view import TabName
@@ -29,7 +31,7 @@ _ROOM_FOR_THREE = 76  # panes in the drawer: its width, in sizes of its type
 _SHOWS = [("Histogram", "histogram"), ("Running mean", "mean"), ("List", "list")]
 
 
-class EpisodesTab(Experiment[EpisodesSettings, Sample]):
+class EpisodesTab(Experiment[EpisodesSettings, Sample | Forecast]):
     name = TabName.EPISODES
     replay_wanted = Signal(object, int)  # a seed, and an episode's number
 
@@ -72,6 +74,7 @@ class EpisodesTab(Experiment[EpisodesSettings, Sample]):
         self.settings.watch(self._share_drawer, "shows")
         self._share_drawer()
         self.settings.watch(self._list_episodes, "sorted_by", "descending")
+        self.worker.busy_changed.connect(self._say_if_cancelled)
         lab.view.changed.connect(self._sample_for_overlay)
         lab.followed.solved.connect(self._sample_for_overlay)
         lab.followed.changed.connect(self._show_standing)
@@ -95,29 +98,47 @@ class EpisodesTab(Experiment[EpisodesSettings, Sample]):
         super().forget()
 
     def _sample(self, study: Study, settings: Sampled) -> None:
-        def take(sample: Sample) -> None:
-            self._visits = sample.visits
-            self.settings.change(sampled=settings)
-            self.finish(study, sample)
+        """Where that takes long, the exact figures are shown first."""
 
-        self.worker.submit(lambda progress: sample_of(study, settings, progress), take)
+        def work(progress: Progress) -> Sample | Forecast:
+            forecast = Forecast.of(study, part(progress, 0, 0.3))
+            if forecast.is_slow_to_sample(settings):
+                return forecast
+            return sample_beside(forecast, settings, part(progress, 0.3, 1))
+
+        def take(found: Sample | Forecast) -> None:
+            if isinstance(found, Sample):
+                self._visits = found.visits
+                self.settings.change(sampled=settings)
+            else:
+                self.worker.submit(partial(sample_beside, found, settings), take)
+                if self.settings.value.sampled != settings:  # that sample is no longer on show
+                    self.settings.change(sampled=None)
+            self.finish(study, found)
+
+        self.worker.submit(work, take)
 
     def showing(self) -> Showing:
-        findings = Findings(batch=self._kept.batch if self._kept else None, are_outdated=self.outdated)
+        batch = self._kept.batch if isinstance(self._kept, Sample) else None
+        findings = Findings(batch=batch, are_outdated=self.outdated)
         return Showing(visits=self._visits if self._is_fresh else None, findings=findings)
 
-    def show_results(self, results: Sample | None) -> None:
+    def show_results(self, results: Sample | Forecast | None) -> None:
         self._share_drawer()
         self._list_episodes()
+        settings, notation, sample = self.settings.value, self.lab.view.value.notation, self._sample_on_show
+        self.bars.show_plot(sample and sample.histogram_plot(settings, notation))
+        self.mean.show_plot(sample and sample.mean_plot(settings, notation))
         if results is None:
-            self.bars.show_plot(None)
-            self.mean.show_plot(None)
             return
-        settings, notation = self.settings.value, self.lab.view.value.notation
-        self.bars.show_plot(results.histogram_plot(settings, notation))
-        self.mean.show_plot(results.mean_plot(settings, notation))
         self.table.show_endings(results.figures(settings, notation))
-        advice = "" if results.is_cut_short else " Click an episode or a bar to replay it."
+        if sample:
+            advice = "" if sample.is_cut_short else " Click an episode or a bar to replay it."
+        elif self.worker.busy:
+            advice = " The episodes are still being played."
+            self.bars.show_prompt(True, "The histogram comes when they have all been played.")
+        else:
+            advice = " The sampling was cancelled."
         self.say(results.in_words(settings, notation) + advice)
 
     def restore(self) -> None:
@@ -146,28 +167,37 @@ class EpisodesTab(Experiment[EpisodesSettings, Sample]):
 
     @property
     def _is_fresh(self) -> bool:
-        return self.studied is not None and not self.outdated
+        return isinstance(self._kept, Sample) and not self.outdated
+
+    @property
+    def _sample_on_show(self) -> Sample | None:
+        return self.results if isinstance(self.results, Sample) else None
 
     def _share_drawer(self) -> None:
-        """Until there are results it has only the histogram, whose prompt says how to get them."""
-        has_results = self.results is not None
-        shows = self.settings.value.shows if has_results else "histogram"
+        """Until there is a sample it has the histogram, whose prompt says how to get one."""
+        has_results, has_sample = self.results is not None, self._sample_on_show is not None
+        shows = self.settings.value.shows if has_sample else "histogram"
         is_wide = not self.is_drawer_beside and self.width() > _ROOM_FOR_THREE * self.fontInfo().pixelSize()
         self.table.setVisible(has_results)
-        self.list.setVisible(has_results and (is_wide or shows == "list"))
+        self.list.setVisible(has_sample and (is_wide or shows == "list"))
         self.bars.setVisible(shows == "histogram")
         self.mean.setVisible(shows == "mean")
 
     def _list_episodes(self) -> None:
-        if results := self.results:
-            self.list.show_batch(results.study.problem, results.batch, self.lab.view.value.notation)
+        if sample := self._sample_on_show:
+            self.list.show_batch(sample.study.problem, sample.batch, self.lab.view.value.notation)
         else:
             self.list.clear()
 
+    @Slot()
+    def _say_if_cancelled(self) -> None:
+        if isinstance(self._kept, Forecast):
+            self.refresh()
+
     @Slot(int)
     def _replay_episode(self, number: int) -> None:
-        if self.results and not self.outdated:
-            self.replay_wanted.emit(self.results.seed, number)
+        if (sample := self._sample_on_show) and not self.outdated:
+            self.replay_wanted.emit(sample.seed, number)
 
     @Slot()
     def _sample_for_overlay(self) -> None:
@@ -179,8 +209,8 @@ class EpisodesTab(Experiment[EpisodesSettings, Sample]):
             self.start(study)
 
     def _replay(self, x: float) -> None:
-        if self.results and not self.outdated:
-            bars = self.results.summary(self.settings.value).bars
+        if (sample := self._sample_on_show) and not self.outdated:
+            bars = sample.summary(self.settings.value).bars
             members = bars.members(float(np.clip(x, bars.centres[0], bars.centres[-1])))
             self._replay_episode(int(members[self._clicks % len(members)]))
             self._clicks += 1

@@ -1,11 +1,13 @@
 """How long an episode can expect to spend in each state before it is cut off, however far away that is.
 
 The chance of each state is carried forward a step at a time. An episode that is trapped could take a billion of those,
-so there are two short cuts. Once few states are left to visit, their matrix is squared again and again. And once a
-stretch of steps leaves the chances as it found them, all the later stretches are like it.
+so there are three short cuts. Once few states are left to visit, their matrix is squared again and again. A walk that
+is as likely to go one way as back is summed by its modes. And once a stretch of steps leaves the chances in the
+proportions that it found, all the later stretches are like it.
 """
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,11 +15,14 @@ import numpy as np
 from ..basics.arrays import Floats
 from ..basics.progress import Progress
 from ..mdp import MDP
+from .statistics import geometric
 
 _NEGLIGIBLE = 1e-24  # a chance: even for a billion steps, it adds nothing
 _SETTLED = 1e-9  # the change that the chances could still make by the limit, at their present rate
 _FIRST_STRETCH = 840  # a multiple of every period up to 8
 _MOST_TO_SQUARE = 4000  # states
+_FEW_STEPS = 5000  # are quicker taken than summed by modes
+_MOST_FOR_MODES = 100_000  # states
 
 
 class Occupancy(NamedTuple):
@@ -72,14 +77,18 @@ def _next_stretch(walk: _Walk, here: Floats, done: int, left: int, progress: Pro
     seconds_to_square = min(math.log2(left + 1), 12) * (5e-5 + 2e-11 * len(here) ** 3)
     if seconds_to_square < 4 * seconds_to_step and len(here) <= _MOST_TO_SQUARE:
         return left, _by_squaring(walk, here, left, progress)
+    if done and left > _FEW_STEPS and (found := _by_modes(walk, here, left, lambda: progress(done / (done + left)))):
+        return found
 
     stretch = _by_stepping(walk, here, steps, lambda share: progress((done + share * steps) / (done + left)))
     repeats, rounding = left // steps, 2e-16 * steps
-    if np.abs(stretch.cut_off - here).sum() > max(_SETTLED / repeats, rounding) * here.sum():
-        return steps, stretch
+    loss = min(stretch.visits @ walk.endings / here.sum(), 1.0)  # the share of episodes that have ended in it
     discount = walk.gamma**steps
-    discounted_repeats = repeats if discount == 1 else (1 - discount**repeats) / (1 - discount)
-    return repeats * steps, Occupancy(repeats * stretch.visits, discounted_repeats * stretch.discounted_visits, here)
+    (worth, discounted_worth), (lasting, _) = geometric(np.array([loss, 1 - discount + discount * loss]), repeats)
+    if np.abs(stretch.cut_off - (1 - loss) * here).sum() > max(_SETTLED / worth, rounding) * here.sum() or loss > 0.99:
+        return steps, stretch
+    repeated = Occupancy(worth * stretch.visits, discounted_worth * stretch.discounted_visits, lasting * here)
+    return repeats * steps, repeated
 
 
 def _by_stepping(walk: _Walk, here: Floats, steps: int, progress: Progress) -> Occupancy:
@@ -97,6 +106,32 @@ def _by_stepping(walk: _Walk, here: Floats, steps: int, progress: Progress) -> O
         if len(falling):
             here += (before[falling] * walk.restarts[falling]).sum() * walk.start
     return Occupancy(visits, discounted_visits, here)
+
+
+def _by_modes(walk: _Walk, here: Floats, left: int, check: Callable[[], None]) -> tuple[int, Occupancy] | None:
+    """An even number of the steps that are left. `None` if the walk does not suit it."""
+    moves, gamma, pairs = walk.moves, walk.gamma, left // 2 - 1
+    goes_on = np.diff(moves.indptr) > 0  # the others have only an exit
+    inner = moves[goes_on][:, goes_on]
+    if walk.restarts.any() or not 0 < inner.shape[0] <= _MOST_FOR_MODES or abs(inner - inner.T).max() > 1e-15:
+        return None
+    from .diffusion import Unsettled, diffused  # slow to load
+
+    leaks = (walk.endings + moves @ ~goes_on)[goes_on]
+
+    def summed(discount: float) -> tuple[Floats, Floats]:
+        """The visits, and the chances at the last step. Each even step gives the next two, for the exits as well."""
+        at_even_steps, last = np.zeros((2, len(here)))
+        at_even_steps[goes_on], last[goes_on] = diffused(inner, leaks, here[goes_on], discount, pairs, check)
+        at_odd_steps, last = discount * (at_even_steps @ moves), discount * (last @ moves)
+        return here + at_odd_steps + discount * (at_odd_steps @ moves) + last, last
+
+    try:
+        visits, last = summed(1.0)
+        discounted_visits = visits if gamma == 1 else summed(gamma)[0]
+    except Unsettled:
+        return None
+    return 2 * pairs + 2, Occupancy(visits, discounted_visits, last @ moves)
 
 
 def _by_squaring(walk: _Walk, here: Floats, steps: int, progress: Progress) -> Occupancy:

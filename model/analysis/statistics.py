@@ -88,3 +88,10 @@ def margin_of(variance: Floats, count: Ints | int) -> Floats:
 
     degrees_of_freedom, standard_error = count - 1, np.sqrt(variance / count)
     return np.asarray(student_t_quantile(degrees_of_freedom, 0.975) * standard_error)
+
+
+def geometric(losses: Floats, count: int) -> tuple[Floats, Floats]:
+    """Σ (1 − loss)ᵏ for k below `count`, and (1 − loss) to the `count`. A tiny loss keeps all its digits."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        exponent = count * np.log1p(-losses)
+        return np.where(losses > 0, -np.expm1(exponent) / losses, count), np.exp(exponent)

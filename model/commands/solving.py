@@ -1,13 +1,18 @@
 """`list`, `solve` and `rollout`."""
 
+import itertools
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import replace
 
+from ..analysis.fates import fates_within_limit
+from ..basics.arrays import Floats
 from ..basics.progress import Progress, part
+from ..mdp import Problem
 from ..policies.solution import policy_table, solve_problem
 from ..reports import Report
-from ..reports.solving import gallery_report, rollout_report, solution_report
+from ..reports.solving import forecast_text, gallery_report, rollout_report, solution_report
 from ..sampling import sample_batch
+from . import terminal
 from .layers import declare_layer, layer_of
 from .options import (
     Command,
@@ -20,6 +25,9 @@ from .options import (
     policy_of,
     problem_of,
 )
+
+_TRIAL_CHUNKS, _SLOW_SHARE = 4, 0.05  # a chunk is a million steps, so the rest would take over a second
+_LONG_LIMIT = 100_000
 
 
 def _declare_list(parser: ArgumentParser) -> None:
@@ -53,8 +61,22 @@ def _declare_rollout(parser: ArgumentParser) -> None:
 def _rollout(options: Namespace, progress: Progress) -> Report:
     problem = problem_of(options, part(progress, 0, 0.1))
     table = policy_table(problem, policy_of(options, problem), part(progress, 0.1, 0.3))
-    batch = sample_batch(problem.mdp, table, options.episodes, options.seed, part(progress, 0.3, 1))
+    sampling = _foretelling(problem, table, part(progress, 0.3, 1))
+    batch = sample_batch(problem.mdp, table, options.episodes, options.seed, sampling)
     return rollout_report(problem, options.policy, batch, options.seed)
+
+
+def _foretelling(problem: Problem, table: Floats, progress: Progress) -> Progress:
+    """If long episodes are found to make the sampling slow, the exact figures are told without waiting for it."""
+    reports = itertools.count()
+
+    def watch(share: float) -> None:
+        progress(share)
+        if next(reports) == _TRIAL_CHUNKS and share < _SLOW_SHARE and problem.mdp.max_steps >= _LONG_LIMIT:
+            exact = fates_within_limit(problem.mdp, table, lambda _: progress(share))
+            terminal.tell(f"{forecast_text(problem, exact)}\n\nThe episodes are still being played. Ctrl+C stops them.\n")
+
+    return watch
 
 
 LIST = Command("name the built-in worlds and lessons", _declare_list, lambda options, progress: gallery_report())

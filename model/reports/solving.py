@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.endings import Endings, ending_tags
+from ..analysis.fates import LimitedFates
 from ..basics.disk import read_bytes
 from ..basics.notation import PLAIN, Book, Notation
-from ..basics.numbers import DECIMALS, counted, exact_text, fixed, shared_decimals, short, strict
+from ..basics.numbers import DECIMALS, counted, exact_text, fixed, percent, shared_decimals, short, strict
 from ..files.gallery import gallery, lessons, topic
 from ..files.json_in import parse_json
 from ..files.opening import built_in
@@ -126,6 +127,22 @@ def _solution_data(solution: Solution) -> dict[str, Any]:
     return data
 
 
+def forecast_text(problem: Problem, exact: LimitedFates) -> str:
+    """What the figures of `rollout` come to, with ever more episodes."""
+    rows = [
+        ["Expected discounted return", short(exact.discounted, 6)],
+        ["Expected total reward", short(exact.total, 6)],
+        ["Expected steps", short(exact.steps, 6)],
+    ]
+    chances = {**exact.endings, TRUNCATED: exact.unfinished}
+    rows += [[_ended_by(name, problem.world), percent(chance)] for name, chance in chances.items()]
+    return f"{heading(problem.world, 'exact figures')}\n\n{aligned(rows, left=2)}"
+
+
+def _ended_by(ending: str, world: AnyWorld) -> str:
+    return f"Cut off at {world.max_steps:,} steps" if ending == TRUNCATED else f"Ended by {ending}"
+
+
 def rollout_report(problem: Problem, policy_name: str, batch: Batch, seed: int) -> Report:
     world, count, error = problem.world, len(batch.returns), batch.standard_error
     endings = list(Endings.of(problem, ending_tags(problem.mdp), batch.last_states[batch.ended]))
@@ -146,8 +163,7 @@ def rollout_report(problem: Problem, policy_name: str, batch: Batch, seed: int) 
         ["Mean steps", short(batch.mean_steps, 6), ""],
     ]
     for name, ended in batch.outcomes.items():
-        how = f"Cut off at {world.max_steps:,} steps" if name == TRUNCATED else f"Ended by {name}"
-        rows.append([how, f"{ended:,}", f"{ended / count:.1%}"])
+        rows.append([_ended_by(name, world), f"{ended:,}", f"{ended / count:.1%}"])
         commonest = sorted((ending for ending in endings if ending.how == name), key=lambda ending: -ending.episodes)
         for ending in commonest[:_MOST_LISTED_ENDINGS]:
             rows.append([f"  at {printable(ending.name)}", f"{ending.episodes:,}", f"{ending.episodes / count:.1%}"])

@@ -23,8 +23,9 @@ class Listing(NamedTuple):
 
 
 def share_row(name: str, seen: int, count: int, chance: float | None) -> Row:
-    """`chance` is `None` while it is hidden."""
-    return name, f"{seen:,}", percent(seen / count), "?" if chance is None else percent(chance)
+    """`chance` is `None` while it is hidden. `count` is 0 until there are episodes."""
+    sampled = (f"{seen:,}", percent(seen / count)) if count else ("", "")
+    return name, *sampled, "?" if chance is None else percent(chance)
 
 
 def ending_row(endings: Endings, index: int, count: int, is_exact_known: bool = True) -> Row:

@@ -1,4 +1,4 @@
-"""Steps a second on FrozenLake 8 × 8, beside Python loops over Gymnasium's own environment."""
+"""Steps a second on FrozenLake 8 × 8, beside Python loops over Gymnasium's own environment; and long episodes."""
 
 import csv
 import os
@@ -9,13 +9,19 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from gridworld_lab.model import learn, load, sample, save_trajectories
+from gridworld_lab.model import change, learn, load, make, sample, save_trajectories
+from gridworld_lab.model.analysis.fates import fates_within_limit
+from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.gym_env import GridWorldEnv
+from gridworld_lab.model.mdp import build
+from gridworld_lab.model.policies.solution import policy_table
 
 from ..support.processes import MAIN
-from .measure import best_of, line, table
+from .measure import best_of, line, ms, table
+from .worlds import family, odd_shapes
 
 STEPS = 30_000
+LIMITS = (10**6, 10**9)
 
 
 def random_walk(env):
@@ -63,6 +69,11 @@ def trajectories(world, episodes):
     return sample(world, "uniform", episodes=episodes).lengths.sum()
 
 
+def seconds_to_fates(world):
+    problem = build(world)
+    return best_of(lambda: fates_within_limit(problem.mdp, policy_table(problem, "uniform"), unwatched), 1)[0]
+
+
 def rate(work):
     taken, steps = best_of(work, budget=1)
     return steps / taken
@@ -84,3 +95,9 @@ def main():
     ]:
         fast, slow = rate(mine), rate(theirs)
         line(name, f"{fast:,.0f}", f"{slow:,.0f}", f"{fast / slow:.1f} ×")
+
+    table("Milliseconds to the exact figures of uniform episodes", "world", *(f"{limit:,} steps" for limit in LIMITS))
+    shapes = odd_shapes(100)
+    worlds = {"a trapped start": make(["SG#S"]), "maze 100": family("maze", 100)}
+    for name, world in (worlds | {f"{name} 100": shapes[name] for name in ("open field", "no goal")}).items():
+        line(name, *(ms(seconds_to_fates(change(world, max_steps=limit))) for limit in LIMITS))

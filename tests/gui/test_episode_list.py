@@ -2,10 +2,11 @@
 
 import pytest
 from gridworld_lab.model import make
+from gridworld_lab.model.view import sample
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from ..support.teacher import LEFT, number, rows_of
+from ..support.teacher import LEFT, number, rows_of, wait_until
 
 # Always right, and sliding back one time in four: the far goal is reached 9 times in 13.
 FORK = make(
@@ -61,3 +62,30 @@ def test_a_heading_sorts_and_a_click_replays_that_episode(teacher, tab):
 def test_hidden_answers_leave_the_list_empty(teacher, tab):
     teacher.press("H")
     assert rows_of(tab.list) == [] and not tab.table.isVisible()
+
+
+TRAPPED = make(["SG#S"], gamma=0.5, rewards={"step": -1, "goal": -1}, max_steps=10**9)
+
+
+def test_the_exact_figures_come_before_a_sample_that_would_take_hours(teacher, tab):
+    """From one start the goal is a step away, and from the other there is no way out."""
+    teacher.load(TRAPPED)
+    teacher.tab("Episodes")
+    QTest.mouseClick(tab.run, LEFT)
+    wait_until(lambda: tab.table.isVisible() and tab.job.isVisible())
+    exact = [["return", "", "", "−1.5"], ["steps", "", "", "5e8"], ["goal (0, 1)", "", "", "50%"]]
+    assert rows_of(tab.table) == [*exact, ["cut off", "", "", "50%"]]
+    assert tab.message.text().startswith("Expected return −1.5, within 1,000,000,000 steps. The episodes are still")
+    assert tab.bars.plot is None and not tab.list.isVisible()
+    QTest.mouseClick(tab.job.cancel, LEFT)
+    teacher.settle()
+    assert tab.table.isVisible() and tab.message.text().endswith("The sampling was cancelled.")
+    teacher.press("H")
+    assert not tab.table.isVisible() and "1.5" not in tab.message.text()
+
+
+def test_a_long_sample_then_takes_its_place_beside_them(teacher, tab, monkeypatch):
+    before = rows_of(tab.table)
+    monkeypatch.setattr(sample, "_STEPS_IN_A_MOMENT", 0)
+    teacher.click("Run")
+    assert rows_of(tab.table) == before and tab.bars.isVisible() and tab.settings.value.sampled.count == 200

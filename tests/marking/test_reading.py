@@ -244,7 +244,7 @@ def test_all_that_we_write_is_right_on_worlds_that_use_every_rule(seed):
     solution = solve(world)
     report = solution_report(solution)
     has_choices = np.isfinite(solution.q[..., 0]).any() or np.isinf(solution.q[..., 0]).any()
-    for content in [report.text(), report.json(), *(table(solution) for table in SOLUTION_TABLES.values())]:
+    for content in [report.text(), "".join(report.json()), *(table(solution) for table in SOLUTION_TABLES.values())]:
         marks = Marker(solution).mark("answer", content)
         assert all(marks) if has_choices else "wrong" not in [mark.verdict for mark in marks], (content, marks)
 

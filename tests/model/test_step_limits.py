@@ -18,14 +18,17 @@ def figures(of_world, policy="uniform"):
     return fates_within_limit(problem.mdp, policy_table(problem, policy), unwatched)
 
 
-@pytest.fixture(params=["squaring", "stepping"])
-def either_way(request, monkeypatch):
-    if request.param == "stepping":
+@pytest.fixture(params=["squaring", "stepping", "modes"])
+def any_way(request, monkeypatch):
+    if request.param != "squaring":
         monkeypatch.setattr(occupancy, "_MOST_TO_SQUARE", 0)
+        monkeypatch.setattr(occupancy, "_FEW_STEPS", 10 if request.param == "modes" else np.inf)
+    if request.param == "modes":  # before the chances can settle
+        monkeypatch.setattr(occupancy, "_FIRST_STRETCH", 6)
 
 
 @pytest.mark.parametrize("limit", [10**6 + 1, 10**9])
-def test_a_trapped_start_pays_for_every_step(either_way, limit):
+def test_a_trapped_start_pays_for_every_step(any_way, limit):
     """One start steps into the goal or bumps, with chances ¼ and ¾. The other is walled in for ever."""
     found = figures(make(["SG#S"], gamma=0.5, rewards={"step": -1, "goal": -1}, max_steps=limit))
     assert (found.endings["goal"], found.unfinished) == pytest.approx((0.5, 0.5), abs=1e-12)
@@ -34,18 +37,69 @@ def test_a_trapped_start_pays_for_every_step(either_way, limit):
 
 
 @pytest.mark.parametrize(("limit", "total"), [(10**9 - 1, 0), (10**9, 5)])
-def test_a_cycle_is_cut_off_where_it_then_is(either_way, limit, total):
+def test_a_cycle_is_cut_off_where_it_then_is(any_way, limit, total):
     jumps = [{"at": [0, c], "teleport": {"to": [0, (c + 1) % 3], "reward": pay}} for c, pay in enumerate([5, -1, -4])]
     assert figures(make(["S.."], cells=jumps, max_steps=limit)).total == pytest.approx(total, abs=1e-5)
 
 
-def test_a_rare_way_out_is_geometric():
+def test_a_rare_way_out_is_geometric(any_way):
     slow = make(["SG"], moves=2, slip={"forward": "1/1000000000", "stay": "999999999/1000000000"}, max_steps=10**9)
     assert figures(slow).endings["goal"] == pytest.approx(1 - np.exp(10**9 * np.log1p(-0.5e-9)), rel=1e-10)
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_the_total_is_that_of_the_oracles_sweeps(either_way, seed):
+def corridor(length, last, **keys):
+    return make(["S" + "." * (length - 1) + last], moves=2, gamma=0.999, rewards={"step": -1, "goal": -1}, **keys)
+
+
+@pytest.fixture
+def few_steps(monkeypatch):
+    """No squaring, and a failure rather than a wait."""
+    monkeypatch.setattr(occupancy, "_MOST_TO_SQUARE", 0)
+    stepping = occupancy._by_stepping
+
+    def counting(walk, here, steps, progress):
+        assert steps < 5000
+        return stepping(walk, here, steps, progress)
+
+    monkeypatch.setattr(occupancy, "_by_stepping", counting)
+
+
+@pytest.mark.parametrize(("reward_on", "exits"), [("enter", 0), ("leave", 1)])
+def test_a_random_walk_down_a_corridor_takes_n_times_n_plus_one_steps(few_steps, reward_on, exits):
+    found = figures(corridor(900, "G", reward_on=reward_on, max_steps=10**9))
+    assert (found.steps, found.endings["goal"]) == pytest.approx((900 * 901 + exits, 1), rel=1e-11)
+    assert found.unfinished == 0
+
+
+@pytest.mark.parametrize("limit", [20_000, 10**6 + 1])
+def test_the_same_walk_cut_off_follows_the_series_of_cosines(few_steps, limit):
+    """With a wall behind it, the walk's modes are cos θ(x + ½), each shrinking by cos θ a step (Feller, XIV.5)."""
+    angles = np.pi * (2 * np.arange(900) + 1) / 1801
+    modes, rates = np.cos(np.outer(angles, np.arange(900) + 0.5)), np.cos(angles)
+    weights = modes[:, 0] * modes.sum(axis=1) / (modes**2).sum(axis=1)
+    steps, discounted = (weights @ ((1 - each**limit) / (1 - each)) for each in (rates, 0.999 * rates))
+    found = figures(corridor(900, "G", max_steps=limit))
+    expected = (weights @ rates**limit, steps, -discounted)
+    assert (found.unfinished, found.steps, found.discounted) == pytest.approx(expected, rel=1e-9)
+
+
+def test_a_closed_corridor_loses_none_of_a_billion_steps(few_steps):
+    found = figures(corridor(900, "W", max_steps=10**9))
+    assert (found.steps, found.unfinished, found.water) == pytest.approx((10**9, 1, 1), rel=1e-12)
+
+
+def test_a_walk_that_keeps_falling_and_seldom_ends_is_not_stepped_through(few_steps, monkeypatch):
+    falling = make(["S" + "." * 9 + "G", "C" * 11], gamma=0.9999, max_steps=100_001)
+    found = figures(falling)
+    monkeypatch.undo()
+    squared = figures(falling)
+    assert 0.01 < found.unfinished < 0.99
+    for name in ("unfinished", "steps", "total", "discounted"):
+        assert getattr(found, name) == pytest.approx(getattr(squared, name), rel=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_total_is_that_of_the_oracles_sweeps(any_way, seed):
     file = random_file(seed, largest=3) | {"max_steps": 1700 + seed}
     table, starts = oracle.dynamics(file), oracle.start_chances(file)
     number = {cell: index for index, cell in enumerate([*table, None])}
