@@ -127,8 +127,8 @@ class EpisodesTab(Experiment[EpisodesSettings, Sample | Forecast]):
         self._share_drawer()
         self._list_episodes()
         settings, notation, sample = self.settings.value, self.lab.view.value.notation, self._sample_on_show
-        self.bars.show_plot(sample and sample.histogram_plot(settings, notation))
-        self.mean.show_plot(sample and sample.mean_plot(settings, notation))
+        self.bars.show_plot(sample.histogram_plot(settings, notation) if sample else None)
+        self.mean.show_plot(sample.mean_plot(settings, notation) if sample else None)
         if results is None:
             return
         self.table.show_endings(results.figures(settings, notation))

@@ -74,7 +74,9 @@ def _foretelling(problem: Problem, table: Floats, progress: Progress) -> Progres
         progress(share)
         if next(reports) == _TRIAL_CHUNKS and share < _SLOW_SHARE and problem.mdp.max_steps >= _LONG_LIMIT:
             exact = fates_within_limit(problem.mdp, table, lambda _: progress(share))
-            terminal.tell(f"{forecast_text(problem, exact)}\n\nThe episodes are still being played. Ctrl+C stops them.\n")
+            terminal.tell(
+                f"{forecast_text(problem, exact)}\n\nThe episodes are still being played. Ctrl+C stops them.\n"
+            )
 
     return watch
 

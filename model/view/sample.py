@@ -52,7 +52,9 @@ class Forecast:
 
     def in_words(self, settings: EpisodesSettings, notation: Notation) -> str:
         name, expected = ("return", self.exact.discounted) if settings.discounted else ("total", self.exact.total)
-        return f"Expected {name} {notation.value(expected)}, within {counted(self.study.problem.mdp.max_steps, 'step')}."
+        return (
+            f"Expected {name} {notation.value(expected)}, within {counted(self.study.problem.mdp.max_steps, 'step')}."
+        )
 
     def figures(self, settings: EpisodesSettings, notation: Notation) -> Listing:
         return _figures(self.exact, self.endings(np.zeros(0, np.int64)), None, settings, notation)
