@@ -207,12 +207,17 @@ class Document(QObject):
         if self.source.notice:
             self.noticed.emit(self.source.notice)
 
-    def mark_saved(self, path: Path, fingerprint: str) -> None:
-        self._seal()  # what was saved must stay a point in the history
-        self.source = Opened(self.world, path, fingerprint=fingerprint)
-        self._saved_lesson, self._is_of_a_lesson = self.lesson, self.lesson is not None
-        self.state = self.state.settling()
-        self.history.setClean()
+    def mark_saved(self, path: Path, fingerprint: str, saved: State | None = None) -> None:
+        """`saved` is what the file holds, if there has been time to edit since."""
+        saved = saved or self.state
+        self.source = Opened(saved.world, path, fingerprint=fingerprint)
+        self._saved_lesson, self._is_of_a_lesson = saved.lesson, saved.lesson is not None
+        if (saved.lesson or saved.world) is (self.lesson or self.world):
+            self._seal()  # what was saved must stay a point in the history
+            self.state = self.state.settling()
+            self.history.setClean()
+        else:
+            self.history.resetClean()
         self.lesson_changed.emit()
         self.standing_changed.emit()
 

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from PySide6.QtGui import QUndoCommand
 
-from ..model.files.json_out import world_to_json
+from ..model.files.json_out import most_bytes, world_to_json
 from ..model.lesson.json_out import lesson_to_json
 from ..model.lesson.lesson import Lesson, Place
 from ..model.lesson.turning import Rearranging
 from ..model.world import AnyWorld
 from ..model.world.patch import Patch
+
+_QUICK_BYTES = 300_000  # of entries, which take some 20 ms to write
 
 
 class State(NamedTuple):
@@ -29,6 +31,11 @@ class State(NamedTuple):
     @property
     def withholds(self) -> bool:
         return self.lesson is not None and self.lesson.withholds(self.place.slide)
+
+    @property
+    def is_quick_to_save(self) -> bool:
+        worlds = self.lesson.worlds.values() if self.lesson else [self.world]
+        return sum(map(most_bytes, worlds)) < _QUICK_BYTES
 
     def saved(self) -> bytes:
         """The content of its file."""

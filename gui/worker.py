@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QObject, Qt, QTimer, Signal, Slot
 
 from ..model.basics.errors import LabError
 from ..model.basics.progress import Cancelled, Progress
@@ -95,6 +95,14 @@ class Worker(QObject):
             if thread := self._thread:
                 thread.join(seconds)
             QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
+
+    def wait(self) -> None:
+        """Until all work has been delivered. The window is painted meanwhile, and keys and clicks wait their turn."""
+        loop = QEventLoop()
+        self.busy_changed.connect(loop.quit)
+        while self.busy:
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        self.busy_changed.disconnect(loop.quit)
 
     @Slot()
     def cancel(self) -> None:

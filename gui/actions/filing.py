@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from ...model.basics.disk import read_bytes, write_atomically
 from ...model.basics.errors import InputError, LabError, located
-from ...model.basics.progress import Progress
+from ...model.basics.progress import Progress, unwatched
 from ...model.files.map_symbols import Legend, NeedsLegend
 from ...model.files.opening import Opened, fingerprint
 from ...model.lesson.opening import OpenedLesson, open_any, open_any_content
@@ -36,6 +36,8 @@ class Filing(QObject):
         self._lab, self._document, self._window = lab, lab.document, lab.window
         self.worker = Worker(self)
         self.worker.failed.connect(self._refuse)
+        self._saver, self._has_failed = Worker(self), False
+        self._saver.failed.connect(self._tell_unsaved)
         self.recent_menu = QMenu("Open &Recent", lab.window)
         self.recent_menu.aboutToShow.connect(self._list_recent)
         self._remember()
@@ -78,6 +80,7 @@ class Filing(QObject):
         self._open(read, modified=True)
 
     def save(self) -> bool:
+        self._saver.wait()
         path = self._document.path
         if not commit_typing():
             return False
@@ -105,11 +108,15 @@ class Filing(QObject):
         """Whether the world may go, after asking about any unsaved changes."""
         if not commit_typing():
             return False  # the field says what is wrong with it, and Esc drops it
+        self._saver.wait()
         if not self._document.modified:
             return True
         question = f"Save the changes to {self._document.title}?"
         answer = ask(self._window, question, "They are lost otherwise.", "Save", "Don't Save", "Cancel")
-        return self.save() if answer == "Save" else answer != "Cancel"
+        if answer == "Save" and self.save():
+            self._saver.wait()
+            return not self._has_failed
+        return answer not in ("Save", "Cancel")
 
     def _open(
         self, read: Reader, modified: bool = False, legend: Legend | None = None, level: int | None = None
@@ -153,19 +160,37 @@ class Filing(QObject):
         return answer != "Close the Lesson"
 
     def _write(self, path: Path) -> bool:
-        try:
-            data = self._document.state.saved()
-            write_atomically(path, data)
-        except LabError as error:
-            ask(
-                self._window,
-                f"The {self._document.noun} was not saved. It is still here, and any old file is as it was.",
-                str(error),
-            )
-            return False
-        self._document.mark_saved(path, fingerprint(data))
-        self._remember()
-        return True
+        """False if it has failed. A large file is written off this thread, and editing goes on meanwhile."""
+        self._saver.wait()
+        state = self._document.state
+
+        def work(_: Progress) -> str | LabError:
+            try:
+                data = state.saved()
+                write_atomically(path, data)
+            except LabError as error:
+                return error
+            return fingerprint(data)
+
+        def done(outcome: str | LabError) -> None:
+            if isinstance(outcome, LabError):
+                self._tell_unsaved(str(outcome))
+            else:
+                self._document.mark_saved(path, outcome, state)
+                self._remember()
+
+        self._has_failed = False
+        if state.is_quick_to_save:
+            done(work(unwatched))
+        else:
+            self._saver.submit(work, done)
+        return not self._has_failed
+
+    @Slot(str)
+    def _tell_unsaved(self, reason: str) -> None:
+        self._has_failed = True
+        noun = self._document.noun
+        ask(self._window, f"The {noun} was not saved. It is still here, and any old file is as it was.", reason)
 
     @Slot(str)
     def _refuse(self, reason: str) -> None:

@@ -140,7 +140,8 @@ class _Search:
 
         if probe.solved is None:
             problem = build(self._swept.world_with(probe.x), report)
-            probe.solved = problem, solve_mdp(problem.mdp, progress=report)
+            nearby = self._left.solved[1].values if self._left.solved else None
+            probe.solved = problem, solve_mdp(problem.mdp, progress=report, guess=nearby)
         return probe.solved[1]
 
     def _q(self, probe: _Probe) -> Floats:

@@ -30,7 +30,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
 def world_to_json(world: AnyWorld) -> bytes:
-    return file_bytes(world_to_dict(world), "world")
+    return file_bytes(world_to_dict(world, streamed=True), "world")
 
 
 def file_bytes(content: dict[str, Any], what: str) -> bytes:
@@ -66,11 +66,12 @@ def most_bytes(world: AnyWorld) -> int:
     for own in world.policies:
         letters += len(own.name)
         size += 100 + sum(3 * len(row) + 14 for row in own.arrows) + (35 + longest_key) * len(own.chances)
-        size += (30 + longest_action) * sum(map(len, own.chances.values()))
+        size += (30 + longest_action) * own.listed.chance_count
     return size + 6 * letters  # a letter may need an escape such as \u0007
 
 
-def world_to_dict(world: AnyWorld) -> dict[str, Any]:
+def world_to_dict(world: AnyWorld, streamed: bool = False) -> dict[str, Any]:
+    """If `streamed`, it is only for `file_bytes`: a policy's rows are made as they are written, and never all held."""
     settings, entries = _table(world) if isinstance(world, TableWorld) else _grid(world)
     content: dict[str, Any] = {"$schema": world.schema} if world.schema else {}
     content |= {"version": VERSION, "name": world.name, "notes": world.notes, **settings}
@@ -78,7 +79,7 @@ def world_to_dict(world: AnyWorld) -> dict[str, Any]:
         content["horizon"] = int(world.horizon)
     content |= {"max_steps": world.max_steps, "policy": str(world.policy), **entries}
     if world.policies:
-        content["policies"] = [_policy(own) for own in world.policies]
+        content["policies"] = [_policy(own, streamed) for own in world.policies]
     return content
 
 
@@ -119,14 +120,18 @@ def _cell(cell: Cell) -> dict[str, Any]:
     return {name: _plain(value) for name in SETTINGS if (value := getattr(cell, name)) is not None}
 
 
-def _policy(own: OwnPolicy) -> dict[str, Any]:
-    chances = [{"at": _plain(at), "actions": _plain(row)} for at, row in sorted(own.chances.items())]
-    return {"name": own.name, "arrows": list(own.arrows), "chances": chances}
+def _policy(own: OwnPolicy, streamed: bool) -> dict[str, Any]:
+    chances = ({"at": _plain(at), "actions": _plain(row)} for at, row in own.listed.rows())
+    return {
+        "name": own.name,
+        "arrows": list(own.arrows),
+        "chances": chances if streamed and own.chances else list(chances),
+    }
 
 
 def _plain(value: Any) -> Any:
     """The value in JSON's own types, with whole numbers written as such."""
-    if isinstance(value, str):
+    if isinstance(value, str) or (type(value) is float and not value.is_integer()):
         return value
     if isinstance(value, tuple | list):
         return [int(item) for item in value]

@@ -17,7 +17,7 @@ _MOST_SLIDE_BYTES = 10_000
 
 
 def lesson_to_json(lesson: Lesson) -> bytes:
-    return file_bytes(lesson_to_dict(lesson), "lesson")
+    return file_bytes(lesson_to_dict(lesson, streamed=True), "lesson")
 
 
 def check_lesson_can_be_saved(lesson: Lesson, checked: Lesson | None = None) -> None:
@@ -31,14 +31,14 @@ def check_lesson_can_be_saved(lesson: Lesson, checked: Lesson | None = None) -> 
         lesson_to_json(lesson)
 
 
-def lesson_to_dict(lesson: Lesson) -> dict[str, Any]:
+def lesson_to_dict(lesson: Lesson, streamed: bool = False) -> dict[str, Any]:
     return {
         **_unless_empty({"$schema": lesson.schema}),
         "version": VERSION,
         "name": lesson.name,
         **_unless_empty({"notes": lesson.notes, "student": lesson.student, "student_name": lesson.student_name}),
         **_unless_empty({"practice": lesson.practice, "vary": lesson.vary}),
-        "worlds": {name: world_to_dict(world) for name, world in lesson.worlds.items()},
+        "worlds": {name: world_to_dict(world, streamed) for name, world in lesson.worlds.items()},
         "slides": [_slide(slide) for slide in lesson.slides],
     }
 

@@ -9,12 +9,14 @@ from ..mdp import MDP, Problem, Tag
 from ..mdp.finite import ENDS, SLIPPED
 from ..solvers import Result
 from ..world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind
+from ..world.chance_rows import ACTIONS, ChanceRows
 from ..world.chances import scaled_to_one
 from ..world.layer import has_layers
 from ..world.limits import check_entries
 from ..world.policies import UNSET
 
 _HUGE = 1e300
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])  # all that a float holds exactly
 NEEDS_OPTIMUM = (PolicyKind.OPTIMAL, PolicyKind.EPSILON_GREEDY, PolicyKind.SOFTMAX, PolicyKind.BEST_NEIGHBOUR)
 
 
@@ -79,7 +81,10 @@ def own_table(problem: Problem, own: OwnPolicy) -> Floats:
     if own.arrows:
         painted = np.frombuffer("".join(own.arrows).encode("utf-32-le"), "<u4")
         weights[:] = painted[:, None] == [ord(GLYPHS[action]) for action in mdp.actions]
-    for key, chances in own.chances.items():
+    if len(cells := own.listed.cells):
+        columns = [ACTIONS.index(action) for action in mdp.actions]
+        weights.reshape(*problem.states.layout().shape, -1)[tuple(cells.T)] = own.listed.array[:, columns]
+    for key, chances in own.listed.typed.items():
         scaled = scaled_to_one("policy", chances)
         weights[problem.states.place(key)] = [float(scaled.get(action, 0)) for action in mdp.actions]
     weights = weights[places] * mdp.offered
@@ -122,28 +127,40 @@ def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:
     """A table as a policy that a world can keep."""
     mdp, world = problem.mdp, problem.world
     states = problem.states.one_at_each_place(mdp).ravel()
-    if not np.array_equal(table[mdp.acting], table[states[problem.states.places()[mdp.acting]]]):
+    deciding = states[problem.states.places()[mdp.acting]]
+    if world.remembers and not np.array_equal(table[mdp.acting], table[deciding]):
         more = "the boxes" if problem.states.boxes(None) else "what the world remembers"
         raise InputError(
             f"a world's own policy goes by the agent's {world.place_noun}, and this one also goes by {more}"
         )
     listed, arrows = (states >= 0) & mdp.acting[states], []
-    table = np.where(listed[:, None], table[states], 0.0)  # by place
+    table = table.take(states, axis=0)  # by place
     if blank := world.blank_arrows:
         # An arrow stands for a sure action, and a blank for the uniform policy. The rest need their chances listed.
-        certain = table.max(axis=1) == 1
+        places, actions = np.divmod(np.flatnonzero(table == 1), len(mdp.actions))
         glyphs = np.array([world.glyphs[action] for action in mdp.actions])
-        painted = np.where(certain, glyphs[table.argmax(axis=1)], UNSET)
+        painted = np.full(len(table), UNSET)
+        painted[places] = np.where(listed[places], glyphs[actions], UNSET)
         arrows = painted.view(f"U{len(blank[0])}").tolist()  # joins the letters of each row
-        listed = listed & ~certain & (table != uniform(mdp)[states]).any(axis=1)
+        listed = listed & (painted == UNSET) & (table != uniform(mdp).take(states, axis=0)).any(axis=1)
     check_entries("the policy", int(np.count_nonzero(listed)))
+    rows = _to_twelve_digits(table.compress(listed, axis=0))
+    if blank:
+        array = np.zeros((len(rows), len(ACTIONS)))
+        array[:, [ACTIONS.index(action) for action in mdp.actions]] = rows
+        return OwnPolicy(name, tuple(arrows), ChanceRows.of_cells(np.argwhere(listed.reshape(len(blank), -1)), array))
     chances = {
-        problem.states.key(int(states[place])): {
-            action: float(f"{chance:.12g}") for action, chance in zip(mdp.actions, table[place], strict=True) if chance
-        }
-        for place in np.flatnonzero(listed).tolist()
+        problem.states.key(state): {action: chance for action, chance in zip(mdp.actions, row, strict=True) if chance}
+        for state, row in zip(states[listed].tolist(), rows.tolist(), strict=True)
     }
-    return OwnPolicy(name, tuple(arrows), chances)
+    return OwnPolicy(name, chances=chances)
+
+
+def _to_twelve_digits(chances: Floats) -> Floats:
+    """So that 0.925 is not saved as 0.9249999999999999. Those too small for an exact power of ten stay as they are."""
+    decimals = 11 + np.ceil(-np.log10(np.maximum(chances, 1e-11))).astype(np.int8)
+    scale = _POWERS_OF_TEN.take(decimals, mode="clip")
+    return np.where(chances >= 1e-11, np.rint(chances * scale) / scale, chances)
 
 
 def greedy(mdp: MDP, q: Floats) -> Floats:

@@ -134,7 +134,7 @@ def turned(world: World, turn: Turn) -> World:
     rename = {glyph: GLYPHS[turn.action(name)] for name, glyph in GLYPHS.items()}
 
     def policy(own: OwnPolicy) -> OwnPolicy:
-        chances = {at: {turn.action(name): p for name, p in row.items()} for at, row in own.chances.items()}
+        chances = own.listed.renamed(turn.action)
         return OwnPolicy(own.name, tuple(row.translate(str.maketrans(rename)) for row in own.arrows), chances)
 
     cells = Cells({at: turn.cell(cell) for at, cell in world.cells.items()})
@@ -195,18 +195,17 @@ def _placed(world: World, grid: Letters, placing: Placing, arrange: Callable[[An
     """The world on a new grid, with everything that has a position moved to its new one."""
     rows, columns = grid.shape
     cells, lost = _relocated(world.cells, placing, (rows, columns))
-    on_grid = Box(0, 0, rows - 1, columns - 1).holds
+    frame = Box(0, 0, rows - 1, columns - 1)
 
     def policy(own: OwnPolicy) -> OwnPolicy:
-        chances = {placing(at): row for at, row in own.chances.items() if not isinstance(at, str)}
         arrows = []
         if own.arrows:
             # As an array of letters' codes, the arrows can be rearranged just as the grid was.
             codes = np.array(own.arrows).view(np.uint32).reshape(world.shape)
             arrows = arrange(codes, ord(UNSET)).view(f"U{columns}").ravel().tolist()
-        return OwnPolicy(own.name, tuple(arrows), {at: row for at, row in chances.items() if on_grid(at)})
+        return OwnPolicy(own.name, tuple(arrows), own.listed.moved(placing, frame))
 
-    pieces = {key: tuple(filter(on_grid, map(placing, getattr(world, key)))) for key in STANDS_ON}
+    pieces = {key: tuple(filter(frame.holds, map(placing, getattr(world, key)))) for key in STANDS_ON}
     placed = world.replace(grid=grid, cells=Cells(cells), policies=tuple(map(policy, world.policies)), **pieces)
     return Edited(placed, teleports_removed(world, lost))
 

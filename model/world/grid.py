@@ -280,7 +280,7 @@ class World(BaseWorld):
                     f"{place}: arrows row {index}, column {unknown.start()}: unknown arrow "
                     f"{quoted(unknown.group())}; the arrows are {' '.join(_ARROWS)}"
                 )
-        for at, chances in own.chances.items():
+        for at, chances in own.listed.needing_a_check(self.shape).items():
             if not self.contains(at):
                 raise InputError(f"{place}: {quoted(at)} is not a position on the {rows} × {columns} grid")
             if strangers := chances.keys() - GLYPHS.keys():

@@ -6,12 +6,11 @@ from enum import StrEnum
 
 from ..basics.errors import InputError
 from ..basics.numbers import exact_text, parse_number, quoted
-from .chances import Chance, scaled_to_one
-from .geometry import Position
+from .chance_rows import ChanceRows, Row
+from .chance_rows import StateKey as StateKey
+from .chances import scaled_to_one
 from .limits import check_entries
 
-# A cell's position, or a table state's name. Unlike a state's index, it outlives edits.
-StateKey = Position | str
 UNSET = "."
 
 
@@ -72,7 +71,7 @@ class OwnPolicy:
 
     name: str
     arrows: tuple[str, ...] = ()
-    chances: Mapping[StateKey, Mapping[str, Chance]] = field(default_factory=dict)
+    chances: Mapping[StateKey, Row] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not self.name.strip():
@@ -80,11 +79,17 @@ class OwnPolicy:
         if _is_built_in(self.name):
             raise InputError(f"the name {quoted(self.name)} belongs to a built-in policy")
         check_entries(f"policy {quoted(self.name)}", len(self.chances))
+        object.__setattr__(self, "chances", ChanceRows.of(self.chances))
         checked = set()
-        for state, chances in self.chances.items():
+        for state, chances in self.listed.doubtful.items():
             if (row := tuple(chances.items())) not in checked:
                 scaled_to_one(f"policy {quoted(self.name)} at {state}", chances)
                 checked.add(row)
+
+    @property
+    def listed(self) -> ChanceRows:
+        """`chances`, as it is kept."""
+        return ChanceRows.of(self.chances)
 
 
 def _is_built_in(text: str) -> bool:

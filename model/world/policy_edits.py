@@ -1,18 +1,18 @@
 """Pure edits of a world's own policies. Each acts on the chosen one."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
 from ..basics.errors import InputError
 from .base import BaseWorld, SomeWorld
+from .chance_rows import ACTIONS
+from .chance_rows import Row as Row
 from .chances import Chance, as_typed, exact
 from .geometry import DIRECTIONS, GLYPHS, Box, Position
 from .grid import World
 from .policies import UNSET, OwnPolicy, PolicyChoice, StateKey
-
-Row = Mapping[str, Chance]
 
 
 def unused_name(world: BaseWorld, wanted: str) -> str:
@@ -35,20 +35,19 @@ def change_policy(world: SomeWorld, changed: OwnPolicy | None) -> SomeWorld:
 
 def with_rows(world: BaseWorld, own: OwnPolicy, rows: Iterable[tuple[StateKey, Row]]) -> OwnPolicy:
     """`own` with the chances of some states set; an empty row unsets one."""
-    chances, arrows = dict(own.chances), list(own.arrows)
+    changes: dict[StateKey, Row] = {}
+    arrows = list(own.arrows)
     for key, row in rows:
         taken = {action: chance for action, chance in row.items() if exact(chance)}
-        chances.pop(key, None)
         # A sure action is kept as an arrow, where it has one.
         glyph = world.glyphs.get(next(iter(taken)), UNSET) if len(taken) == 1 else UNSET
         if glyph != UNSET:
             arrows = arrows or list(world.blank_arrows)
-        elif taken:
-            chances[key] = taken
+        changes[key] = taken if glyph == UNSET else {}
         if arrows and not isinstance(key, str):
             line, column = key
             arrows[line] = arrows[line][:column] + glyph + arrows[line][column + 1 :]
-    return replace(own, arrows=tuple(arrows), chances=chances)
+    return replace(own, arrows=tuple(arrows), chances=own.listed.updated(changes))
 
 
 def set_rows(world: SomeWorld, rows: Iterable[tuple[StateKey, Row]]) -> SomeWorld:
@@ -77,10 +76,8 @@ def _overlaid(world: World, own: OwnPolicy, patch: OwnPolicy, box: Box) -> OwnPo
     """`own`, with `patch` in the cells of the box. What sticks out over the edge is left off."""
     if (kept := box.within(world.shape)) is None:
         return own
-    chances = {at: row for at, row in own.chances.items() if isinstance(at, str) or not kept.holds(at)}
-    for at, row in patch.chances.items():
-        if not isinstance(at, str) and kept.holds(moved := (at[0] + box.top, at[1] + box.left)):
-            chances[moved] = row
+    laid = patch.listed.moved(lambda at: (at[0] + box.top, at[1] + box.left), kept)
+    chances = own.listed.overlaid(laid, kept)
     if not (own.arrows or patch.arrows):
         return replace(own, chances=chances)
     arrows = list(own.arrows or world.blank_arrows)
@@ -107,7 +104,8 @@ def idle_arrows(world: World) -> int:
         return 0
     painted, glyphs = "".join(own.arrows), {GLYPHS[name] for name in gone}
     overridden = sum(own.arrows[at[0]][at[1]] in glyphs for at in own.chances if own.arrows and not isinstance(at, str))
-    listed = sum(any(exact(row[name]) for name in gone & row.keys()) for row in own.chances.values())
+    listed = sum(any(exact(row[name]) for name in gone & row.keys()) for row in own.listed.typed.values())
+    listed += int(own.listed.array[:, [ACTIONS.index(name) for name in gone]].any(axis=1).sum())
     return sum(map(painted.count, glyphs)) - overridden + listed
 
 

@@ -48,7 +48,7 @@ def search(teacher, monkeypatch):
     """A sweep of the discount quiz, whose search is held up at γ = `search.limit`."""
     search, solve_mdp = SimpleNamespace(limit=0.4), breakpoints.solve_mdp
 
-    def held_up(mdp, progress):
+    def held_up(mdp, progress, **_):
         while mdp.gamma > search.limit + 0.001:
             progress(0)
             time.sleep(0.002)

@@ -106,7 +106,7 @@ def slippery_room():
 
 def test_a_change_costs_only_a_few_solutions(monkeypatch):
     solved, solve_mdp = [], breakpoints.solve_mdp
-    monkeypatch.setattr(breakpoints, "solve_mdp", lambda mdp, progress: solved.append(1) or solve_mdp(mdp))
+    monkeypatch.setattr(breakpoints, "solve_mdp", lambda mdp, **_: solved.append(1) or solve_mdp(mdp))
     found = sweep(slippery_room(), "slip.forward", 0, 1)
     assert len(found.breakpoints) > 40 and len(solved) < 81 + 7 * len(found.breakpoints)
     # So many are all in the chart's CSV, and fewer are drawn, from the first to the last.
@@ -119,7 +119,7 @@ def test_a_change_costs_only_a_few_solutions(monkeypatch):
 def test_an_interrupted_sweep_prints_what_it_has_found(command, monkeypatch):
     solve_mdp = breakpoints.solve_mdp
 
-    def until_a_half(mdp, progress):
+    def until_a_half(mdp, **_):
         if mdp.gamma > 0.51:
             raise KeyboardInterrupt
         return solve_mdp(mdp)
