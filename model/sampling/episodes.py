@@ -220,6 +220,7 @@ def _ending(one_episode: Tally, max_steps: int) -> str | None:
 
 
 def _running_sums(terms: Floats) -> Floats:
-    sums = np.append(0.0, terms.cumsum())
-    rounding_error = 1e-13 * np.append(0.0, np.abs(terms).cumsum())
-    return np.where(np.abs(sums) > rounding_error, sums, 0.0)  # 0.1 + 0.2 − 0.3 is to read as 0
+    sums, rounding_error = np.zeros(len(terms) + 1), 1e-13 * np.abs(terms).cumsum()
+    terms.cumsum(out=sums[1:])
+    sums[1:][np.abs(sums[1:]) <= rounding_error] = 0.0  # 0.1 + 0.2 − 0.3 is to read as 0
+    return sums

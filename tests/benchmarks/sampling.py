@@ -5,6 +5,7 @@ import os
 import random
 import re
 import subprocess
+import time
 from pathlib import Path
 
 import gymnasium
@@ -45,10 +46,11 @@ def q_learning(env):
 
 
 def learn_command(episodes, runs):
-    """From starting Python until all the JSON has been read."""
+    """Steps a second, from starting Python until all the JSON has been read. It is long enough to time once."""
     arguments = f"learn frozen-lake-8x8 --algorithm q-learning --episodes {episodes} --runs {runs} --json"
+    began = time.perf_counter()
     printed = subprocess.run([*MAIN, *arguments.split()], stdout=subprocess.PIPE, check=True).stdout
-    return int(re.search(rb'"steps": (\d+), "diverged_runs"', printed[-200:])[1])
+    return int(re.search(rb'"steps": (\d+), "diverged_runs"', printed[-200:])[1]) / (time.perf_counter() - began)
 
 
 def logged_walk(env):
@@ -75,8 +77,12 @@ def seconds_to_fates(world):
 
 
 def rate(work):
-    taken, steps = best_of(work, budget=1)
+    taken, steps = best_of(work, budget=0.5)
     return steps / taken
+
+
+def beside(name, fast, slow):
+    line(name, f"{fast:,.0f}", f"{slow:,.0f}", f"{fast / slow:.1f} ×")
 
 
 def main():
@@ -87,14 +93,15 @@ def main():
     for name, mine, theirs in [
         ("sampled episodes", lambda: sample(lake, "uniform", episodes=200_000).lengths.sum(), lambda: random_walk(env)),
         ("Q-learning", lambda: learn(lake, episodes=100_000).steps, lambda: q_learning(env)),
-        ("`learn`, one run, beside bare steps", lambda: learn_command(10**6, 1), lambda: random_walk(env)),
-        ("`learn`, ten runs, beside bare steps", lambda: learn_command(10**5, 10), lambda: random_walk(env)),
         ("trajectories as CSV", lambda: trajectories(lake, 3000), lambda: logged_walk(env)),
         ("the same on the cliff", lambda: trajectories(cliff, 333), lambda: logged_walk(their_cliff)),
         ("`step`, both unwrapped", lambda: random_walk(ours), lambda: random_walk(env.unwrapped)),
     ]:
-        fast, slow = rate(mine), rate(theirs)
-        line(name, f"{fast:,.0f}", f"{slow:,.0f}", f"{fast / slow:.1f} ×")
+        beside(name, rate(mine), rate(theirs))
+    learn(lake, episodes=100, checkpoints=1)  # so that the command finds every kernel compiled
+    bare_steps = rate(lambda: random_walk(env))
+    beside("`learn`, one run, beside bare steps", learn_command(10**6, 1), bare_steps)
+    beside("`learn`, ten runs, beside bare steps", learn_command(10**5, 10), bare_steps)
 
     table("Milliseconds to the exact figures of uniform episodes", "world", *(f"{limit:,} steps" for limit in LIMITS))
     shapes = odd_shapes(100)
