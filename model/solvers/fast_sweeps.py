@@ -242,6 +242,7 @@ def _sweep(
     values, stale = estimate
     low, high = window
     backups = late_passes = 0
+    boldness = 1.0 if over_relaxes else 0.0
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
         layer = max(1, readers[edge, 1] - edge)  # the blocks in one layer of the breadth-first order
@@ -251,7 +252,7 @@ def _sweep(
         for block in range(low, high):
             if not stale[block]:
                 continue
-            stale[block] = moved = False
+            stale[block], most_excess = False, 0.0
             backups += BLOCK
             for i in range(np.uint32(block * BLOCK), np.uint32(min(len(order), block * BLOCK + BLOCK))):
                 old, relaxation = values[i], relaxations[i]
@@ -273,10 +274,12 @@ def _sweep(
                         if first_outcome[pair] < first_outcome[pair + 1]:
                             q = (reward[pair] + discount * onward) / max(1 - discount * stay, _LEAST_CHANCE_OF_LEAVING)
                             new = max(new, q)
-                moving = abs(new - old) > precision * abs(new) + _NEGLIGIBLE
-                moved |= moving
-                values[i] = old + relaxation * (new - old) if moving & over_relaxes else new
-            if moved:  # the blocks that read this one must be swept again
+                # With no branch, which the processor would often guess wrong.
+                change = new - old
+                excess = abs(change) - (precision * abs(new) + _NEGLIGIBLE)
+                most_excess = max(most_excess, excess)
+                values[i] = new + (boldness * (relaxation - 1) * change if excess > 0 else 0.0)
+            if most_excess > 0:  # the blocks that read this one must be swept again
                 for reader in range(readers[block, 0], readers[block, 1] + 1):
                     stale[reader] = True
                 next_low = min(next_low, readers[block, 0])
