@@ -11,13 +11,18 @@ _OF_THE_RUNTIME = (
 )
 _OF_THE_STANDARD_LIBRARY = "test idlelib tkinter turtle* ensurepip lib2to3 pydoc_data sqlite3 venv config-*"
 _OF_SCIPY = (
-    "cluster constants datasets differentiate fft fftpack integrate interpolate io odr optimize signal spatial stats"
+    "cluster constants datasets differentiate fft fftpack integrate interpolate io odr optimize signal spatial stats "
+    "sparse/csgraph sparse/linalg"
 )
-_OF_SITE_PACKAGES = "bin *.whl */direct_url.json pyqtgraph/examples numba/cuda PIL/_avif* pillow.libs/libavif*"
-_OF_PYTHONS_MODULES = "_tkinter* _sqlite3* _curses* readline* _test* _ctypes_test* _msi* xx*"
+_OF_SITE_PACKAGES = (
+    "bin *.whl */direct_url.json pyqtgraph/examples pyqtgraph/icons/peegee numba/cuda pydantic/v1 PIL/_avif* "
+    "pillow.libs/libavif*"
+)
+_OF_PYTHONS_MODULES = "_tkinter* _sqlite3* _curses* readline* _test* _ctypes_test* _msi* xx* _ssl* libssl*"
 # These need libraries that are not in the bundle.
 _INCOMPLETE = "omppool* tbbpool* *pyside6qml* *virtualkeyboardplugin* *qpdf*"
-_FOR_OTHER_SCREENS = "libqvnc* libqeglfs* wayland-graphics-integration-server"
+_FOR_OTHER_SCREENS = "libqvnc* libqeglfs* qdirect2d* wayland-graphics-integration-server"
+_OTHER_PICTURE_FORMATS = "*qtiff.* *qwebp.* *qtga.* *qwbmp.*"
 _ANYWHERE = "__pycache__ tests *.pdb *.a *.lib *.pyi *.pxd *.pyx"
 _OF_PYSIDE = "qml translations metatypes libexec include typesystems glue scripts doc resources *.app opengl32sw.dll"
 
@@ -35,9 +40,8 @@ def trim(system: System, runtime: Path) -> None:
         _remove_all(modules, _OF_PYTHONS_MODULES)
     _remove_all(site_packages, _OF_SITE_PACKAGES)
     _remove_all(site_packages / "scipy", _OF_SCIPY)
-    _remove_all(
-        runtime, " ".join(f"**/{pattern}" for pattern in f"{_ANYWHERE} {_INCOMPLETE} {_FOR_OTHER_SCREENS}".split())
-    )
+    for patterns in (_ANYWHERE, _INCOMPLETE, _FOR_OTHER_SCREENS, _OTHER_PICTURE_FORMATS):
+        _remove_all(runtime, " ".join(f"**/{pattern}" for pattern in patterns.split()))
     _trim_qt(site_packages / "PySide6")
     for program in runtime.glob("bin/*"):
         if not re.fullmatch(r"python[\d.]*", program.name):
