@@ -5,10 +5,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from ..analysis import crowd
 from ..basics.errors import InputError, located
 from ..questions.forms import Answer
 from ..questions.question import Question
 from ..view.changing import changed, changes_between
+from ..view.settings import MOST_SWEEPS
 from ..view.view import TabName, View
 from .clicks import between
 from .parameters import Parameters
@@ -95,10 +97,15 @@ def _usual_steps(view: View) -> tuple[Step, ...]:
             views.append(view.revealing(view.pinned))
         views.append(view.with_answers_hidden(False))
     now = views[-1]
-    if view.tab is TabName.ITERATE:
-        views.append(replace(now, iterate=replace(now.iterate, sweep=now.iterate.sweep + _USUAL_SWEEPS, backups=None)))
-    if view.tab is TabName.CROWD:
-        step = now.crowd.step + _USUAL_CROWD_STEPS
+    if (
+        view.tab is TabName.ITERATE
+        and (sweep := min(now.iterate.sweep + _USUAL_SWEEPS, MOST_SWEEPS)) > now.iterate.sweep
+    ):
+        views.append(replace(now, iterate=replace(now.iterate, sweep=sweep, backups=None)))
+    if (
+        view.tab is TabName.CROWD
+        and (step := min(now.crowd.step + _USUAL_CROWD_STEPS, crowd.MOST_STEPS)) > now.crowd.step
+    ):
         views.append(replace(now, crowd=replace(now.crowd, step=step, furthest=step)))
     return tuple(Step(changes_between(before, after)) for before, after in pairwise(views))
 

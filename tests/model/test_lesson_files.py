@@ -17,9 +17,10 @@ from gridworld_lab.model.lesson.json_out import lesson_to_json
 from gridworld_lab.model.lesson.lesson import Place
 from gridworld_lab.model.lesson.opening import open_any_content, open_lesson
 from gridworld_lab.model.lesson.schema import json_schema
+from gridworld_lab.model.lesson.slide import Slide
 from gridworld_lab.model.picture.scene import Overlay
 from gridworld_lab.model.view.display import Display
-from gridworld_lab.model.view.saving import view_to_dict
+from gridworld_lab.model.view.saving import view_from_dict, view_to_dict
 from gridworld_lab.model.view.view import View
 
 from .test_fuzz import damaged, with_an_odd_value
@@ -298,3 +299,10 @@ def fuzz_lessons(rng, count):
 
 def test_any_text_gives_a_lesson_or_a_message():
     assert fuzz_lessons(random.Random(1), 150) > 20
+
+
+@pytest.mark.parametrize(("tab", "key", "limit"), [("crowd", "step", 100_000), ("iterate", "sweep", 1_000_000)])
+@pytest.mark.parametrize("left", [0, 2])
+def test_the_usual_steps_stop_at_the_last_that_there_can_be(tab, key, limit, left):
+    slide = Slide("pond", view=view_from_dict({"tab": tab, tab: {key: limit - left}}))
+    assert [getattr(getattr(stop.view, tab), key) for stop in slide.stops] == list(range(limit - left, limit + 1))
