@@ -1,7 +1,8 @@
 """World files out: one map row and one entry a line, with every world-level setting spelled out."""
 
+import io
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..basics.disk import MAX_FILE_BYTES
@@ -34,8 +35,11 @@ def world_to_json(world: AnyWorld) -> bytes:
 
 
 def file_bytes(content: dict[str, Any], what: str) -> bytes:
-    text = _block(content, "") + "\n"
-    data = text.encode(errors="backslashreplace")  # which is also JSON's way to write a lone surrogate
+    file = io.BytesIO()
+    for piece in _block(content, ""):
+        file.write(piece.encode(errors="backslashreplace"))  # which is also JSON's way to write a lone surrogate
+    file.write(b"\n")
+    data = file.getvalue()
     if len(data) > MAX_FILE_BYTES:
         size, limit = len(data) / 2**20, MAX_FILE_BYTES // 2**20
         raise InputError(f"the {what} would take {size:.0f} MB to save, past the limit of {limit} MB for a file")
@@ -144,17 +148,28 @@ def _plain(value: Any) -> Any:
     return int(value) if abs(value) < 1e15 and value == int(value) else float(value)
 
 
-def _block(content: dict[str, Any], margin: str) -> str:
+def _block(content: dict[str, Any], margin: str) -> Iterator[str]:
+    """In small pieces: while one long text is copied, no other thread can run."""
     inner = margin + "  "
-    lines = []
-    for key, value in content.items():
+    yield "{\n"
+    for number, (key, value) in enumerate(content.items()):
+        yield f'{_after(number)}{inner}"{key}": '
         if key in _ONE_A_LINE and value:
-            items = (_block(item, inner + "  ") if key in _OF_BLOCKS else _encode(item) for item in value)
-            text = "[\n" + ",\n".join(f"{inner}  {item}" for item in items) + f"\n{inner}]"
+            yield "[\n"
+            for index, item in enumerate(value):
+                yield f"{_after(index)}{inner}  "
+                yield from _block(item, inner + "  ") if key in _OF_BLOCKS else [_encode(item)]
+            yield f"\n{inner}]"
         elif key == "worlds":
-            worlds = (f"{inner}  {_encode(name)}: {_block(world, inner + '  ')}" for name, world in value.items())
-            text = "{\n" + ",\n".join(worlds) + f"\n{inner}}}"
+            yield "{\n"
+            for index, (name, world) in enumerate(value.items()):
+                yield f"{_after(index)}{inner}  {_encode(name)}: "
+                yield from _block(world, inner + "  ")
+            yield f"\n{inner}}}"
         else:
-            text = _encode(value)
-        lines.append(f'{inner}"{key}": {text}')
-    return "{\n" + ",\n".join(lines) + f"\n{margin}}}"
+            yield _encode(value)
+    yield f"\n{margin}}}"
+
+
+def _after(items: int) -> str:
+    return ",\n" if items else ""

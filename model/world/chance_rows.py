@@ -22,6 +22,7 @@ StateKey = Position | str
 Row = Mapping[str, Chance]
 ACTIONS = tuple(GLYPHS)  # the columns of the array
 _ANY_GRID = Box(0, 0, MAX_SIDE - 1, MAX_SIDE - 1)
+_MOST_BY_HAND = 1000  # rows
 _ROWS_AT_A_TIME = 2000  # turned into Python's own numbers, during which no other thread can run
 
 
@@ -45,10 +46,15 @@ class ChanceRows(Mapping[StateKey, Row]):
     def of(cls, rows: Mapping[StateKey, Row]) -> "ChanceRows":
         if isinstance(rows, ChanceRows):
             return rows
+
+        def may_sort(row: Row) -> bool:
+            """A policy that may have been written by hand is saved with its actions in the order that they had."""
+            return len(rows) > _MOST_BY_HAND or list(row) == sorted(row, key=ACTIONS.index)
+
         typed: dict[StateKey, Row] = {}
         cells, array, count = np.empty((len(rows), 2), np.int64), np.empty((len(rows), len(ACTIONS))), 0
         for at, row in rows.items():
-            if not isinstance(at, str) and _ANY_GRID.holds(at) and _is_plain(row):
+            if not isinstance(at, str) and _ANY_GRID.holds(at) and _is_plain(row) and may_sort(row):
                 cells[count], array[count] = at, [row.get(action, 0.0) for action in ACTIONS]
                 count += 1
             else:
