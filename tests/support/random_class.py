@@ -62,11 +62,8 @@ class RandomExaminer(_Answering, RandomLecturer):
         self.rng.choices(list(acts), list(acts.values()))[0]()
 
     def check_at_rest(self):
-        """A question's slide shows no solution to compare with."""
         self._drop_typing()
-        self.settle()
-        if not self.document.withholds:
-            super().check_at_rest()
+        super().check_at_rest()
 
     def _ask(self):
         self._drop_typing()

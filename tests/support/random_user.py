@@ -105,6 +105,8 @@ class RandomUser(Teacher):
         self.settle()
         wait_until(lambda: not QApplication.activeModalWidget())
         self.settle()
+        if self.document.withholds:  # a question's slide shows no solution to compare with
+            return
         try:
             fresh = solve(self.world, self.world.policy)
         except LabError:
