@@ -1,6 +1,7 @@
 """The only module that knows pyqtgraph."""
 
 from html import escape
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from ...model.picture.axes import Axis
 from ...model.picture.colours import Theme
 from ...model.view.plot import Plot, Series
 from ...model.view.plot_legend import BAND_OPACITY
-from ...model.view.plot_picture import PADDING
+from ...model.view.plot_picture import PADDING, padded
 from ..canvas import pens
 
 
@@ -63,9 +64,12 @@ def draw(view: Any, plot: Plot, theme: Theme, type_size: int, pixel_ratio: float
         drawn.setLabel(escape(text), color=theme.muted, **{"font-size": f"{type_size}px"})
     for series in plot.series:
         _add(item, series, plot, series.colour_in(theme), 2 * pixel_ratio)
-    for guide in plot.drawn_guides:
-        pen = pg.mkPen(pens.colour(theme.text, guide.opacity), width=1.2 * pixel_ratio, style=Qt.PenStyle.DashLine)
-        item.addItem(pg.InfiniteLine(plot.position_of(guide), 90 if guide.vertical else 0, pen))
+    # Guides that look alike are one item, since each item takes a while to add and there may be dozens.
+    for (vertical, opacity), guides in groupby(plot.drawn_guides, lambda guide: (guide.vertical, guide.opacity)):
+        pen = pg.mkPen(pens.colour(theme.text, opacity), width=1.2 * pixel_ratio, style=Qt.PenStyle.DashLine)
+        at = np.repeat([plot.position_of(guide) for guide in guides], 2)
+        ends = np.resize(padded(plot.y_reach if vertical else plot.x_reach), len(at))
+        item.addItem(pg.PlotCurveItem(*((at, ends) if vertical else (ends, at)), pen=pen, connect="pairs"))
     cursor = pg.InfiniteLine(0, 90, pg.mkPen(theme.lit, width=2 * pixel_ratio))
     cursor.hide()
     item.addItem(cursor)

@@ -35,7 +35,7 @@ class Frame:
 
     @cached_property
     def _reaches(self) -> tuple[tuple[float, float], tuple[float, float]]:
-        return _padded(self.plot.x_reach), _padded(self.plot.y_reach)
+        return padded(self.plot.x_reach), padded(self.plot.y_reach)
 
     def curves(self) -> Group:
         return Group([shape for series in self.plot.series for shape in self._series(series)], clip=self.rect)
@@ -73,7 +73,7 @@ def plot_in(plot: Plot, area: Rect, theme: Theme, medium: Medium, cursor: float 
     """With its legend, its axes and its guides."""
     size, legend = medium.type_size, legend_of(plot, theme, area, medium)
     room = area.within(legend.margins).within(Margins(0, 0.4 * size, size, 3 * size))
-    y_ticks = plot.y_axis.ticks(*_padded(plot.y_reach), int(room.height / (2.2 * size)))
+    y_ticks = plot.y_axis.ticks(*padded(plot.y_reach), int(room.height / (2.2 * size)))
     widest = max((medium.font.width(text, False) for text in y_ticks.values()), default=0)
     rect = room.within(Margins((widest + 2.2) * size, 0, 0, 0))
     frame, rule = Frame(plot, rect, theme), Pen(theme.line, 1)
@@ -99,13 +99,13 @@ def plot_in(plot: Plot, area: Rect, theme: Theme, medium: Medium, cursor: float 
 
 def _x_ticks(plot: Plot, width: float, medium: Medium) -> dict[float, str]:
     """Their labels stand end to end, so how many there is room for depends on the widest."""
-    reach = _padded(plot.x_reach)
+    reach = padded(plot.x_reach)
     labels = plot.x_axis.ticks(*reach, int(width / (3 * medium.type_size))).values()
     widest = max((medium.font.width(text, False) for text in labels), default=0)
     return plot.x_axis.ticks(*reach, int(width / ((widest + 2) * medium.type_size)))
 
 
-def _padded(reach: tuple[float, float]) -> tuple[float, float]:
+def padded(reach: tuple[float, float]) -> tuple[float, float]:
     low, high = reach
     return low - PADDING * (high - low), high + PADDING * (high - low)
 
