@@ -15,6 +15,8 @@ from ...model.view.plot_legend import BAND_OPACITY
 from ...model.view.plot_picture import PADDING, padded
 from ..canvas import pens
 
+_MOST_SMOOTH_GUIDES = 12  # antialiased dashes are slow to paint
+
 
 class _AxisItem(pg.AxisItem):  # type: ignore[misc]
     """Takes its ticks from an `Axis`."""
@@ -66,10 +68,13 @@ def draw(view: Any, plot: Plot, theme: Theme, type_size: int, pixel_ratio: float
         _add(item, series, plot, series.colour_in(theme), 2 * pixel_ratio)
     # Guides that look alike are one item, since each item takes a while to add and there may be dozens.
     for (vertical, opacity), guides in groupby(plot.drawn_guides, lambda guide: (guide.vertical, guide.opacity)):
-        pen = pg.mkPen(pens.colour(theme.text, opacity), width=1.2 * pixel_ratio, style=Qt.PenStyle.DashLine)
         at = np.repeat([plot.position_of(guide) for guide in guides], 2)
         ends = np.resize(padded(plot.y_reach if vertical else plot.x_reach), len(at))
-        item.addItem(pg.PlotCurveItem(*((at, ends) if vertical else (ends, at)), pen=pen, connect="pairs"))
+        is_smooth = len(at) <= 2 * _MOST_SMOOTH_GUIDES
+        width = (1.2 if is_smooth else 1) * pixel_ratio
+        pen = pg.mkPen(pens.colour(theme.text, opacity), width=width, style=Qt.PenStyle.DashLine)
+        x, y = (at, ends) if vertical else (ends, at)
+        item.addItem(pg.PlotCurveItem(x, y, pen=pen, connect="pairs", antialias=is_smooth))
     cursor = pg.InfiniteLine(0, 90, pg.mkPen(theme.lit, width=2 * pixel_ratio))
     cursor.hide()
     item.addItem(cursor)
