@@ -2,7 +2,7 @@
 
 The chance of each state is carried forward a step at a time. An episode that is trapped could take a billion of those,
 so there are three short cuts. Once few states are left to visit, their matrix is squared again and again. A walk that
-is as likely to go one way as back is summed by its modes. And once a stretch of steps leaves the chances in the
+spreads smoothly over a map is summed by its modes. And once a stretch of steps leaves the chances in the
 proportions that it found, all the later stretches are like it.
 """
 
@@ -23,6 +23,7 @@ _FIRST_STRETCH = 840  # a multiple of every period up to 8
 _MOST_TO_SQUARE = 4000  # states
 _FEW_STEPS = 5000  # are quicker taken than summed by modes
 _MOST_FOR_MODES = 100_000  # states
+_LONGEST_DRIFT = 40  # times the steps done, which have smoothed the chances enough for a few modes to last so long
 
 
 class Occupancy(NamedTuple):
@@ -77,8 +78,14 @@ def _next_stretch(walk: _Walk, here: Floats, done: int, left: int, progress: Pro
     seconds_to_square = min(math.log2(left + 1), 12) * (5e-5 + 2e-11 * len(here) ** 3)
     if seconds_to_square < 4 * seconds_to_step and len(here) <= _MOST_TO_SQUARE:
         return left, _by_squaring(walk, here, left, progress)
-    if done and left > _FEW_STEPS and (found := _by_modes(walk, here, left, lambda: progress(done / (done + left)))):
-        return found
+
+    def check() -> None:
+        progress(done / (done + left))
+
+    if done and left > _FEW_STEPS:
+        found = _by_modes(walk, here, left, check) or _by_drift(walk, here, min(_LONGEST_DRIFT * done, left), check)
+        if found:
+            return found
 
     stretch = _by_stepping(walk, here, steps, lambda share: progress((done + share * steps) / (done + left)))
     repeats, rounding = left // steps, 2e-16 * steps
@@ -132,6 +139,23 @@ def _by_modes(walk: _Walk, here: Floats, left: int, check: Callable[[], None]) -
     except Unsettled:
         return None
     return 2 * pairs + 2, Occupancy(visits, discounted_visits, last @ moves)
+
+
+def _by_drift(walk: _Walk, here: Floats, steps: int, check: Callable[[], None]) -> tuple[int, Occupancy] | None:
+    """By the modes of a walk that is not symmetric. `None` if it does not suit them."""
+    from scipy.sparse import csr_array
+
+    from .diffusion import Unsettled
+    from .drift import drifted, is_flat
+
+    falls = np.count_nonzero(walk.restarts) * np.count_nonzero(walk.start)
+    if len(here) > _MOST_FOR_MODES or falls > walk.moves.nnz or not is_flat(walk.moves):
+        return None
+    moves = walk.moves + csr_array(walk.restarts[:, None]) @ csr_array(walk.start[None, :])
+    try:
+        return steps, Occupancy(*drifted(moves, walk.endings, here, walk.gamma, steps, check))
+    except Unsettled:
+        return None
 
 
 def _by_squaring(walk: _Walk, here: Floats, steps: int, progress: Progress) -> Occupancy:

@@ -98,6 +98,42 @@ def test_a_walk_that_keeps_falling_and_seldom_ends_is_not_stepped_through(few_st
         assert getattr(found, name) == pytest.approx(getattr(squared, name), rel=1e-10)
 
 
+@pytest.mark.parametrize("trapped", [False, True])
+def test_a_walk_on_patchy_ice_takes_as_long_as_its_crossings_add_up_to(few_steps, trapped):
+    """With a chance p of moving at all, a cell is left for each side with p / 2.
+
+    By detailed balance, crossing from cell x to the next takes 2 Σ 1 / p steps, over the cells up to x.
+    """
+    sticky = [{"at": [0, x], "slip": {"forward": 0.25, "stay": 0.75}} for x in range(100, 300)]
+    row = "S" + "." * 599 + "G" + "#S." * trapped
+    found = figures(make([row], moves=2, cells=sticky, max_steps=10**9))
+    steps = 2 * np.cumsum([4 if 100 <= x < 300 else 1 for x in range(600)]).sum()
+    expected = ((steps + 10**9) / 2, 0.5, 0.5) if trapped else (steps, 1, 0)
+    assert (found.steps, found.endings["goal"], found.unfinished) == pytest.approx(expected, rel=1e-11, abs=1e-11)
+
+
+@pytest.mark.parametrize("limit", [30_001, 10**7, 10**9])
+@pytest.mark.parametrize("last_row", ["." * 23 + "G", "." * 4 + "C" * 19 + "G", "." * 23 + "W"])
+def test_wind_and_cliffs_are_summed_as_squaring_sums_them(few_steps, monkeypatch, last_row, limit):
+    rows = ["S" + "." * 20 + "#S.", "." * 22 + "##", *["." * 24] * 15, last_row]
+    wind = [{"at": [row, column], "wind": [-1, 0]} for row in range(17) for column in (8, 9, 15)]
+    windy = make(rows, cells=wind, gamma=0.9999, rewards={"step": -1}, max_steps=limit)
+    found = figures(windy)
+    monkeypatch.undo()
+    monkeypatch.setattr(occupancy, "_FIRST_STRETCH", limit)
+    squared = figures(windy)
+    for name in ("endings", "unfinished", "water", "steps", "total", "discounted"):
+        assert getattr(found, name) == pytest.approx(getattr(squared, name), rel=1e-9, abs=1e-11)
+
+
+@pytest.mark.parametrize("limit", [20_000, 20_001, 20_002])
+def test_a_cycle_beside_a_slow_walk_is_not_smoothed_away(monkeypatch, limit):
+    monkeypatch.setattr(occupancy, "_MOST_TO_SQUARE", 0)
+    jumps = [{"at": [0, c], "teleport": {"to": [0, (c + 1) % 3], "reward": pay}} for c, pay in enumerate([5, -1, -4])]
+    found = figures(make(["S..#S" + "." * 300], moves=2, cells=jumps, max_steps=limit))
+    assert found.total == pytest.approx([0, 5, 4][limit % 3] / 2, abs=1e-6)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_the_total_is_that_of_the_oracles_sweeps(any_way, seed):
     file = random_file(seed, largest=3) | {"max_steps": 1700 + seed}
