@@ -97,8 +97,10 @@ def test_values_follow_a_slider_that_is_still_held_and_its_drag_is_one_step(teac
 
 
 def test_solving_is_never_on_the_gui_thread(teacher, monkeypatch):
-    threads, study = [], solver.study
-    monkeypatch.setattr(solver, "study", lambda *args: threads.append(threading.current_thread()) or study(*args))
+    threads, study = [], solver.study_after_edit
+    monkeypatch.setattr(
+        solver, "study_after_edit", lambda *args: threads.append(threading.current_thread()) or study(*args)
+    )
     teacher.press("5")
     teacher.drag((2, 2))
     assert threads and threading.main_thread() not in threads
@@ -222,7 +224,7 @@ def test_a_long_solve_says_so_and_can_be_cancelled(teacher, monkeypatch):
 
     teacher.press("5")
     with monkeypatch.context() as patch:
-        patch.setattr(solver, "study", endless)
+        patch.setattr(solver, "study_after_edit", endless)
         QTest.mouseClick(teacher.canvas, LEFT, pos=teacher.point((2, 2)))
         wait_until(lambda: teacher.window.status.job.isVisible() and teacher.stage.scene.faded)
         assert teacher.window.status.standing.text() == "Solving…"

@@ -52,7 +52,7 @@ def test_an_unexpected_exception_keeps_the_work_and_the_window(teacher, home, mo
     guard(teacher.window)
     teacher.expect("OK")
     with monkeypatch.context() as patch:
-        patch.setattr(solver, "study", lambda *_: 1 / 0)
+        patch.setattr(solver, "study_after_edit", lambda *_: 1 / 0)
         teacher.lab.solver.solve() if on_worker else QTimer.singleShot(0, lambda: 1 / 0)
         # As the program runs. In PySide6 6.8 and 6.9, `processEvents` would raise a slot's exception itself.
         loop, timer = QEventLoop(), QTimer(interval=5)

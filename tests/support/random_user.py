@@ -66,10 +66,13 @@ class RandomUser(Teacher):
     def __init__(self, seed):
         super().__init__()
         self.rng, self.first_world = random.Random(seed), self.world
+        self.first_lesson, self._source = None, self.document.source
         self.document.replaced.connect(self._remember)
 
     def _remember(self):
-        self.first_world = self.world
+        """Another slide's world also replaces the one on show, but not the document."""
+        if self.document.history.count() == 0 and self.document.source is not self._source:
+            self.first_world, self.first_lesson, self._source = self.world, self.document.lesson, self.document.source
 
     def _work(self, dialog):
         """Change a thing or two in a dialog and take it, but write no files."""
@@ -119,13 +122,15 @@ class RandomUser(Teacher):
         assert self.window.parameters.gamma.value == self.world.gamma or self.window.parameters.gamma.isModified()
 
     def check_undo(self):
-        """Undoing everything gives the first world, and redoing it the last."""
-        history, last = self.document.history, self.world
+        """Undoing everything gives the first world or lesson, redoing it the last, and a lesson's file has all of it."""
+        history, last, lesson = self.document.history, self.world, self.document.lesson
         index = history.index()
         history.setIndex(0)
-        assert self.world == self.first_world
+        assert self.document.lesson == self.first_lesson and (self.first_lesson or self.world == self.first_world)
         history.setIndex(index)
-        assert self.world == last
+        assert self.document.lesson == lesson and (lesson or self.world == last)
+        if lesson:
+            assert lesson_to_json(open_any_content(lesson_to_json(lesson).decode()).lesson) == lesson_to_json(lesson)
 
     def _any(self, kind, within):
         usable = [widget for widget in within.findChildren(kind) if widget.isVisible() and widget.isEnabled()]
@@ -210,16 +215,6 @@ class RandomUser(Teacher):
 class RandomLecturer(RandomUser):
     """Also makes, edits, gives and undoes lessons."""
 
-    def __init__(self, seed):
-        super().__init__(seed)
-        self.first_lesson, self._source = None, self.document.source
-
-    def _remember(self):
-        """Another slide's world also replaces the one on show, but not the document."""
-        if self.document.history.count() == 0 and self.document.source is not self._source:
-            self.first_lesson, self._source = self.document.lesson, self.document.source
-            super()._remember()
-
     def _work(self, dialog):
         if hasattr(dialog, "buttons") and "Save" not in dialog.text():
             self.rng.choice(dialog.buttons()).click()
@@ -237,17 +232,6 @@ class RandomLecturer(RandomUser):
         if lesson and not state.is_trial:
             kept = lesson.world_at(state.place)
             assert self.world.replace(policy=PolicyChoice()) == kept.replace(policy=PolicyChoice())
-
-    def check_undo(self):
-        """Undoing everything gives the first lesson, redoing it the last, and its file has all of it."""
-        history, last = self.document.history, self.document.lesson
-        index = history.index()
-        history.setIndex(0)
-        assert self.document.lesson == self.first_lesson
-        history.setIndex(index)
-        assert self.document.lesson == last
-        if last:
-            assert lesson_to_json(open_any_content(lesson_to_json(last).decode()).lesson) == lesson_to_json(last)
 
     def _lesson_key(self):
         self.window.centre.setFocus()
