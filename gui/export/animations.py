@@ -15,6 +15,7 @@ from ...model.export.formats import MOST_ANIMATED_STEPS
 from ...model.mdp.movement import narrate
 from ...model.picture.colours import Scale
 from ...model.picture.crowd.moment import CrowdMoment
+from ...model.picture.graph_layout import GraphLayout
 from ...model.picture.scene import Marks, Overlay, Playhead, Scene, shading_for
 from ...model.picture.side_by_side import following, on_layers
 from ...model.sampling import Episode
@@ -23,7 +24,7 @@ from ...model.view.crowd import crowd_for, followed_in, step_on_show, tally_in_w
 from ...model.view.episode import ONE_BY_ONE, return_equation
 from ...model.view.view import View
 from .gif import gif_of
-from .pictures import Picture
+from .pictures import Picture, StillGraph
 
 _SIDE = 640
 Frames = Iterator[tuple[QImage, int]]  # each with its time on show, in milliseconds
@@ -39,14 +40,22 @@ def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress
         shown = following(scene, near)
         return shown, Picture(shown, None, "", _SIDE).image(1)
 
+    @lru_cache(maxsize=16)
+    def still_graph(near: int, layout: GraphLayout) -> StillGraph:
+        return Picture(following(scene, near), None, "", _SIDE).still_graph(layout)
+
     first_on_layer: dict[int, int] = {}
 
     def moment(head: Playhead, caption: str) -> QImage:
-        if scene.panes or not scene.grid:  # these are laid out round the agent
-            return Picture(following(scene, head.state), head, caption, _SIDE).image(1)
         layer = int(problem.states.layer_numbers(np.array([head.state]))[0])
-        shown, image = background(first_on_layer.setdefault(layer, head.state))
-        return Picture(shown, head, caption, _SIDE).image_over(image)
+        near = first_on_layer.setdefault(layer, head.state)
+        if scene.grid and not scene.panes:
+            shown, image = background(near)
+            return Picture(shown, head, caption, _SIDE).image_over(image)
+        picture = Picture(following(scene, head.state), head, caption, _SIDE)
+        if head.working_on is None and (layout := picture.layout_round(head.state)):
+            return picture.image_between(still_graph(near, layout))
+        return picture.image(1)
 
     def frames() -> Frames:
         yield moment(Playhead(problem, episode), "The episode starts."), 800

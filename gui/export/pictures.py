@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from ...model.picture import grid
 from ...model.picture.agent import agent_at
-from ...model.picture.fitted import Focus, grid_at, table_in, world_in
-from ...model.picture.graph import leaves_numbers_out
+from ...model.picture.fitted import Focus, grid_at, table_in, under_title, world_in
+from ...model.picture.graph import Graph, leaves_numbers_out
+from ...model.picture.graph_layout import GraphLayout, graph_layout
 from ...model.picture.medium import Medium
 from ...model.picture.placement import Placement
 from ...model.picture.plane import Margins, Point, Rect
@@ -18,10 +20,11 @@ from ...model.picture.scene import Playhead, Scene
 from ...model.picture.shapes import Shape, Text
 from ...model.picture.sheet import Sheet
 from ...model.picture.side_by_side import arrangement, pane_scenes, shared_margins, titled
+from ...model.picture.state_plot.numbering import is_plotted
 from ...model.world import World
 from ...model.world.geometry import Box
 from ..canvas import pens
-from ..canvas.backend import draw
+from ..canvas.backend import blank_image, draw
 from .pages import to_bytes, to_image
 
 _TYPE = 14.0
@@ -30,6 +33,14 @@ _CAPTION_HEIGHT, _CAPTION_WIDTH = 34.0, 560.0
 _GRAPH_WIDTH, _GRAPH_HEIGHT = 700.0, 520.0
 _TITLE_WIDTH = 360.0
 _SLIDE = Rect(0, 0, 1600, 900)
+
+
+class StillGraph(NamedTuple):
+    """The parts of a table's graph that stay while an agent moves between them."""
+
+    graph: Graph
+    ground: QImage
+    writing: QImage
 
 
 @dataclass(frozen=True)
@@ -117,6 +128,32 @@ class Picture:
         image = background.copy()
         with QPainter(image) as painter:
             draw(painter, [*grid.cells_round_agent(sheet, head), *agent_at(sheet, head), *self._caption_under(area)])
+        return image
+
+    def layout_round(self, state: int) -> GraphLayout | None:
+        """Of a single graph; `None` for any other picture."""
+        if self.scene.panes or self.scene.grid or is_plotted(self.scene.world, self.scene.drawn_as):
+            return None
+        return graph_layout(self.scene, under_title(self.scene, self._area, Medium(pens.FONT, _TYPE)), state)
+
+    def still_graph(self, layout: GraphLayout) -> StillGraph:
+        medium, size = Medium(pens.FONT, _TYPE, is_clickable=False), self.size
+        graph = Graph(self.scene, layout, medium)
+        ground, writing = (blank_image(size.width(), size.height(), 1) for _ in range(2))
+        ground.fill(pens.colour(self.scene.theme.canvas))
+        with QPainter(ground) as painter:
+            draw(painter, [grid.title_over(self.scene, self._area, medium)] if self.scene.title else [])
+            draw(painter, graph.ground())
+        with QPainter(writing) as painter:
+            draw(painter, graph.writing())
+        return StillGraph(graph, ground, writing)
+
+    def image_between(self, still: StillGraph) -> QImage:
+        """As quick as `image_over`, for a graph. No return may be on show, as that would move the labels."""
+        image = still.ground.copy()
+        with QPainter(image) as painter:
+            draw(painter, [*still.graph.states_and_agent(self.playhead), *self._caption_under(self._area)])
+            painter.drawImage(0, 0, still.writing)
         return image
 
     def file(self, ending: str) -> bytes:

@@ -98,8 +98,11 @@ def table_in(
     picture_of = plot_of if is_plotted(scene.world, scene.drawn_as) else graph_of
     if scene.title:
         yield grid.title_over(scene, area, medium)
-        area = area.within(Margins(0, grid.TITLE_HEIGHT * medium.type_size, 0, 0))
-    yield from picture_of(scene, area, medium, head, pinned)
+    yield from picture_of(scene, under_title(scene, area, medium), medium, head, pinned)
+
+
+def under_title(scene: Scene, area: Rect, medium: Medium) -> Rect:
+    return area.within(Margins(0, grid.TITLE_HEIGHT * medium.type_size, 0, 0)) if scene.title else area
 
 
 def grid_at(scene: Scene, placement: Placement, area: Rect, medium: Medium, head: Playhead | None) -> Iterator[Shape]:

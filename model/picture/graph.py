@@ -29,6 +29,7 @@ from .graph_labels import (
 )
 from .graph_layout import GraphLayout, graph_layout, state_in_focus
 from .graph_parts import Dot, Part
+from .graph_search import Spot
 from .graph_states import Circles, name_inside
 from .learner.on_graph import LearnerOnGraph
 from .medium import Font, Medium
@@ -77,28 +78,42 @@ class Graph:
 
     def shapes(self, hint: str = "") -> Iterator[Shape]:
         """The labels come last, so that agents and their routes pass under them. A hint takes the place of `notes`."""
-        layout, theme = self.layout, self.scene.theme
-        spots = {part: spot for part, spot in self.labels.spots.items() if not self._is_outshone(part)}
-        named_outside = frozenset(state for state in self._long_names if Part(state) in spots)
-        circles = Circles(self._figures, layout, self.medium.font, self.head, named_outside)
+        yield from self.ground()
+        yield from self.states_and_agent(self.head)
+        yield from self.writing(hint)
+
+    def ground(self) -> Iterator[Shape]:
+        """What is under the states."""
         if self._learner:
             yield from self._learner.under()
-        for dot in sorted(layout.parts.dots, key=self._taken):
+        for dot in sorted(self.layout.parts.dots, key=self._taken):
             is_faint = dot.part in self.labels.bare or self._is_outshone(dot.part)
             yield Group(list(self._lines(dot)), opacity=_FAINT if is_faint else 1)
-        for spot in spots.values():
-            yield from leader(spot, theme)
-        for state in layout.states:
+        for spot in self._spots.values():
+            yield from leader(spot, self.scene.theme)
+
+    def states_and_agent(self, head: Playhead | None) -> Iterator[Shape]:
+        """All that changes as an episode plays, until its returns are worked out."""
+        named_outside = frozenset(state for state in self._long_names if Part(state) in self._spots)
+        circles = Circles(self._figures, self.layout, self.medium.font, head, named_outside)
+        for state in self.layout.states:
             yield from circles.shapes(state)
         yield from self._ring()
-        yield from self._agent()
+        yield from self._agent(head)
         if self._crowd:
             yield from self._crowd.shapes(circles)
+
+    def writing(self, hint: str = "") -> Iterator[Shape]:
+        """What is over the agent."""
         if self._learner:
             yield from self._learner.over()
-        for part, spot in spots.items():
+        for part, spot in self._spots.items():
             yield from label_shapes(self._wording[part], spot, self.medium.font, self.labels.scale)
         yield from self._footnote(hint or self.notes)
+
+    @cached_property
+    def _spots(self) -> dict[Part, Spot]:
+        return {part: spot for part, spot in self.labels.spots.items() if not self._is_outshone(part)}
 
     @cached_property
     def labels(self) -> Placed:
@@ -199,9 +214,9 @@ class Graph:
         if (at := self.layout.states.get(cursor if isinstance(cursor, str) else self.pinned or "")) is not None:
             yield circle(at, self.layout.radius + 5, pen=Pen(self.scene.theme.accent, 2.5))
 
-    def _agent(self) -> Iterator[Shape]:
+    def _agent(self, head: Playhead | None) -> Iterator[Shape]:
         """The agent, on the way that it is going or has just come. Before it sets out, it waits on the rim."""
-        head, layout, theme, name_of = self.head, self.layout, self.scene.theme, self._figures.name
+        layout, theme, name_of = self.layout, self.scene.theme, self._figures.name
         if head is None or (state := name_of(head.state)) is None or state not in layout.states:
             return
         if not head.has_begun:

@@ -1,13 +1,15 @@
 """A GIF holds only what changes from frame to frame, and still shows each whole picture."""
 
 import io
+from itertools import pairwise
+from string import ascii_letters
 
 import numpy as np
 import pytest
 from gridworld_lab.gui.export import animations
 from gridworld_lab.gui.export.gif import gif_of
 from gridworld_lab.gui.export.pictures import Picture
-from gridworld_lab.model import make, save
+from gridworld_lab.model import change, load, make, save
 from gridworld_lab.model.picture.side_by_side import following
 from PIL import Image, ImageSequence
 from PySide6.QtGui import QColor, QImage
@@ -41,8 +43,11 @@ def test_a_dot_that_moves_leaves_no_trace_and_a_pause_is_one_frame():
         make(["S.G"], gamma=0.5),
         make(["S..G"], gamma=0.5, cells=[{"at": [0, 1], "key": "red"}, {"at": [0, 2], "door": "red"}]),
         make(["S..."], boxes=[[0, 1]], targets=[[0, 3]]),
+        change(load("recycling-robot"), max_steps=3),
+        change(load("recycling-robot"), horizon=3),
+        make(transitions=[{"from": a, "action": "on", "to": b} for a, b in pairwise(ascii_letters)], start={"U": 1}),
     ],
-    ids=["plain", "key", "box"],
+    ids=["plain", "key", "box", "table", "table with a horizon", "table too large to show whole"],
 )
 def test_each_frame_of_a_rollout_is_the_picture_drawn_afresh(world, command, tmp_path, monkeypatch):
     afresh = []
