@@ -139,7 +139,10 @@ class _Search:
             self._progress((self._left.x - self._grid[0]) / (self._grid[-1] - self._grid[0]))
 
         if probe.solved is None:
-            problem = build(self._swept.world_with(probe.x), report)
+            if self._swept.quantity is Quantity.DISCOUNT and self._left.solved:
+                problem = self._left.solved[0].discounted_by(probe.x, report)
+            else:
+                problem = build(self._swept.world_with(probe.x), report)
             nearby = self._left.solved[1].values if self._left.solved else None
             probe.solved = problem, solve_mdp(problem.mdp, progress=report, guess=nearby)
         return probe.solved[1]

@@ -25,6 +25,14 @@ class Problem:
         """The problem of a world with the same dynamics."""
         return Problem(world, self.mdp, self.states.renamed(world))
 
+    def discounted_by(self, gamma: float, progress: Progress) -> "Problem":
+        """That of the same world with another γ. Only shaping by a potential puts γ into the outcomes."""
+        world, grid = self.world.replace(gamma=gamma), as_grid(self.world)
+        if grid and grid.shaping.kind == "potential":
+            return build(world, progress)
+        progress(0.0)
+        return replace(self.renamed(world), mdp=replace(self.mdp, gamma=float(gamma)))
+
     def seen_from(self, layer: Layer) -> "Problem":
         """The same problem, in which a grid of results or of answers is for this layer."""
         return self if layer == self.states.first_layer else replace(self, states=self.states.seen_from(layer))

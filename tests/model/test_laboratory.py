@@ -9,10 +9,11 @@ from gridworld_lab.model import change, compare, learn, load, make, solve, sweep
 from gridworld_lab.model.analysis import breakpoints
 from gridworld_lab.model.analysis.learning_tasks import task_for
 from gridworld_lab.model.analysis.study import study
-from gridworld_lab.model.analysis.sweep import sweep_in_stages
+from gridworld_lab.model.analysis.sweep import breakpoints_between, sweep_in_stages
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.files.json_in import world_from_dict
 from gridworld_lab.model.learning import Learner, Settings, algorithm_named, all_algorithms
+from gridworld_lab.model.mdp import problem
 from gridworld_lab.model.view.variation import values_plot
 
 from ..support import oracle
@@ -102,6 +103,18 @@ def test_every_stage_of_a_sweep_is_true_as_far_as_it_goes():
 def slippery_room():
     rows = ["S.....H.", "..#.....", "....W...", ".H....#.", "...#....", ".....H..", ".W......", "......#G"]
     return world(rows, gamma=0.95, slip={"forward": 0.8, "left": 0.1, "right": 0.1}, rewards={"step": -0.04})
+
+
+@pytest.mark.parametrize(("shaping", "builds"), [("none", range(1, 2)), ("potential", range(41, 200))])
+def test_a_sweep_of_gamma_builds_its_world_again_only_if_gamma_is_in_the_rewards(monkeypatch, shaping, builds):
+    """A coin of 1 now and the goal's 8 three steps later, or the goal after one step: 1 + 8γ³ = 8γ."""
+    built, grid_mdp = [], problem.grid_mdp
+    monkeypatch.setattr(problem, "grid_mdp", lambda world: built.append(1) or grid_mdp(world))
+    shop = make([".S.G"], moves=2, cells=[{"at": [0, 0], "coin": 1}], rewards={"goal": 8}, shaping={"kind": shaping})
+    found = breakpoints_between(shop, "gamma", 0.05, 0.99, unwatched)
+    at_the_start = [each.at for each in found if any(change.at == (0, 1) for change in each.changes)]
+    assert at_the_start == pytest.approx(np.sort(np.roots([8, 0, -8, 1]))[1:], abs=1e-7)
+    assert len(built) in builds
 
 
 def test_a_change_costs_only_a_few_solutions(monkeypatch):

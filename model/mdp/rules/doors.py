@@ -24,7 +24,7 @@ def locks_of(world: World) -> Letters:
     return locks
 
 
-def effects_with(world: World, keys: int) -> Letters:
+def effects_with(world: World, keys: int | Letters) -> Letters:
     """The world's `effects` for an agent that holds these keys: the doors that it cannot open are walls."""
     is_locked = locks_of(world).reshape(world.shape) | keys != keys
     return np.where(is_locked, np.uint8(Effect.BLOCKS), world.effects)
@@ -42,8 +42,8 @@ class DoorRule(NamedTuple):
 
     @classmethod
     def of(cls, world: World) -> "DoorRule":
-        key_sets = range(2 ** len(COLOURS) if world.cells.uses("door") else 0)
-        effects = np.array([effects_with(world, keys) for keys in key_sets], np.uint8).reshape(-1, *world.shape)
+        key_sets = np.arange(2 ** len(COLOURS) if world.cells.uses("door") else 0, dtype=np.uint8)
+        effects = np.ascontiguousarray(effects_with(world, key_sets[:, None, None]))
         no_memory = np.zeros(0, np.int32)
         return cls(no_memory, locks_of(world), effects, ground_of(world), actions_of(world), settings_of(world))
 
