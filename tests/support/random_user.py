@@ -122,7 +122,7 @@ class RandomUser(Teacher):
         assert self.window.parameters.gamma.value == self.world.gamma or self.window.parameters.gamma.isModified()
 
     def check_undo(self):
-        """Undoing everything gives the first world or lesson, redoing it the last, and a lesson's file has all of it."""
+        """Undoing everything gives the first world or lesson, and redoing it the last, which can be saved whole."""
         history, last, lesson = self.document.history, self.world, self.document.lesson
         index = history.index()
         history.setIndex(0)
