@@ -74,6 +74,12 @@ class RandomUser(Teacher):
         if self.document.history.count() == 0 and self.document.source is not self._source:
             self.first_world, self.first_lesson, self._source = self.world, self.document.lesson, self.document.source
 
+    def _answer(self):
+        """A button's menu holds up its click until it is closed."""
+        if menu := QApplication.activePopupWidget():
+            menu.close()
+        super()._answer()
+
     def _work(self, dialog):
         """Change a thing or two in a dialog and take it, but write no files."""
         if isinstance(dialog, Examples):
