@@ -70,7 +70,9 @@ def drifted(
                     last = (modes.shapes @ np.exp(steps * modes.logs)).real
                     sums = np.array([modes.summed(steps, 1.0), modes.summed(steps, gamma), last])
                     visits, discounted_visits, cut_off = np.maximum(size * sums @ known, 0)
-                    return visits, discounted_visits, cut_off
+                    # The modes have few true digits for a state that is seldom visited. What flows into it has more.
+                    visits = np.maximum(solve(here - cut_off + shift * visits), 0)
+                    return visits, visits if gamma == 1 else discounted_visits, cut_off
         if has_all:
             break
         basis[count] = following / remainder
@@ -102,8 +104,9 @@ def _conserving_solver(shifted: Any, moves: Any, endings: Floats, shift: float) 
     is_open = (np.bincount(part, endings) > 0)[part] | np.isin(part, part[origins[crossing]])
     is_closed = ~is_open
     leaks = is_open * (shift + endings + moves @ is_closed)
-    # The error lies along the slowest modes, which are what an even spread turns into.
-    slow = factors.solve(np.ones(len(part)))
+    # The error lies along the slowest modes, which are what an even spread turns into. After one solution,
+    # too much of that spread would still be on its way out.
+    slow = factors.solve(factors.solve(np.ones(len(part))))
     slow_open, slow_closed = is_open * slow, is_closed * slow / np.bincount(part, slow)[part]
     if is_open.any():
         slow_open /= slow_open @ leaks

@@ -126,6 +126,15 @@ def test_wind_and_cliffs_are_summed_as_squaring_sums_them(few_steps, monkeypatch
         assert getattr(found, name) == pytest.approx(getattr(squared, name), rel=1e-9, abs=1e-11)
 
 
+def test_a_rare_escape_against_the_wind_keeps_its_digits(few_steps, monkeypatch):
+    wind = [{"at": [row, column], "wind": [0, -1]} for row in range(11) for column in range(2, 22)]
+    headwind = make(["S" + "." * 35, *["." * 36] * 10, "." * 35 + "G"], cells=wind, max_steps=10**9)
+    found = figures(headwind)
+    monkeypatch.undo()
+    monkeypatch.setattr(occupancy, "_FIRST_STRETCH", 10**9)
+    assert 0 < found.endings["goal"] == pytest.approx(figures(headwind).endings["goal"], abs=1e-12)
+
+
 @pytest.mark.parametrize("limit", [20_000, 20_001, 20_002])
 def test_a_cycle_beside_a_slow_walk_is_not_smoothed_away(monkeypatch, limit):
     monkeypatch.setattr(occupancy, "_MOST_TO_SQUARE", 0)
