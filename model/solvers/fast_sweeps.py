@@ -54,7 +54,7 @@ class _Settings(NamedTuple):
 
     blocks: int  # how many, from the front, are to converge
     precision: float
-    over_relaxes: bool
+    boldness: float  # 1 to over-relax, or 0 not to
     window_layers: int
     most_backups: int
     most_late_passes: int  # a pass over the window is late if that has reached the last block
@@ -121,7 +121,7 @@ def sweep(
         settings = _Settings(
             blocks=blocks,
             precision=precision,
-            over_relaxes=in_first_half and not nearly_undiscounted,
+            boldness=float(in_first_half and not nearly_undiscounted),
             # In a window too narrow for the grid, changes ahead keep disturbing the states behind it.
             window_layers=25 + math.isqrt(count) // 8,
             most_backups=min(BACKUPS_A_CHUNK, budget * count // 4),
@@ -238,11 +238,10 @@ def _sweep(
     """Sweep the window as it slides. Return where it is now, and how many backups and late passes were made."""
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
     order, position, neighbours, tables, relaxations, readers = layout
-    blocks, precision, over_relaxes, window_layers, most_backups, most_late_passes = settings
+    blocks, precision, boldness, window_layers, most_backups, most_late_passes = settings
     values, stale = estimate
     low, high = window
     backups = late_passes = 0
-    boldness = 1.0 if over_relaxes else 0.0
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
         layer = max(1, readers[edge, 1] - edge)  # the blocks in one layer of the breadth-first order

@@ -151,7 +151,7 @@ def main():
         zoom = user.frames(lambda zooms=zooms: user.canvas.zoom(next(zooms), QPointF(400, 200)))
         user.tabs.rollout.settings.change(speed=15)
         user.player.set_playing(True)
-        playback = user.frames(lambda: user.player._tick())
+        playback = user.frames(lambda: user.player._tick(1 / 60))
         user.player.set_playing(False)
         line(f"{side} × {side}", *map(ms, (paint, undo, pan, zoom, playback, user.longest)))
     user.close()
