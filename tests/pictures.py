@@ -116,6 +116,14 @@ def learning(teacher):
     photograph(teacher, "learning")
 
 
+def layers(teacher):
+    teacher.load("key-and-door")
+    teacher.tab("Rollout")
+    teacher.press("J", "\\")
+    photograph(teacher, "layers")
+    teacher.press("\\", "J")
+
+
 def dark(teacher):
     teacher.menu("Dark")
     teacher.load("book-grid")
@@ -129,7 +137,7 @@ def main():
     os.environ["XDG_DATA_HOME"] = os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
     prepare(QApplication([]))
     teacher = Teacher()
-    for scene in (tour, editor, learning, dark):
+    for scene in (tour, editor, learning, layers, dark):
         scene(teacher)
     teacher.close()
 

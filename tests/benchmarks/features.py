@@ -57,6 +57,7 @@ class Case:
             return ["export", file, "-o", self.folder / f"out{ending}"], through_window
 
         def pin_and_compare():
+            tabs.compare.unpin.click()
             tabs.open(tabs.compare).toggle()
 
         def sweep_in_window():
