@@ -108,6 +108,7 @@ class CaptionEditor(QFrame):
         super().__init__(lab.window)
         self._lab, self._figures = lab, figures
         self._place: Place | None = None  # what is being edited
+        self._warned_of: str | None = None  # a warning stays while the text is still this
         self.caption = _Field(lab, slides, "Caption text", edits.with_caption)
         self.answer = _Field(lab, slides, "Line of this step", edits.with_step_caption)
         self.caption.prompt = "Ask the class something"
@@ -190,11 +191,12 @@ class CaptionEditor(QFrame):
         self.hide()
 
     def _enter(self, field: _Field) -> None:
-        self._typing_in = field
+        self._typing_in, self._warned_of = field, None
         self._show_figures()
 
     @Slot(str)
     def _warn(self, sentence: str) -> None:
+        self._warned_of = self._typing_in.toPlainText()
         set_role(self.note, "warning")
         self.note.say(sentence)
 
@@ -204,9 +206,10 @@ class CaptionEditor(QFrame):
         if self._place is None:
             return
         text, sources = self._typing_in.toPlainText(), self._figures.sources
-        as_read = filled(text, sources)
-        set_role(self.note, "muted")
-        self.note.say(_HOW_TO_LEAVE if as_read == text else as_read)
+        if text != self._warned_of:
+            as_read, self._warned_of = filled(text, sources), None
+            set_role(self.note, "muted")
+            self.note.say(_HOW_TO_LEAVE if as_read == text else as_read)
         if self.menu.isVisible():
             self._write_values()
 

@@ -116,7 +116,11 @@ def test_too_long_a_paste_is_refused_whole_and_aloud(lesson):
     QApplication.clipboard().setText("x" * 597)
     t.press("Ctrl+V")
     assert t.find("Caption text").toPlainText() == t.document.lesson.slides[0].caption == "Mine"
-    assert "601 letters" in t.window.caption.editor.note.text()
+    editor = t.window.caption.editor
+    editor._figures.changed.emit()  # as when a figure is worked out in the background
+    assert "601 letters" in editor.note.text()
+    t.press("Delete")
+    assert "601 letters" not in editor.note.text()
 
 
 def test_the_menu_inserts_a_figure_and_hides_its_value(lesson):
