@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import importlib
+import os
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -34,8 +35,8 @@ COMMANDS = {  # each with its module in model/commands
 
 
 def main(arguments: list[str] | None = None) -> int:
-    if arguments is None and sys.argv[1:2] and sys.argv[1] in COMMANDS:
-        _collect_garbage_seldom()
+    if arguments is None:  # the process is ours
+        _start_quickly()
     try:
         return _run(sys.argv[1:] if arguments is None else arguments)
     except ModuleNotFoundError as error:
@@ -51,6 +52,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 def editor() -> int:
     """The launcher with no console. What is wrong with a file is said in the window, since nothing else is seen."""
+    _start_quickly()
     from gridworld_lab.gui.system import check_display
     from gridworld_lab.model.basics.errors import LabError
     from gridworld_lab.model.commands import terminal
@@ -68,10 +70,13 @@ def editor() -> int:
     return run(open_world(FIRST_WORLD), then_open=Path(sys.argv[1]) if sys.argv[1:] else None)
 
 
-def _collect_garbage_seldom() -> None:
-    """For a process that runs one command. Most objects are the libraries' own, and never become garbage."""
-    gc.set_threshold(100_000)
+def _start_quickly() -> None:
+    """Before any library is loaded."""
+    # Loading makes a few hundred thousand objects that never become garbage, so none is looked for among them.
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
+    # OpenBLAS's idle threads spin for 2 to this power of cycles before they sleep. Its own 28 is a tenth of a second.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
 
 
 def _run(arguments: list[str]) -> int:
@@ -81,7 +86,7 @@ def _run(arguments: list[str]) -> int:
     terminal.prepare_streams()
     try:
         if not arguments or arguments[0] not in COMMANDS:
-            return _edit(arguments, {name: _command(name).summary for name in COMMANDS})
+            return _edit(arguments)
         command = _command(arguments[0])
         parser = terminal.Parser(f"gridworld-lab {arguments[0]}", description=command.summary)
         command.declare(parser)
@@ -115,7 +120,7 @@ def _find_artist() -> "Artist":
     return QtArtist()
 
 
-def _edit(arguments: list[str], summaries: dict[str, str]) -> int:
+def _edit(arguments: list[str]) -> int:
     from gridworld_lab.model.basics.version import VERSION
     from gridworld_lab.model.commands import terminal
     from gridworld_lab.model.commands.options import declare_world, opened
@@ -123,11 +128,17 @@ def _edit(arguments: list[str], summaries: dict[str, str]) -> int:
     from gridworld_lab.model.files.opening import IsALesson, Opened
     from gridworld_lab.model.lesson.opening import OpenedLesson, open_any
 
-    parser = terminal.Parser(
+    class Parser(terminal.Parser):
+        def format_help(self) -> str:
+            """Only now are the commands loaded, which the window does without."""
+            lines = [f"  {name:9}{_command(name).summary}" for name in COMMANDS]
+            self.epilog = "\n".join(["commands (each has --help):", *lines])
+            return super().format_help()
+
+    parser = Parser(
         "gridworld-lab",
         usage="%(prog)s [WORLD] [--gamma G] [--watch FILE]\n       %(prog)s LESSON\n       %(prog)s COMMAND …",
         description=f"{__doc__}\nWith no command, it opens the editor.",
-        epilog="commands (each has --help):\n" + "\n".join(f"  {n:9}{s}" for n, s in summaries.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     declare_world(parser, optional=True)
@@ -135,7 +146,7 @@ def _edit(arguments: list[str], summaries: dict[str, str]) -> int:
     parser.add_argument("--version", action="version", version=f"Gridworld Lab {VERSION}")
     options, extra = parser.parse_known_args(arguments)
     if extra and options.world and not extra[0].startswith("-"):
-        parser.error(f"{options.world} is not a command; choose from {', '.join(summaries)}")
+        parser.error(f"{options.world} is not a command; choose from {', '.join(COMMANDS)}")
     parser.parse_args(arguments)
     options.world = options.world or FIRST_WORLD
     try:

@@ -1,10 +1,11 @@
 """`export`. Pictures need Qt, so the caller hands in what draws them."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ..analysis.study import Study, study_of
 from ..basics.disk import parts_of, write_atomically
@@ -12,8 +13,7 @@ from ..basics.errors import InputError
 from ..basics.notation import Notation
 from ..basics.progress import Progress, part
 from ..export.backups import Explained
-from ..export.formats import Export, Needs, all_exports
-from ..export.slides.handout import Pages
+from ..export.formats import Export, Needs, Pages, all_exports
 from ..export.subject import Artist, Subject
 from ..files.opening import IsALesson
 from ..mdp import Problem, build
@@ -29,7 +29,6 @@ from ..world import AnyWorld
 from ..world.layer import BEGINNING
 from . import terminal
 from .backups import asks_for_a_backup, declare_backup, explained_by
-from .handouts import Noted, export_lesson
 from .layers import declare_layer, layer_of, layers_beside
 from .options import (
     Command,
@@ -60,6 +59,8 @@ def export_command(find_artist: Callable[[], Artist]) -> Command:
         try:
             world = opened(options, tell=True).world
         except IsALesson:
+            from .handouts import export_lesson  # slides are slow to load
+
             return export_lesson(options, find_artist, progress)
         if options.pages:
             raise InputError("--pages is for a lesson, and this is a world")
@@ -94,8 +95,16 @@ def _endings() -> str:
     return f"{', '.join(others)} or {last}"
 
 
+class _Noted(Action):
+    """Stores an option's value, and notes that it was given, which its default alone could not tell."""
+
+    def __call__(self, parser: ArgumentParser, options: Namespace, value: Any, name: str | None = None) -> None:
+        setattr(options, self.dest, value)
+        options.given = [*getattr(options, "given", ()), self.dest]
+
+
 def _declare(parser: ArgumentParser) -> None:
-    parser.register("action", None, Noted)
+    parser.register("action", None, _Noted)
     declare_world(parser)
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help=f"{_endings()}; - prints a CSV")
     declare_policy(parser)

@@ -1,16 +1,15 @@
 """`export`, for a lesson."""
 
-from argparse import Action, ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from ..basics.disk import write_atomically
 from ..basics.errors import InputError
 from ..basics.numbers import counted
 from ..basics.progress import Progress
-from ..export.formats import PICTURE
-from ..export.slides.handout import Handout, Pages
+from ..export.formats import PICTURE, Pages
+from ..export.slides.handout import Handout
 from ..export.subject import Artist
 from ..lesson.json_out import lesson_to_json
 from ..lesson.opening import open_lesson
@@ -21,14 +20,6 @@ from .options import notation_of, refuse_to_overwrite
 _NOTATION_FIELDS = {"decimals": "decimals", "compass": "compass", "notation": "book"}  # by their options
 _FOR_PAGES = ("pages", "black_and_white", *_NOTATION_FIELDS)
 _FOR_ANY = ("world", "output", "json")
-
-
-class Noted(Action):
-    """Stores an option's value, and notes that it was given, which its default alone could not tell."""
-
-    def __call__(self, parser: ArgumentParser, options: Namespace, value: Any, name: str | None = None) -> None:
-        setattr(options, self.dest, value)
-        options.given = [*getattr(options, "given", ()), self.dest]
 
 
 def export_lesson(options: Namespace, find_artist: Callable[[], Artist], progress: Progress) -> Report:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from functools import partial
 
 from ..basics.disk import Content
@@ -21,6 +21,14 @@ CSV = {".csv": "CSV table"}
 MOST_ANIMATED_STEPS = 100
 
 Make = Callable[[Subject, str], Content]  # also gets the file's ending
+
+
+class Pages(StrEnum):
+    """Which pages a lesson is exported as."""
+
+    FIRST = "first"  # each slide as it opens, which gives away no hidden answer
+    LAST = "last"  # each slide after its last step
+    STEPS = "steps"  # each slide as it opens, and after each step
 
 
 class Needs(Enum):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,14 +16,9 @@ from ...picture.colours import PAPER, Theme
 from ...picture.medium import Font
 from ...view.still import Still
 from ...view.workings import Workings
+from ..formats import Pages
 from ..subject import Artist
 from .page import PAGE, Heading, Page
-
-
-class Pages(StrEnum):
-    FIRST = "first"  # each slide as it opens, which gives away no hidden answer
-    LAST = "last"  # each slide after its last step
-    STEPS = "steps"  # each slide as it opens, and after each step
 
 
 @dataclass(frozen=True)
