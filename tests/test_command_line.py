@@ -174,6 +174,12 @@ def test_a_pipe_loses_no_name_and_no_direction(tmp_path):
 
 def test_a_curve_is_printed_as_the_very_numbers_that_it_holds():
     curves = {"mixed": [0.1 + 0.2, 1e-7, 1e22, -3.0], "flat": [2.5] * 25_000 + [1], "none": [], "lost": [np.inf] * 2}
+    rng = np.random.default_rng(0)
+    curves["counts"], curves["large counts"] = (rng.integers(-n, n, 25_000).astype(float).tolist() for n in (9, 10**6))
+    curves["repeating"], curves["never repeating"] = (
+        rng.choice([0.1, -2, 3e-9], 25_000).tolist(),
+        rng.random(999).tolist(),
+    )
     arrays = {name: np.array(curve) for name, curve in (curves | {"gap": [1.0, np.nan, -np.inf]}).items()}
     printed = "".join(Report(str, lambda: arrays | {'a "name"': "x,y"}).json())
     expected = curves | {"lost": ["inf"] * 2, "gap": [1, None, "-inf"], 'a "name"': "x,y"}

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QFormLayout
 
 from ...model.basics.numbers import counted
-from ...model.export.slides.handout import Handout
 from ...model.export.formats import Pages
+from ...model.export.slides.handout import Handout
 from ...model.lesson.lesson import Lesson
 from ...model.picture.colours import BLACK_AND_WHITE, DARK, PAPER
 from ..lab import Lab

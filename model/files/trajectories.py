@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..basics.arrays import Floats, Ints
+from ..basics.arrays import Floats, Ints, distinct
 from ..basics.notation import PLAIN, Notation
 from ..basics.progress import Progress, unwatched
 from ..mdp import Problem
@@ -69,8 +69,8 @@ def trajectories_csv(
 
 def _worded(column: NDArray[Any], word: Callable[[Any], str] = repr) -> NDArray[np.object_]:
     """Each entry as text, with its comma."""
-    different, which = np.unique(column.view(np.int64), return_inverse=True)  # by their bits, since 0.0 == −0.0
-    return np.array([word(entry) + "," for entry in different.view(column.dtype).tolist()], object)[which]
+    different, which = distinct(column)
+    return np.array([word(entry) + "," for entry in different.tolist()], object)[which]
 
 
 def _blocks(episodes: Sequence[Episode], progress: Progress) -> Iterator[_Steps]:

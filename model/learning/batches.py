@@ -10,7 +10,6 @@ from ..basics.arrays import Floats
 from ..basics.progress import Progress
 from .algorithm import Estimates, Task
 from .checkpoints import CHECKED, Examiner, Schedule
-from .environment import EPISODE_FIELDS
 from .run import Run, marks_for, most_episodes
 from .settings import Settings
 
@@ -51,7 +50,8 @@ def batches_of(settings: Settings, among: int = 1) -> list[range]:
 def play_batch(task: Task, settings: Settings, numbers: range, schedule: Schedule, progress: Progress) -> Batch:
     """`settings` has its step size."""
     count, run, examiner = len(numbers), Run(task, settings), Examiner(schedule)
-    by_episode = np.full((count, most_episodes(settings), len(EPISODE_FIELDS)), np.nan)
+    # A lone run may have millions of episodes, and its own record of them will do.
+    by_episode = run.room_for_episodes[None] if count == 1 else np.empty((count, *run.room_for_episodes.shape))
     by_mark = np.full((count, len(marks_for(settings.timesteps)) - 1), np.nan)
     checked = np.empty(
         (len(range(numbers.start, min(numbers.stop, schedule.runs))), len(schedule.points), len(CHECKED))
@@ -72,7 +72,7 @@ def play_batch(task: Task, settings: Settings, numbers: range, schedule: Schedul
         its_episodes, its_marks = run.by_episode, run.cumulative_rewards
         by_episode[row, : len(its_episodes)], by_mark[row, : len(its_marks)] = its_episodes, its_marks
         if run.diverged:
-            diverged[row] = True
+            diverged[row], by_episode[row, len(its_episodes) :] = True, np.nan
         else:
             episodes, marks = min(episodes, len(its_episodes)), min(marks, len(its_marks))
         if run.changed_at:
@@ -99,4 +99,7 @@ def _root_mean(squared_errors: Floats, task: Task, changed_at: Floats) -> Floats
         return figures
 
     counted = in_force(lambda each: float(np.count_nonzero(~np.isnan(each.truth)) or 1))
-    return np.sqrt((np.maximum(squared_errors, 0) + in_force(lambda each: each.least_squared_error)) / counted)
+    errors: Floats = np.maximum(squared_errors, 0)
+    errors += in_force(lambda each: each.least_squared_error)
+    errors /= counted
+    return np.sqrt(errors, out=errors)

@@ -48,13 +48,28 @@ def expected_q(q: Floats, state: int, epsilon: float) -> float:
 
 
 @helper
+def _two_best(q: Floats, state: int) -> tuple[int, float, float]:
+    """A greedy action, its Q, and the highest Q of the others."""
+    row = np.uint64(state)
+    greedy, best, second_best = 0, q[row, 0], -math.inf
+    for action in range(1, q.shape[1]):
+        value = q[row, action]
+        greedy = action if value > best else greedy
+        best, second_best = max(best, value), max(second_best, min(value, best))
+    return greedy, best, second_best
+
+
+@helper
 def epsilon_greedy(env: Environment, q: Floats, state: int, epsilon: float) -> int:
     """With chance ε any action, and otherwise a greedy one. Ties break at random."""
     if is_driven(env):
         return drivers_choice(env)
     stream, t, row = env.now.stream, env.now.t, np.uint64(state)
-    exploring = uniform(stream, t, ACTION) < epsilon
-    good_enough = _ANY_OFFERED if exploring else max_q(q, state)
+    good_enough = _ANY_OFFERED
+    if uniform(stream, t, ACTION) >= epsilon:
+        greedy, good_enough, second_best = _two_best(q, state)
+        if second_best < good_enough:
+            return greedy
     # Both loops count instead of branching, because the processor could not predict the branches.
     candidates = 0
     for action in range(q.shape[1]):

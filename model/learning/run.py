@@ -186,8 +186,13 @@ class Run:
     @property
     def by_episode(self) -> Floats:
         """A row for each episode that is over, with the fields of `EPISODE`. It lasts until the run begins again."""
+        return self.room_for_episodes[: self.episodes]
+
+    @property
+    def room_for_episodes(self) -> Floats:
+        """With the rows of the episodes to come."""
         recorded: Floats = self._env.curves.episodes.view(np.float64)
-        return recorded.reshape(-1, len(EPISODE_FIELDS))[: self.episodes]
+        return recorded.reshape(-1, len(EPISODE_FIELDS))
 
     @property
     def cumulative_rewards(self) -> Floats:

@@ -100,7 +100,7 @@ class MeanCurve:
         if not count:
             return
         with np.errstate(invalid="ignore"):
-            squared_deviations = np.square(curves - total / count).sum(axis=0) if count > 1 else 0 * total
+            squared_deviations = np.square(curves - total / count).sum(axis=0) if count > 1 else _no_spread(total)
             if self._count:
                 shared = slice(min(len(total), len(self._sum)))
                 gap = total[shared] / count - self.mean[shared]
@@ -111,11 +111,18 @@ class MeanCurve:
 
     @property
     def mean(self) -> Floats:
-        return self._sum / self._count
+        return self._sum if self._count == 1 else self._sum / self._count
 
     @property
     def variance(self) -> Floats:
-        return self._squared_deviations / max(self._count - 1, 1)
+        return self._squared_deviations if self._count <= 2 else self._squared_deviations / (self._count - 1)
+
+
+def _no_spread(curve: Floats) -> Floats:
+    """Zeros that are never written take no memory."""
+    zeros = np.zeros(curve.shape)
+    zeros[~np.isfinite(curve)] = np.nan
+    return zeros
 
 
 class _Totals:

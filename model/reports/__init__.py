@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_json
 
-from ..basics.arrays import Floats
+from ..basics.arrays import Floats, distinct
 from ..basics.numbers import strict
 
 _NUMBERS_A_PART = 10_000
+_FEW = 500
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,27 @@ def _curve(numbers: Floats) -> Iterator[str]:
     """`json` would take longer over a million of them than the training did."""
     yield "["
     for begin in range(0, len(numbers), _NUMBERS_A_PART):
-        part, comma = numbers[begin : begin + _NUMBERS_A_PART], ", " if begin else ""
-        if part.min() == part.max():  # as the variances of a single run are
-            text = json.dumps(strict(part[0]))
-            yield comma + text + f", {text}" * (len(part) - 1)
-        else:
-            yield comma + to_json(strict(part))[1:-1].replace(b",", b", ").decode()
+        yield (", " if begin else "") + _listed(numbers[begin : begin + _NUMBERS_A_PART])
     yield "]"
+
+
+def _listed(numbers: Floats) -> str:
+    """The curves of a single run repeat a few numbers, and each of those is worded once."""
+    least, most = numbers.min(), numbers.max()
+    if least == most:  # as its variances are
+        text = json.dumps(strict(least))
+        return text + f", {text}" * (len(numbers) - 1)
+    if least > -_FEW and most < _FEW and (numbers == np.rint(numbers)).all():  # these need no sorting
+        different, which = np.arange(least, most + 1), (numbers - least).astype(np.intp)
+    elif len(set(numbers[:_FEW].tolist())) < _FEW / 2:
+        different, which = distinct(numbers)
+    else:
+        return _worded(numbers).replace(",", ", ")
+    return ", ".join(np.array(_worded(different).split(","), object)[which].tolist())
+
+
+def _worded(numbers: Floats) -> str:
+    return to_json(strict(numbers))[1:-1].decode()
 
 
 def aligned(rows: Sequence[Sequence[str]], left: int = 0) -> str:

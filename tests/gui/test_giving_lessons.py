@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from gridworld_lab.model.export.slides.handout import Handout
 from gridworld_lab.model.export.formats import Pages
+from gridworld_lab.model.export.slides.handout import Handout
 from gridworld_lab.model.picture import pillow
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication

@@ -6,8 +6,8 @@ import pytest
 from gridworld_lab.gui.export.artist import QtArtist
 from gridworld_lab.model import solvers
 from gridworld_lab.model.basics.progress import unwatched
-from gridworld_lab.model.export.slides.handout import Handout
 from gridworld_lab.model.export.formats import Pages
+from gridworld_lab.model.export.slides.handout import Handout
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
