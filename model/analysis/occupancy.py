@@ -22,8 +22,7 @@ _SETTLED = 1e-9  # the change that the chances could still make by the limit, at
 _FIRST_STRETCH = 840  # a multiple of every period up to 8
 _MOST_TO_SQUARE = 4000  # states
 _FEW_STEPS = 5000  # are quicker taken than summed by modes
-_MOST_FOR_MODES = 100_000  # states
-_LONGEST_DRIFT = 40  # times the steps done, which have smoothed the chances enough for a few modes to last so long
+_MOST_FOR_MODES = 400_000  # states
 
 
 class Occupancy(NamedTuple):
@@ -53,7 +52,8 @@ def occupancy(mdp: MDP, table: Floats, progress: Progress) -> Occupancy:
 
     chain = SparseModel.of(mdp).chain_of_stochastic(np.append(table.ravel(), 1.0))
     bounds, targets = chain.first_outcome.astype(np.int32), chain.target.astype(np.int32)
-    moves = csr_array((chain.chance, targets, bounds), (chain.size, chain.size))
+    moves = csr_array((chain.chance, targets, bounds), (chain.size, chain.size), copy=True)
+    moves.sum_duplicates()  # several actions may lead to one state
     endings = chain.chance_of_entering(chain.terminal)
     restarts = chain.chance_of_entering(np.arange(chain.size) == chain.restart)
 
@@ -82,10 +82,8 @@ def _next_stretch(walk: _Walk, here: Floats, done: int, left: int, progress: Pro
     def check() -> None:
         progress(done / (done + left))
 
-    if done and left > _FEW_STEPS:
-        found = _by_modes(walk, here, left, check) or _by_drift(walk, here, min(_LONGEST_DRIFT * done, left), check)
-        if found:
-            return found
+    if done and left > _FEW_STEPS and (found := _by_modes(walk, here, done, left, check)):
+        return found
 
     stretch = _by_stepping(walk, here, steps, lambda share: progress((done + share * steps) / (done + left)))
     repeats, rounding = left // steps, 2e-16 * steps
@@ -115,47 +113,20 @@ def _by_stepping(walk: _Walk, here: Floats, steps: int, progress: Progress) -> O
     return Occupancy(visits, discounted_visits, here)
 
 
-def _by_modes(walk: _Walk, here: Floats, left: int, check: Callable[[], None]) -> tuple[int, Occupancy] | None:
-    """An even number of the steps that are left. `None` if the walk does not suit it."""
-    moves, gamma, pairs = walk.moves, walk.gamma, left // 2 - 1
-    goes_on = np.diff(moves.indptr) > 0  # the others have only an exit
-    inner = moves[goes_on][:, goes_on]
-    if walk.restarts.any() or not 0 < inner.shape[0] <= _MOST_FOR_MODES or abs(inner - inner.T).max() > 1e-15:
-        return None
-    from .diffusion import Unsettled, diffused  # slow to load
-
-    leaks = (walk.endings + moves @ ~goes_on)[goes_on]
-
-    def summed(discount: float) -> tuple[Floats, Floats]:
-        """The visits, and the chances at the last step. Each even step gives the next two, for the exits as well."""
-        at_even_steps, last = np.zeros((2, len(here)))
-        at_even_steps[goes_on], last[goes_on] = diffused(inner, leaks, here[goes_on], discount, pairs, check)
-        at_odd_steps, last = discount * (at_even_steps @ moves), discount * (last @ moves)
-        return here + at_odd_steps + discount * (at_odd_steps @ moves) + last, last
-
-    try:
-        visits, last = summed(1.0)
-        discounted_visits = visits if gamma == 1 else summed(gamma)[0]
-    except Unsettled:
-        return None
-    return 2 * pairs + 2, Occupancy(visits, discounted_visits, last @ moves)
-
-
-def _by_drift(walk: _Walk, here: Floats, steps: int, check: Callable[[], None]) -> tuple[int, Occupancy] | None:
-    """By the modes of a walk that is not symmetric. `None` if it does not suit them."""
+def _by_modes(
+    walk: _Walk, here: Floats, done: int, left: int, check: Callable[[], None]
+) -> tuple[int, Occupancy] | None:
+    """Some of the steps that are left, and what they come to. `None` if the walk does not suit it."""
     from scipy.sparse import csr_array
 
-    from .diffusion import Unsettled
-    from .drift import drifted, is_flat
+    from .modes import is_flat, summed_by_modes  # slow to load
 
     falls = np.count_nonzero(walk.restarts) * np.count_nonzero(walk.start)
-    if len(here) > _MOST_FOR_MODES or falls > walk.moves.nnz or not is_flat(walk.moves):
+    if len(here) > _MOST_FOR_MODES or falls > 3 * walk.moves.nnz or not is_flat(walk.moves):
         return None
     moves = walk.moves + csr_array(walk.restarts[:, None]) @ csr_array(walk.start[None, :])
-    try:
-        return steps, Occupancy(*drifted(moves, walk.endings, here, walk.gamma, steps, check))
-    except Unsettled:
-        return None
+    sums = summed_by_modes(moves, walk.endings, here, walk.gamma, done, left, check)
+    return sums and (sums.steps, Occupancy(sums.visits, sums.discounted_visits, sums.last))
 
 
 def _by_squaring(walk: _Walk, here: Floats, steps: int, progress: Progress) -> Occupancy:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from gridworld_lab.model import change, learn, load, make, sample, save_trajectories
+from gridworld_lab.model import change, learn, load, sample, save_trajectories
 from gridworld_lab.model.analysis.fates import fates_within_limit
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.gym_env import GridWorldEnv
@@ -19,7 +19,7 @@ from gridworld_lab.model.policies.solution import policy_table
 
 from ..support.processes import MAIN
 from .measure import best_of, line, ms, table
-from .worlds import family, odd_shapes
+from .worlds import lingering
 
 STEPS = 30_000
 LIMITS = (10**6, 10**9)
@@ -104,7 +104,5 @@ def main():
     beside("`learn`, ten runs, beside bare steps", learn_command(10**5, 10), bare_steps)
 
     table("Milliseconds to the exact figures of uniform episodes", "world", *(f"{limit:,} steps" for limit in LIMITS))
-    shapes = odd_shapes(100)
-    worlds = {"a trapped start": make(["SG#S"]), "maze 100": family("maze", 100)}
-    for name, world in (worlds | {f"{name} 100": shapes[name] for name in ("open field", "no goal")}).items():
+    for name, world in lingering().items():
         line(name, *(ms(seconds_to_fates(change(world, max_steps=limit))) for limit in LIMITS))

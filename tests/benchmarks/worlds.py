@@ -71,3 +71,20 @@ def remembering():
         "eight coins, 10 × 10": change(field, cells=coins),
         "a horizon of 100, 30 × 30": change(family("rooms", 30), horizon=100),
     }
+
+
+def lingering():
+    """Worlds in which the uniform policy takes very long to end an episode, if it ever does."""
+    shapes, large, windy = odd_shapes(100), odd_shapes(300), odd_shapes(50)["wind"]
+    field = shapes["open field"]
+    headwind = [{"at": [row, column], "wind": [0, -1]} for row in range(99) for column in range(2, 97)]
+    gusts = [{"at": list(at), "wind": list(cell.wind)} for at, cell in windy.cells.items()]
+    return {
+        "a trapped start": make(["SG#S"]),
+        "maze 100": family("maze", 100),
+        **{f"{name} 100": shapes[name] for name in ("open field", "no goal", "cliffs, many starts")},
+        "a teleport 100": change(field, cells=[{"at": [95, 93], "teleport": {"to": [1, 2]}}]),
+        "a headwind 100": change(field, cells=headwind),
+        "three coins and wind 50": change(windy, cells=gusts + [{"at": [12 * k, 4 * k], "coin": 1} for k in (1, 2, 3)]),
+        **{f"{name} 300": large[name] for name in ("wind", "open field")},
+    }

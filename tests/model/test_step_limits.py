@@ -135,6 +135,43 @@ def test_a_rare_escape_against_the_wind_keeps_its_digits(few_steps, monkeypatch)
     assert 0 < found.endings["goal"] == pytest.approx(figures(headwind).endings["goal"], abs=1e-12)
 
 
+def by_dense_powers(file):
+    """The chance of being cut off, and the total reward, which an extra column of the oracle's matrix gathers."""
+    table, starts = oracle.dynamics(file), oracle.start_chances(file)
+    number = {cell: index for index, cell in enumerate([*table, None])}
+    moves = np.zeros((len(number) + 1,) * 2)
+    moves[-1, -1] = 1
+    for cell, actions in table.items():
+        for chance, to, reward in (outcome for outcomes in actions.values() for outcome in outcomes):
+            moves[number[cell], number[to]] += chance / len(actions)
+            moves[number[cell], -1] += chance * reward / len(actions)
+    power = np.linalg.matrix_power(moves, file["max_steps"])
+    ends = sum(chance * power[number[cell]] for cell, chance in starts.items())
+    return sum(ends[number[cell]] for cell, actions in table.items() if actions), ends[-1]
+
+
+@pytest.mark.parametrize("limit", [6000, 6001, 100_001])
+def test_chances_that_swing_between_black_and_white_squares_are_not_stepped_through(few_steps, limit):
+    """Only a bump changes the colour on which the walk is at even steps, and a corridor has two places to bump."""
+    jump = {"at": [0, 190], "teleport": {"to": [0, 1], "reward": 1000}}
+    file = random_file(0) | {"map": ["." * 100 + "S" + "." * 99], "moves": 2, "cells": [jump], "max_steps": limit}
+    file |= {"slip": {"forward": 1}, "rewards": file["rewards"] | {"step": -0.01}}
+    found = figures(world(file["map"], **file))
+    assert (found.unfinished, found.total) == pytest.approx(by_dense_powers(file), rel=1e-10)
+
+
+@pytest.mark.parametrize(("limit", "total"), [(10**9 - 1, 499_999_999), (10**9 - 2, 499_999_999), (10**9, 500_000_000)])
+def test_a_swing_that_never_fades_keeps_its_beat(few_steps, limit, total):
+    """Round a ring of even length, every second step is from an odd state."""
+    rows = [
+        {"from": f"s{at}", "action": "go", "to": f"s{(at + way) % 200}", "p": 0.5, "reward": at % 2}
+        for at in range(200)
+        for way in (1, -1)
+    ]
+    found = figures(make(transitions=rows, start={"s0": 1}, max_steps=limit))
+    assert found.total == pytest.approx(total, abs=1e-2)
+
+
 @pytest.mark.parametrize("limit", [20_000, 20_001, 20_002])
 def test_a_cycle_beside_a_slow_walk_is_not_smoothed_away(monkeypatch, limit):
     monkeypatch.setattr(occupancy, "_MOST_TO_SQUARE", 0)
