@@ -86,6 +86,8 @@ def _sources_hash(source: Path) -> bytes:
         files += [file for file in sorted(_LEARNING.glob("*.py")) if b"@helper" in file.read_bytes()]
     if source.name == "explorer.py":  # the rules are compiled into it
         files += [source.with_name("grid_rules.py"), *sorted(source.with_name("rules").glob("*.py"))]
+    if source.name == "fast_sweeps.py":
+        files += [source.with_name("sweep_layout.py"), source.with_name("four_at_once.py")]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 

@@ -10,7 +10,7 @@ The exact solver has the same ideas, arranged to be fast and to be right even at
 
     exact             the plan: sweep, and if that cannot be shown to be accurate, use policy iteration
     certificates      bounds on the error of values; it refuses values that are not accurate enough
-    fast_sweeps       value iteration in place, in a good order; `four_at_once` is its innermost sum
+    fast_sweeps       value iteration in place, in the order of `sweep_layout`; `four_at_once` is its innermost sum
     span_sweeps       value iteration that jumps to its limit, for models in which all states are near each other
     backups           Q from values, with the Bellman residual and the rule for ties
     optimal_policy    gives policy iteration a good start, and picks among the policies that tie at the end

@@ -3,7 +3,12 @@
 States are swept in place, nearest to the best reward first, starting from the value of collecting the
 commonest reward for ever. Only blocks of states whose inputs have moved are swept, and only in a window that
 slides outwards as the states behind it converge. A backup solves for its own self-loop, as if it were repeated
-for ever, and goes a little further than it should (successive over-relaxation).
+for ever.
+
+Two bold steps save most of the sweeps. A backup goes a little further than it should (successive over-relaxation).
+And where the agent lingers, so that a value creeps towards its limit at a steady rate, it jumps there (Aitken, 1926).
+Both can overshoot. A value that is too low is soon put right. But neighbours that are too high hold each other up, and
+sink only by what it costs to wait a step, (1 − γ) V − r, in each pass. So that cost limits every bold step up.
 """
 
 import math
@@ -11,23 +16,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats, Ints
-from ..basics.jit import fused_kernel, kernel
+from ..basics.arrays import Bools, Floats
+from ..basics.jit import fused_kernel
 from ..basics.progress import Progress, part
-from .four_at_once import aligned_rows, highest_q
-from .graph import UNREACHED, Predecessors, unreached
-from .sparse_model import Dynamics, Graph, Indices, SparseModel
+from .four_at_once import highest_q
+from .sparse_model import Dynamics, Indices, SparseModel
+from .sweep_layout import BLOCK, IRREGULAR, LEAST_CHANCE_OF_LEAVING, ROW_LENGTH, Layout, best_and_usual, lay_out, sweep_order
 
-BLOCK = 32  # states that are swept or skipped together
 ADVANCE = 3  # the window's top speed, in layers of the breadth-first order
 BACKUPS_A_CHUNK = 4_000_000  # between chances to cancel
 
-# Most grid states are regular: they have at most four actions and four neighbours. Each gets a row of numbers that
-# is quick to apply: the weight of neighbour n in action a at 4n + a, and then each action's reward.
-_REWARDS, _ROW_LENGTH = 16, 20
-_IRREGULAR = -1.0  # in place of a factor to over-relax by: the state is backed up from the model itself
-_MUCH_SLIP, _FOR_MUCH_SLIP = 0.67, 1.33  # at most this weight is on earlier states; and the factor then, by trial
-_LEAST_CHANCE_OF_LEAVING = 1e-9  # keeps a self-loop at γ = 1 finite
+_PASSES_A_ROUND = 5  # over the window, between chances to jump
+_SLOW_RATE, _STEADY = 0.2, 0.1  # for a jump: the least rate, and its greatest drift as a share of 1 − rate
+_MOST_WAITS = 30  # a bold step up is never worth more than so many steps of waiting
 _NEARLY_UNDISCOUNTED = 1e-3  # for 1 − γ
 _NEGLIGIBLE = 1e-300
 
@@ -38,15 +39,12 @@ class Swept(NamedTuple):
     converged: bool
 
 
-class _Layout(NamedTuple):
-    """The states in the order of the sweep. A state's position is its place in that order."""
+class _Boldness(NamedTuple):
+    """A bold step up from the value V must be below |`share` · V + `amount`|."""
 
-    order: Indices  # the state at each position
-    position: Indices  # of each state. Terminal states share one after the last, whose value stays 0.
-    neighbours: Indices  # by position: those of a regular state's four neighbours
-    tables: Floats  # by position: a regular state's row of numbers
-    relaxations: Floats  # by position: the factor to over-relax by
-    readers: Ints  # by block: the first and last block whose backups read it
+    is_allowed: bool
+    share: float
+    amount: float
 
 
 class _Settings(NamedTuple):
@@ -54,10 +52,20 @@ class _Settings(NamedTuple):
 
     blocks: int  # how many, from the front, are to converge
     precision: float
-    boldness: float  # 1 to over-relax, or 0 not to
+    boldness: _Boldness
     window_layers: int
     most_backups: int
     most_late_passes: int  # a pass over the window is late if that has reached the last block
+
+
+class _Estimate(NamedTuple):
+    """By position, but for `stale`."""
+
+    values: Floats
+    stale: Bools  # by block: whether its inputs have moved
+    before: Floats  # the values as this round began
+    last_change: Floats  # over the round before
+    last_rate: Floats  # that change, as a share of the one before it
 
 
 def sweep_budget(model: SparseModel) -> int:
@@ -98,150 +106,62 @@ def sweep(
     values = np.zeros(model.size)
     if not model.acting.any():
         return Swept(values, np.zeros(0, np.uint32), True)
-    best_reward, usual_reward = _best_and_usual(model, model.reward)
-    lured_by = (best_reward, usual_reward) if lure is None else _best_and_usual(model, lure)
-    order, hopeful, connected = _sweep_order(model, *lured_by)
-    layout, count = _lay_out(model, order), len(order)
+    best_reward, usual_reward = best_and_usual(model, model.reward)
+    lured_by = (best_reward, usual_reward) if lure is None else best_and_usual(model, lure)
+    order, hopeful, connected = sweep_order(model, *lured_by)
+    layout, count = lay_out(model, order), len(order)
 
-    # Near γ = 1, a value that is too high comes down very slowly. So there is no over-relaxing, which overshoots;
-    # and states that lead to no ending and no high reward are left to the caller.
-    nearly_undiscounted = model.one_minus_gamma < _NEARLY_UNDISCOUNTED
-    blocks = math.ceil((connected if nearly_undiscounted else count) / BLOCK)
-    # For the same reason, at γ = 1 the first guess is far below the answer.
+    # Near γ = 1, states that lead to no ending and no high reward converge very slowly, and are left to the caller.
+    blocks = math.ceil((connected if model.one_minus_gamma < _NEARLY_UNDISCOUNTED else count) / BLOCK)
+    # At γ = 1 the first guess is far below the answer, since it must not be above it.
     first_guess = usual_reward / model.one_minus_gamma if model.is_discounted else min(usual_reward * 1e6, ceiling)
     by_position = np.append(np.full(count, first_guess), 0.0)
     if guess is not None:  # a state that has been cut off from the reward would take long to forget it
         by_position[:hopeful] = np.nan_to_num(guess[order[:hopeful]], nan=first_guess)
-    stale = np.ones(len(layout.readers), np.bool_)  # the blocks whose inputs have moved
+    stale = np.ones(len(layout.readers), np.bool_)
+    estimate = _Estimate(by_position, stale, by_position.copy(), np.zeros(count), np.zeros(count))
+    boldness = _boldness(model, usual_reward)
     low = high = backups = late_passes = 0  # the window is the blocks from `low` up to `high`
     while low < blocks and backups < budget * count and late_passes < budget:
         progress(low / blocks)
-        # The window and over-relaxation can both stall, so the second half of the budget goes without them.
+        # The window and the bold steps can both stall, so the second half of the budget goes without them.
         in_first_half = 2 * backups < budget * count and 2 * late_passes < budget
         settings = _Settings(
             blocks=blocks,
             precision=precision,
-            boldness=float(in_first_half and not nearly_undiscounted),
+            boldness=boldness._replace(is_allowed=in_first_half),
             # In a window too narrow for the grid, changes ahead keep disturbing the states behind it.
             window_layers=25 + math.isqrt(count) // 8,
             most_backups=min(BACKUPS_A_CHUNK, budget * count // 4),
             most_late_passes=budget // 4,
         )
         window = (low, high if in_first_half else blocks)
-        low, high, new_backups, new_passes = _sweep(model.dynamics, layout, settings, (by_position, stale), window)
+        low, high, new_backups, new_passes = _sweep(model.dynamics, layout, settings, estimate, window)
         backups, late_passes = backups + new_backups, late_passes + new_passes
     is_nonzero = np.abs(by_position) > 1e10 * _NEGLIGIBLE  # anything smaller is what is left of the first guess
     values[order] = np.where(is_nonzero, by_position, 0.0)[:count]
     return Swept(values, order, converged=low == blocks and blocks * BLOCK >= count)
 
 
-def _best_and_usual(model: SparseModel, rewards: Floats) -> tuple[Floats, float]:
-    """Each state's highest reward, and the median of those."""
-    best = np.empty(model.size)
-    _highest_offered(model.graph, rewards, best)
-    sample = np.sort(best[model.acting][:: 1 + model.size // 500])
-    return best, float(sample[len(sample) // 2])
-
-
-def _sweep_order(model: SparseModel, best_reward: Floats, usual_reward: float) -> tuple[Indices, int, int]:
-    """The states that act; how many of them, at the front, can reach a high reward; and how many that or an ending."""
-    predecessors, distance = Predecessors(model, model.offered), unreached(model.size)
-    has_high_reward = best_reward > (usual_reward + best_reward.max()) / 2
-    by_distance_to_reward = predecessors.search_back(np.flatnonzero(has_high_reward), distance)
-    by_distance_to_ending = predecessors.search_back(np.flatnonzero(model.terminal), distance)
-    the_rest = np.flatnonzero(distance == UNREACHED)
-    order = np.concatenate([by_distance_to_reward, by_distance_to_ending, the_rest], dtype=np.uint32, casting="unsafe")
-    connected = int(np.count_nonzero(model.acting & (distance != UNREACHED)))
-    return order[model.acting[order]], len(by_distance_to_reward), connected
-
-
-def _lay_out(model: SparseModel, order: Indices) -> _Layout:
-    count = len(order)
-    position = np.full(model.size, count, np.uint32)
-    position[order] = np.arange(count, dtype=np.uint32)
-    readers = np.repeat(np.arange(count // BLOCK + 2), 2).reshape(-1, 2)  # so far, each block reads only itself
-    neighbours, tables = np.empty((count, 4), np.uint32), aligned_rows(count, _ROW_LENGTH)
-    layout = _Layout(order, position, neighbours, tables, np.empty(count), readers)
-    _tabulate(model.dynamics, layout)
-    return layout
-
-
-@kernel
-def _highest_offered(graph: Graph, rewards: Floats, highest: Floats) -> None:
-    first_pair, first_outcome, _ = graph
-    for state in range(len(highest)):
-        best = -np.inf
-        for pair in range(first_pair[state], first_pair[state + 1]):
-            best = max(best, rewards[pair] if first_outcome[pair] < first_outcome[pair + 1] else -np.inf)
-        highest[state] = best
-
-
-@kernel
-def _tabulate(dynamics: Dynamics, layout: _Layout) -> None:
-    """Fill in the layout's neighbours, tables and readers."""
-    first_pair, first_outcome, target, chance, reward, gamma = dynamics
-    order, position, neighbours, tables, relaxations, readers = layout
-    count = len(order)
-    for state in range(len(position)):
-        index = position[state]
-        if index == count:
-            continue
-        neighbour_count = action = 0
-        regular = state != len(position) - 1  # `restart` is not discounted
-        most_on_earlier = 0.0  # over the state's actions
-        for slot in range(4):
-            neighbours[index, slot], tables[index, _REWARDS + slot] = count, -np.inf
-        for pair in range(first_pair[state], first_pair[state + 1]):
-            if first_outcome[pair] == first_outcome[pair + 1]:
-                continue
-            regular = regular and action < 4
-            stay = earlier = 0.0  # the action's weight on this state, and on those swept before it
-            for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
-                to, weight = position[target[outcome]], gamma * chance[outcome]
-                if to == index:
-                    stay += weight
-                    continue
-                earlier += weight if to < index or to == count else 0.0
-                if to == count:  # a terminal state is worth 0, and needs no slot
-                    continue
-                slot = 0
-                while slot < neighbour_count and neighbours[index, slot] != to:
-                    slot += 1
-                if slot == neighbour_count:
-                    readers[to // BLOCK, 0] = min(readers[to // BLOCK, 0], index // BLOCK)
-                    readers[to // BLOCK, 1] = max(readers[to // BLOCK, 1], index // BLOCK)
-                    regular = regular and neighbour_count < 4
-                    if regular:
-                        neighbours[index, slot] = to
-                        neighbour_count += 1
-                if regular:
-                    tables[index, 4 * slot + action] += weight
-            if regular:
-                tables[index, _REWARDS + action] = reward[pair]
-                if stay > 0:
-                    # The action is taken again and again until it leaves the state.
-                    visits = 1 / max(1 - stay, _LEAST_CHANCE_OF_LEAVING)
-                    earlier *= visits
-                    for slot in range(5):  # the four weights and the reward
-                        tables[index, 4 * slot + action] *= visits
-            most_on_earlier = max(most_on_earlier, earlier)
-            action += 1
-        # Any more, and an error could grow as it is handed down the order. With much slip, it spreads out instead.
-        safe = max(2 / (1 + most_on_earlier), 1.0)
-        relaxations[index] = (_FOR_MUCH_SLIP if most_on_earlier < _MUCH_SLIP else safe) if regular else _IRREGULAR
+def _boldness(model: SparseModel, usual_reward: float) -> _Boldness:
+    if model.pair_count <= model.size:  # a chain, with no choice of waiting
+        return _Boldness(True, 0.0, 1 / _NEGLIGIBLE)
+    # With a low γ, so many steps of waiting would cost a value all that it has.
+    waits = min(_MOST_WAITS, 0.5 / model.one_minus_gamma) if model.is_discounted else _MOST_WAITS
+    return _Boldness(True, waits * model.one_minus_gamma, -waits * usual_reward)
 
 
 @fused_kernel
 def _sweep(
-    dynamics: Dynamics, layout: _Layout, settings: _Settings, estimate: tuple[Floats, Bools], window: tuple[int, int]
+    dynamics: Dynamics, layout: Layout, settings: _Settings, estimate: _Estimate, window: tuple[int, int]
 ) -> tuple[int, int, int, int]:
     """Sweep the window as it slides. Return where it is now, and how many backups and late passes were made."""
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
     order, position, neighbours, tables, relaxations, readers = layout
     blocks, precision, boldness, window_layers, most_backups, most_late_passes = settings
-    values, stale = estimate
+    values, stale = estimate.values, estimate.stale
     low, high = window
-    backups = late_passes = 0
+    backups = passes = late_passes = 0
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
         layer = max(1, readers[edge, 1] - edge)  # the blocks in one layer of the breadth-first order
@@ -255,10 +175,10 @@ def _sweep(
             backups += BLOCK
             for i in range(np.uint32(block * BLOCK), np.uint32(min(len(order), block * BLOCK + BLOCK))):
                 old, relaxation = values[i], relaxations[i]
-                if relaxation != _IRREGULAR:
+                if relaxation != IRREGULAR:
                     a, b = values[neighbours[i, 0]], values[neighbours[i, 1]]
                     c, d = values[neighbours[i, 2]], values[neighbours[i, 3]]
-                    new = highest_q(tables, np.int64(i) * _ROW_LENGTH, (a, b, c, d))
+                    new = highest_q(tables, np.int64(i) * ROW_LENGTH, (a, b, c, d))
                 else:
                     # Q = r + γ (onward + stay · Q), solved for Q.
                     state, new, relaxation = order[i], -np.inf, 1.0
@@ -271,16 +191,38 @@ def _sweep(
                             else:
                                 onward += chance[outcome] * values[position[target[outcome]]]
                         if first_outcome[pair] < first_outcome[pair + 1]:
-                            q = (reward[pair] + discount * onward) / max(1 - discount * stay, _LEAST_CHANCE_OF_LEAVING)
+                            q = (reward[pair] + discount * onward) / max(1 - discount * stay, LEAST_CHANCE_OF_LEAVING)
                             new = max(new, q)
                 # With no branch, which the processor would often guess wrong.
                 change = new - old
                 excess = abs(change) - (precision * abs(new) + _NEGLIGIBLE)
                 most_excess = max(most_excess, excess)
-                values[i] = new + (boldness * (relaxation - 1) * change if excess > 0 else 0.0)
+                is_bold = boldness.is_allowed & (excess > 0) & (change < abs(boldness.share * new + boldness.amount))
+                values[i] = new + ((relaxation - 1) * change if is_bold else 0.0)
             if most_excess > 0:  # the blocks that read this one must be swept again
                 for reader in range(readers[block, 0], readers[block, 1] + 1):
                     stale[reader] = True
                 next_low = min(next_low, readers[block, 0])
-        low = next_low
+        low, passes = next_low, passes + 1
+        if boldness.is_allowed and passes % _PASSES_A_ROUND == 0:
+            _jump_to_limits(estimate, settings, low, high)
     return low, high, backups, late_passes
+
+
+@fused_kernel
+def _jump_to_limits(estimate: _Estimate, settings: _Settings, low: int, high: int) -> None:
+    """End a round. Where the changes of the last three shrank at one rate, add the rest of that geometric series."""
+    values, stale, before, last_change, last_rate = estimate
+    precision, boldness = settings.precision, settings.boldness
+    for block in range(low, high):
+        if not stale[block]:
+            continue
+        for i in range(np.uint32(block * BLOCK), np.uint32(min(len(last_rate), block * BLOCK + BLOCK))):
+            value, change = values[i], values[i] - before[i]
+            rate = change / last_change[i] if last_change[i] != 0 else 0.0
+            is_steady = (rate > _SLOW_RATE) & (abs(rate - last_rate[i]) < _STEADY * (1 - rate))
+            rest = change * rate / (1 - rate) if is_steady else 0.0
+            is_moving = abs(change) > precision * abs(value)
+            jumps = is_steady & is_moving & (rest < abs(boldness.share * value + boldness.amount))
+            values[i] = before[i] = value + rest if jumps else value
+            last_change[i], last_rate[i] = (0.0, 0.0) if jumps else (change, rate)
