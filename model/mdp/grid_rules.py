@@ -45,6 +45,9 @@ class CellSettings(NamedTuple):
 def walk(effects: Letters, row: int, column: int, down: int, across: int) -> tuple[int, int, bool]:
     """Where a move by (down, across) stops, and whether the edge or a wall cut it short."""
     aim_row, aim_column = row + down, column + across
+    if abs(down) <= 1 and abs(across) <= 1 and 0 <= aim_row < effects.shape[0] and 0 <= aim_column < effects.shape[1]:
+        blocked = effects[np.uint32(aim_row), np.uint32(aim_column)] == BLOCKS and (down != 0 or across != 0)
+        return (row, column, True) if blocked else (aim_row, aim_column, False)
     last_row = min(max(aim_row, 0), effects.shape[0] - 1)
     last_column = min(max(aim_column, 0), effects.shape[1] - 1)
     while row != last_row or column != last_column:
@@ -99,6 +102,8 @@ def write_outcomes(ground: Ground, actions: Actions, settings: CellSettings, out
     # Several moves can slip into the same step, so where each step lands is worked out once for a cell.
     step_target, step_tags = np.empty(len(steps), np.int64), np.empty(len(steps), np.int64)
     step_reward = np.empty(len(steps), np.float64)
+    # And most cells slip alike, so the slips that can happen are listed only when the entry changes.
+    possible_slips, slip_count, listed_for = np.empty(SLIP_COUNT, np.uint32), 0, -1
     pair = count = 0  # the state-action pairs and the outcomes written so far
     for row in range(rows):
         for column in range(columns):
@@ -125,15 +130,20 @@ def write_outcomes(ground: Ground, actions: Actions, settings: CellSettings, out
                     down, across = steps[step, 0] + wind_down, steps[step, 1] + wind_across
                     step_target[step], step_reward[step], landing_tags = land(ground, row, column, down, across)
                     step_tags[step] = blown | landing_tags
+                if entry != listed_for:
+                    slip_count, listed_for = 0, entry
+                    for slip in range(SLIP_COUNT):
+                        possible_slips[slip_count] = slip
+                        slip_count += slips[entry, slip] > 0
                 for move in range(moves):
                     first[pair] = count
                     pair += 1
-                    for slip in range(SLIP_COUNT):
-                        if slips[entry, slip] > 0:
-                            step = slipped[move, slip]
-                            target[count], chance[count] = step_target[step], slips[entry, slip]
-                            reward[count], tags[count] = step_reward[step], step_tags[step] | slip_tags[slip]
-                            count += 1
+                    for index in range(slip_count):
+                        slip = possible_slips[index]
+                        step, outcome = np.uint32(slipped[move, slip]), np.uint64(count + index)
+                        target[outcome], chance[outcome] = step_target[step], slips[np.uint32(entry), slip]
+                        reward[outcome], tags[outcome] = step_reward[step], step_tags[step] | slip_tags[slip]
+                    count += slip_count
             if has_exit:
                 first[pair] = count
                 pair += 1
