@@ -76,10 +76,8 @@ class _Work(NamedTuple):
     @classmethod
     def for_model(cls, model: SparseModel, value_scales: Floats, in_place: bool) -> "_Work":
         best, within_margin = np.zeros((2, model.pair_count), np.bool_)
-        most_actions = int(np.diff(model.first_pair).max())
-        return cls(
-            np.full(model.pair_count, np.nan), best, within_margin, value_scales, np.empty(most_actions), in_place
-        )
+        q, q_scales = np.full(model.pair_count, np.nan), np.empty(model.most_pairs)
+        return cls(q, best, within_margin, value_scales, q_scales, in_place)
 
 
 @kernel

@@ -21,7 +21,16 @@ from ..basics.jit import fused_kernel
 from ..basics.progress import Progress, part
 from .four_at_once import highest_q
 from .sparse_model import Dynamics, Indices, SparseModel
-from .sweep_layout import BLOCK, IRREGULAR, LEAST_CHANCE_OF_LEAVING, ROW_LENGTH, Layout, best_and_usual, lay_out, sweep_order
+from .sweep_layout import (
+    BLOCK,
+    IRREGULAR,
+    LEAST_CHANCE_OF_LEAVING,
+    ROW_LENGTH,
+    Layout,
+    best_and_usual,
+    lay_out,
+    sweep_order,
+)
 
 ADVANCE = 3  # the window's top speed, in layers of the breadth-first order
 BACKUPS_A_CHUNK = 4_000_000  # between chances to cancel
@@ -111,8 +120,8 @@ def sweep(
     order, hopeful, connected = sweep_order(model, *lured_by)
     layout, count = lay_out(model, order), len(order)
 
-    # Near γ = 1, states that lead to no ending and no high reward converge very slowly, and are left to the caller.
-    blocks = math.ceil((connected if model.one_minus_gamma < _NEARLY_UNDISCOUNTED else count) / BLOCK)
+    # At γ = 1, states that lead to no ending and no high reward may never converge, and are left to the caller.
+    blocks = math.ceil((count if model.is_discounted else connected) / BLOCK)
     # At γ = 1 the first guess is far below the answer, since it must not be above it.
     first_guess = usual_reward / model.one_minus_gamma if model.is_discounted else min(usual_reward * 1e6, ceiling)
     by_position = np.append(np.full(count, first_guess), 0.0)
@@ -144,7 +153,7 @@ def sweep(
 
 
 def _boldness(model: SparseModel, usual_reward: float) -> _Boldness:
-    if model.pair_count <= model.size:  # a chain, with no choice of waiting
+    if model.most_pairs == 1:  # a chain, with no choice of waiting
         return _Boldness(True, 0.0, 1 / _NEGLIGIBLE)
     # With a low γ, so many steps of waiting would cost a value all that it has.
     waits = min(_MOST_WAITS, 0.5 / model.one_minus_gamma) if model.is_discounted else _MOST_WAITS
@@ -161,6 +170,8 @@ def _sweep(
     blocks, precision, boldness, window_layers, most_backups, most_late_passes = settings
     values, stale = estimate.values, estimate.stale
     low, high = window
+    restart = len(position) - 1
+    block_of_restart = np.int64(position[restart]) // BLOCK
     backups = passes = late_passes = 0
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
@@ -182,7 +193,7 @@ def _sweep(
                 else:
                     # Q = r + γ (onward + stay · Q), solved for Q.
                     state, new, relaxation = order[i], -np.inf, 1.0
-                    discount = 1.0 if state == len(position) - 1 else gamma
+                    discount = 1.0 if state == restart else gamma
                     for pair in range(first_pair[state], first_pair[state + 1]):
                         onward = stay = 0.0
                         for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
@@ -202,7 +213,8 @@ def _sweep(
             if most_excess > 0:  # the blocks that read this one must be swept again
                 for reader in range(readers[block, 0], readers[block, 1] + 1):
                     stale[reader] = True
-                next_low = min(next_low, readers[block, 0])
+                stale[block_of_restart] = True  # the starts can be anywhere
+                next_low = min(next_low, readers[block, 0], block_of_restart)
         low, passes = next_low, passes + 1
         if boldness.is_allowed and passes % _PASSES_A_ROUND == 0:
             _jump_to_limits(estimate, settings, low, high)

@@ -35,11 +35,13 @@ def merge_free_loops(model: SparseModel) -> Merged:
     return _merged(model, *end_components(model, model.reward == 0))
 
 
-def merge_plateau(model: SparseModel, plateau: Bools) -> Merged:
-    """As if these states could reach each other for free. That lowers no value, so it gives an upper bound."""
-    stays_on_it = plateau[model.state_of_pair] & model.offered & (model.chance_of_entering(~plateau) == 0)
-    component = np.where(plateau, plateau.argmax(), np.arange(model.size))
-    return _merged(model, component, stays_on_it & (model.reward <= 0))
+def merge_plateaus(model: SparseModel, plateaus: list[Bools]) -> Merged:
+    """As if the states of each could reach each other for free. That lowers no value, so it gives an upper bound."""
+    component, stays_on_one = np.arange(model.size), np.zeros(model.pair_count, np.bool_)
+    for plateau in plateaus:
+        component[plateau] = plateau.argmax()
+        stays_on_one |= plateau[model.state_of_pair] & (model.chance_of_entering(~plateau) == 0)
+    return _merged(model, component, stays_on_one & model.offered & (model.reward <= 0))
 
 
 def _merged(model: SparseModel, component: Ints, free_pairs: Bools) -> Merged:

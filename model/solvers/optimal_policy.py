@@ -12,7 +12,7 @@ from .backups import ROUNDING
 from .certificates import Certified, certify_chain, tolerance
 from .chain import ChainValue, chain_value
 from .fast_sweeps import Swept, sweep, sweep_budget, sweep_precision, sweep_to_convergence
-from .free_loops import can_pay_for_ever, merge_free_loops, merge_plateau
+from .free_loops import can_pay_for_ever, merge_free_loops, merge_plateaus
 from .graph import can_end, end_components
 from .policy_iteration import Aim, Optimum, policy_iteration, rank
 from .result import TIE
@@ -21,6 +21,7 @@ from .sparse_model import NO_PAIR, SparseModel, by_state
 
 _HURRY = 1e-13  # a cost for each step, as a share of the largest reward
 _LEVEL = 4e-10  # values on a plateau differ by less than this share
+_MOST_PLATEAUS = 30
 
 
 class _Solved(NamedTuple):
@@ -80,20 +81,20 @@ def _when_no_loop_pays(model: SparseModel, guess: Floats, progress: Progress) ->
 def _squeezed(mdp: MDP, model: SparseModel, lower: Floats, progress: Progress) -> Optimum | None:
     """The optimum between two bounds, with no need to eliminate the whole model; `None` if they are too far apart.
 
-    On a large lake there is nearly always a way round, so that most states have one value to ten digits. With that
-    plateau merged, little is left to eliminate, and the values are an upper bound. The hurried values are a lower one
-    if each state has a pair that does better than them: a policy of those pairs ends, and earns at least as much.
+    On a large lake there is nearly always a way round, so that most states have one value to ten digits, or one of a
+    few if holes divide it. With those plateaus merged, little is left to eliminate, and the values are an upper bound.
+    The hurried values are a lower one if each state has a pair that does better than them: a policy of those pairs
+    ends, and earns at least as much.
     """
-    level = np.median(lower[model.acting])
-    plateau = model.acting & (np.abs(lower - level) <= _LEVEL * level)
-    if 2 * np.count_nonzero(plateau) < np.count_nonzero(model.acting):
+    plateaus = _plateaus(model, lower)
+    if 2 * sum(np.count_nonzero(plateau) for plateau in plateaus) < np.count_nonzero(model.acting):
         return None
     advantage, scale = model.advantages(lower, np.zeros(model.size))
     policy = model.best_pairs(advantage)
     if not by_state(advantage > ROUNDING * scale, policy, True).all():
         return None
 
-    flattened = merge_plateau(model, plateau)
+    flattened = merge_plateaus(model, plateaus)
     if can_pay_for_ever(flattened.model):
         return None
     merged = merge_free_loops(flattened.model)
@@ -107,6 +108,22 @@ def _squeezed(mdp: MDP, model: SparseModel, lower: Floats, progress: Progress) -
     policy_ties_with_the_best = (shortfall <= TIE / 2 * np.abs(upper.bias.high)).all()
     is_close = upper.finite.all() and errors.max() <= tolerance(mdp, lower) / 2
     return Optimum(policy, upper, errors) if is_close and policy_ties_with_the_best else None
+
+
+def _plateaus(model: SparseModel, values: Floats) -> list[Bools]:
+    """The large sets of states that have nearly one value."""
+    plateaus, left = [], np.sort(values[model.acting])
+    least_size = len(left) // _MOST_PLATEAUS + 1
+    while len(left) >= least_size:
+        samples = left[:: least_size // 10 + 1]
+        begins, ends = np.searchsorted(left, [samples * (1 - _LEVEL), samples * (1 + _LEVEL)])
+        largest = (ends - begins).argmax()
+        if ends[largest] - begins[largest] < least_size:
+            break
+        level = left[(begins[largest] + ends[largest]) // 2]
+        plateaus.append(model.acting & (np.abs(values - level) <= _LEVEL * level))
+        left = left[np.abs(left - level) > 1000 * _LEVEL * level]  # its slopes are no plateau of their own
+    return plateaus
 
 
 def _greedy_pairs(model: SparseModel, values: Floats) -> Bools:

@@ -132,6 +132,11 @@ class SparseModel:
         return ~self.acting
 
     @cached_property
+    def most_pairs(self) -> int:
+        """Of any one state."""
+        return int(np.diff(self.first_pair).max())
+
+    @cached_property
     def longest_episode(self) -> int | None:
         """In steps, if every outcome leads to a later state, as under a horizon. Otherwise `None`."""
         steps = _longest_episode(self.graph, np.zeros(self.size, np.int32))

@@ -34,7 +34,7 @@ class Layout(NamedTuple):
     neighbours: Indices  # by position: those of a regular state's four neighbours
     tables: Floats  # by position: a regular state's row of numbers
     relaxations: Floats  # by position: the factor to over-relax by
-    readers: Ints  # by block: the first and last block whose backups read it
+    readers: Ints  # by block: the first and last block whose backups read it, but for that of `restart`
 
 
 def best_and_usual(model: SparseModel, rewards: Floats) -> tuple[Floats, float]:
@@ -88,13 +88,13 @@ def _tabulate(dynamics: Dynamics, layout: Layout) -> None:
     """Fill in the layout's neighbours, tables and readers."""
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
     order, position, neighbours, tables, relaxations, readers = layout
-    count = len(order)
+    count, restart = len(order), len(position) - 1
     for state in range(len(position)):
         index = position[state]
         if index == count:
             continue
         neighbour_count = action = 0
-        regular = state != len(position) - 1  # `restart` is not discounted
+        regular = state != restart  # which is not discounted
         most_on_earlier = 0.0  # over the state's actions
         for slot in range(4):
             neighbours[index, slot], tables[index, _REWARDS + slot] = count, -np.inf
@@ -114,7 +114,7 @@ def _tabulate(dynamics: Dynamics, layout: Layout) -> None:
                 slot = 0
                 while slot < neighbour_count and neighbours[index, slot] != to:
                     slot += 1
-                if slot == neighbour_count:
+                if slot == neighbour_count and state != restart:
                     readers[to // BLOCK, 0] = min(readers[to // BLOCK, 0], index // BLOCK)
                     readers[to // BLOCK, 1] = max(readers[to // BLOCK, 1], index // BLOCK)
                     regular = regular and neighbour_count < 4

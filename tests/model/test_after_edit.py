@@ -5,7 +5,7 @@ import pytest
 from gridworld_lab.model import change, paint, solve
 from gridworld_lab.model.analysis.study import study, study_after_edit
 from gridworld_lab.model.basics.progress import unwatched
-from gridworld_lab.model.solvers import fast_sweeps, solve_mdp
+from gridworld_lab.model.solvers import solve_mdp
 
 from ..benchmarks.worlds import family
 
@@ -24,19 +24,6 @@ def assert_is_the_optimum(result, world):
     plain = solve(world, sweeps=900).result
     np.testing.assert_allclose(result.values, plain.values, rtol=1e-9, atol=1e-10)
     assert result.error_bound < 1e-8 * np.nanmax(np.abs(plain.values))
-
-
-@pytest.fixture
-def backups(monkeypatch):
-    counts, sweep = [], fast_sweeps._sweep
-
-    def counted(*given):
-        done = sweep(*given)
-        counts.append(done[2])
-        return done
-
-    monkeypatch.setattr(fast_sweeps, "_sweep", counted)
-    return counts
 
 
 @pytest.mark.parametrize("name", ["lake", "rooms"])

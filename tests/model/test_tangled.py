@@ -123,10 +123,14 @@ def test_strong_components_are_scipys_and_lead_only_to_lower_numbers(seed):
     assert (leaving[allowed] == (expected[source] != expected[target])).all()
 
 
-@pytest.mark.parametrize("corner", [["...", "...", "..G"], ["...", "H.H", "H.G"]], ids=["open", "guarded"])
-def test_a_lake_that_is_nearly_all_one_value_is_squeezed_between_its_bounds(monkeypatch, corner):
+@pytest.mark.parametrize("shape", ["open", "guarded", "two lakes"])
+def test_a_lake_that_is_nearly_all_plateaus_is_squeezed_between_its_bounds(monkeypatch, shape):
     rows = scattered(90, {"H": 0.07}, seed=0)
+    corner = ["...", "H.H", "H.G"] if shape == "guarded" else ["...", "...", "..G"]
     rows[-3:] = [row[:-3] + end for row, end in zip(rows[-3:], corner, strict=True)]
+    if shape == "two lakes":  # one of which has a goal that is not sure to be reached
+        guarded = [*rows[:-3], *(row[:-3] + end for row, end in zip(rows[-3:], ["...", "H.H", "HGH"], strict=True))]
+        rows = [*rows, "#" * 90, *(row.replace("S", ".") for row in guarded)]
     lake, squeezed = make(rows, gamma=1, slip=ICE, rewards={"hole": 0}), []
     squeeze = optimal_policy._squeezed
     monkeypatch.setattr(optimal_policy, "_squeezed", lambda *given: squeezed.append(squeeze(*given)) or squeezed[-1])
@@ -136,5 +140,5 @@ def test_a_lake_that_is_nearly_all_one_value_is_squeezed_between_its_bounds(monk
     monkeypatch.setattr(optimal_policy, "_squeezed", lambda *_: None)
     eliminated, earned = solve(lake), solve(lake, quick.result.table)
     for values in (quick.values, earned.values):
-        assert np.abs(values - eliminated.values).max() <= quick.result.error_bound + 1e-15 < 1e-8
+        assert np.nanmax(np.abs(values - eliminated.values)) <= quick.result.error_bound + 1e-15 < 1e-8
     assert quick.result.best[quick.result.table > 0].all()

@@ -1,0 +1,43 @@
+"""Grids that are large enough for bold sweeps: their values by the Bellman equation in numpy, and the work taken."""
+
+import numpy as np
+import pytest
+from gridworld_lab.model import change, solve
+from gridworld_lab.model.solvers import elimination
+
+from ..benchmarks.worlds import family, odd_shapes, scattered
+
+SIDE = 100
+
+
+def shapes():
+    odd = odd_shapes(SIDE)
+    one_start = change(odd["open field"], map=scattered(SIDE, {"C": 0.05}))
+    return odd | {"rooms": family("rooms", SIDE), "lake": family("lake", SIDE), "cliffs, one start": one_start}
+
+
+def bellman_residual(mdp, values):
+    ahead = mdp.reward + mdp.gamma * mdp.extended(np.nan_to_num(values))[mdp.target]
+    pair_of_outcome = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
+    q = np.bincount(pair_of_outcome, mdp.chance * ahead, mdp.offered.size).reshape(mdp.offered.shape)
+    return np.abs(np.where(mdp.offered, q, -np.inf).max(axis=1) - values)[mdp.acting].max()
+
+
+@pytest.mark.parametrize("gamma", [0.999, 0.9999])
+@pytest.mark.parametrize(
+    ("shape", "most_sweeps"),
+    [
+        ("rooms", 70),  # whose pockets linger
+        ("one long corridor", 20),  # in which an overshoot would be handed on
+        ("no goal", 130),
+        ("cliffs, many starts", 250),
+        ("cliffs, one start", 250),
+        ("lake", 400),
+    ],
+)
+def test_few_sweeps_reach_the_optimum_with_no_elimination(monkeypatch, backups, shape, most_sweeps, gamma):
+    monkeypatch.delattr(elimination.Factorisation, "__init__")
+    solution = solve(shapes()[shape].replace(gamma=gamma))
+    mdp, values = solution.problem.mdp, solution.result.values
+    assert bellman_residual(mdp, values) / (1 - gamma) < 1e-8 * max(1, np.nanmax(np.abs(values)))
+    assert sum(backups) < most_sweeps * SIDE**2
