@@ -174,7 +174,7 @@ def _modes_of(projected: Floats, shift: float, totals: Floats) -> _Modes:
 def _solver(pole: float, moves: Any) -> Solver:
     """Divides a row of chances by pole − moves."""
     shifted = csc_array(pole * eye_array(moves.shape[0]) - moves)
-    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, panel_size=2, options={"SymmetricMode": True})
+    factors: Any = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, panel_size=2, options={"SymmetricMode": True})
     return lambda given: np.asarray(factors.solve(given, trans="T"))
 
 
