@@ -20,13 +20,13 @@ from ..basics.arrays import Bools, Floats
 from ..basics.jit import fused_kernel
 from ..basics.progress import Progress, part
 from .four_at_once import highest_q
-from .sparse_model import Dynamics, Indices, SparseModel
+from .sparse_model import Indices, SparseModel
 from .sweep_layout import (
     BLOCK,
     IRREGULAR,
-    LEAST_CHANCE_OF_LEAVING,
     ROW_LENGTH,
     Layout,
+    Listed,
     best_and_usual,
     lay_out,
     sweep_order,
@@ -118,7 +118,7 @@ def sweep(
     best_reward, usual_reward = best_and_usual(model, model.reward)
     lured_by = (best_reward, usual_reward) if lure is None else best_and_usual(model, lure)
     order, hopeful, connected = sweep_order(model, *lured_by)
-    layout, count = lay_out(model, order), len(order)
+    (layout, listed), count = lay_out(model, order), len(order)
 
     # At γ = 1, states that lead to no ending and no high reward may never converge, and are left to the caller.
     blocks = math.ceil((count if model.is_discounted else connected) / BLOCK)
@@ -145,7 +145,7 @@ def sweep(
             most_late_passes=budget // 4,
         )
         window = (low, high if in_first_half else blocks)
-        low, high, new_backups, new_passes = _sweep(model.dynamics, layout, settings, estimate, window)
+        low, high, new_backups, new_passes = _sweep(layout, listed, settings, estimate, window)
         backups, late_passes = backups + new_backups, late_passes + new_passes
     is_nonzero = np.abs(by_position) > 1e10 * _NEGLIGIBLE  # anything smaller is what is left of the first guess
     values[order] = np.where(is_nonzero, by_position, 0.0)[:count]
@@ -162,16 +162,15 @@ def _boldness(model: SparseModel, usual_reward: float) -> _Boldness:
 
 @fused_kernel
 def _sweep(
-    dynamics: Dynamics, layout: Layout, settings: _Settings, estimate: _Estimate, window: tuple[int, int]
+    layout: Layout, listed: Listed, settings: _Settings, estimate: _Estimate, window: tuple[int, int]
 ) -> tuple[int, int, int, int]:
     """Sweep the window as it slides. Return where it is now, and how many backups and late passes were made."""
-    first_pair, first_outcome, target, chance, reward, gamma = dynamics
+    first_pair, first_term, neighbour, weight, reward = listed
     order, position, neighbours, tables, relaxations, readers = layout
     blocks, precision, boldness, window_layers, most_backups, most_late_passes = settings
     values, stale = estimate.values, estimate.stale
     low, high = window
-    restart = len(position) - 1
-    block_of_restart = np.int64(position[restart]) // BLOCK
+    block_of_restart = np.int64(position[-1]) // BLOCK
     backups = passes = late_passes = 0
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
@@ -191,19 +190,12 @@ def _sweep(
                     c, d = values[neighbours[i, 2]], values[neighbours[i, 3]]
                     new = highest_q(tables, np.int64(i) * ROW_LENGTH, (a, b, c, d))
                 else:
-                    # Q = r + γ (onward + stay · Q), solved for Q.
-                    state, new, relaxation = order[i], -np.inf, 1.0
-                    discount = 1.0 if state == restart else gamma
-                    for pair in range(first_pair[state], first_pair[state + 1]):
-                        onward = stay = 0.0
-                        for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
-                            if target[outcome] == state:
-                                stay += chance[outcome]
-                            else:
-                                onward += chance[outcome] * values[position[target[outcome]]]
-                        if first_outcome[pair] < first_outcome[pair + 1]:
-                            q = (reward[pair] + discount * onward) / max(1 - discount * stay, LEAST_CHANCE_OF_LEAVING)
-                            new = max(new, q)
+                    new, relaxation = -np.inf, 1.0
+                    for pair in range(first_pair[i], first_pair[i + 1]):
+                        q = reward[pair]
+                        for term in range(first_term[pair], first_term[pair + 1]):
+                            q += weight[term] * values[neighbour[term]]
+                        new = max(new, q)
                 # With no branch, which the processor would often guess wrong.
                 change = new - old
                 excess = abs(change) - (precision * abs(new) + _NEGLIGIBLE)

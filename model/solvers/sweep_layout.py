@@ -15,15 +15,25 @@ BLOCK = 32  # states that are swept or skipped together
 # Most grid states are regular: they have at most four actions and four neighbours. Each gets a row of numbers that
 # is quick to apply: the weight of neighbour n in action a at 4n + a, and then each action's reward.
 _REWARDS, ROW_LENGTH = 16, 20
-IRREGULAR = -1.0  # in place of a factor to over-relax by: the state is backed up from the model itself
+IRREGULAR = -1.0  # in place of a factor to over-relax by: the state is backed up from a list
 _MUCH_SLIP, _FOR_MUCH_SLIP = 0.67, 1.33  # at most this weight is on earlier states; and the factor then, by trial
-LEAST_CHANCE_OF_LEAVING = 1e-9  # keeps a self-loop at γ = 1 finite
+_LEAST_CHANCE_OF_LEAVING = 1e-9  # keeps a self-loop at γ = 1 finite
 
 
 class Order(NamedTuple):
     states: Indices  # those that act
     hopeful: int  # how many of them, at the front, can reach a high reward
     connected: int  # and how many can reach that or an ending
+
+
+class Listed(NamedTuple):
+    """The backups of the states that are not regular: Q = reward + Σ weight · V[neighbour], with no self-loop left."""
+
+    first_pair: Indices  # by position
+    first_term: Indices  # by pair
+    neighbour: Indices  # by term: a position
+    weight: Floats
+    reward: Floats  # by pair
 
 
 class Layout(NamedTuple):
@@ -62,7 +72,7 @@ def sweep_order(model: SparseModel, best_reward: Floats, usual_reward: float) ->
     return Order(states[model.acting[states]], len(hopeful), connected)
 
 
-def lay_out(model: SparseModel, order: Indices) -> Layout:
+def lay_out(model: SparseModel, order: Indices) -> tuple[Layout, Listed]:
     count = len(order)
     position = np.full(model.size, count, np.uint32)
     position[order] = np.arange(count, dtype=np.uint32)
@@ -70,7 +80,13 @@ def lay_out(model: SparseModel, order: Indices) -> Layout:
     neighbours, tables = np.empty((count, 4), np.uint32), aligned_rows(count, ROW_LENGTH)
     layout = Layout(order, position, neighbours, tables, np.empty(count), readers)
     _tabulate(model.dynamics, layout)
-    return layout
+    has_irregular = layout.relaxations.min() == IRREGULAR
+    pairs, terms = (model.pair_count, len(model.target)) if has_irregular else (0, 0)
+    first_pair, first_term = np.zeros(count + 1, np.uint32), np.zeros(pairs + 1, np.uint32)
+    listed = Listed(first_pair, first_term, np.empty(terms, np.uint32), np.empty(terms), np.empty(pairs))
+    if has_irregular:
+        _list_irregular(model.dynamics, layout, listed)
+    return layout, listed
 
 
 @kernel
@@ -81,6 +97,12 @@ def _highest_offered(graph: Graph, rewards: Floats, highest: Floats) -> None:
         for pair in range(first_pair[state], first_pair[state + 1]):
             best = max(best, rewards[pair] if first_outcome[pair] < first_outcome[pair + 1] else -np.inf)
         highest[state] = best
+
+
+@kernel
+def _visits(stay: float) -> float:
+    """An action is taken again and again until it leaves the state: so many times, counted with the discount."""
+    return 1 / max(1 - stay, _LEAST_CHANCE_OF_LEAVING)
 
 
 @kernel
@@ -126,8 +148,7 @@ def _tabulate(dynamics: Dynamics, layout: Layout) -> None:
             if regular:
                 tables[index, _REWARDS + action] = reward[pair]
                 if stay > 0:
-                    # The action is taken again and again until it leaves the state.
-                    visits = 1 / max(1 - stay, LEAST_CHANCE_OF_LEAVING)
+                    visits = _visits(stay)
                     earlier *= visits
                     for slot in range(5):  # the four weights and the reward
                         tables[index, 4 * slot + action] *= visits
@@ -136,3 +157,28 @@ def _tabulate(dynamics: Dynamics, layout: Layout) -> None:
         # Any more, and an error could grow as it is handed down the order. With much slip, it spreads out instead.
         safe = max(2 / (1 + most_on_earlier), 1.0)
         relaxations[index] = (_FOR_MUCH_SLIP if most_on_earlier < _MUCH_SLIP else safe) if regular else IRREGULAR
+
+
+@kernel
+def _list_irregular(dynamics: Dynamics, layout: Layout, listed: Listed) -> None:
+    first_pair, first_outcome, target, chance, reward, gamma = dynamics
+    order, position, relaxations = layout.order, layout.position, layout.relaxations
+    first_listed_pair, first_term, neighbour, weight, listed_reward = listed
+    pairs = terms = 0
+    for index, state in enumerate(order):
+        discount = 1.0 if state == len(position) - 1 else gamma  # `restart` takes no time
+        for pair in range(first_pair[state], first_pair[state + 1]):
+            if relaxations[index] != IRREGULAR or first_outcome[pair] == first_outcome[pair + 1]:
+                continue
+            stay = 0.0
+            for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+                stay += discount * chance[outcome] if target[outcome] == state else 0.0
+            visits = _visits(stay)
+            for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
+                neighbour[terms] = position[target[outcome]]
+                weight[terms] = 0.0 if target[outcome] == state else visits * discount * chance[outcome]
+                terms += 1
+            listed_reward[pairs] = visits * reward[pair]
+            pairs += 1
+            first_term[pairs] = terms
+        first_listed_pair[index + 1] = pairs

@@ -33,6 +33,7 @@ def bellman_residual(mdp, values):
         ("cliffs, many starts", 250),
         ("cliffs, one start", 250),
         ("lake", 400),
+        ("king's moves", 50),
     ],
 )
 def test_few_sweeps_reach_the_optimum_with_no_elimination(monkeypatch, backups, shape, most_sweeps, gamma):
