@@ -45,6 +45,7 @@ class CellSettings(NamedTuple):
 def walk(effects: Letters, row: int, column: int, down: int, across: int) -> tuple[int, int, bool]:
     """Where a move by (down, across) stops, and whether the edge or a wall cut it short."""
     aim_row, aim_column = row + down, column + across
+    # Most moves go to a neighbour, and need no loop.
     if abs(down) <= 1 and abs(across) <= 1 and 0 <= aim_row < effects.shape[0] and 0 <= aim_column < effects.shape[1]:
         blocked = effects[np.uint32(aim_row), np.uint32(aim_column)] == BLOCKS and (down != 0 or across != 0)
         return (row, column, True) if blocked else (aim_row, aim_column, False)
@@ -140,9 +141,9 @@ def write_outcomes(ground: Ground, actions: Actions, settings: CellSettings, out
                     pair += 1
                     for index in range(slip_count):
                         slip = possible_slips[index]
-                        step, outcome = np.uint32(slipped[move, slip]), np.uint64(count + index)
-                        target[outcome], chance[outcome] = step_target[step], slips[np.uint32(entry), slip]
-                        reward[outcome], tags[outcome] = step_reward[step], step_tags[step] | slip_tags[slip]
+                        taken, outcome = np.uint32(slipped[move, slip]), np.uint64(count + index)
+                        target[outcome], chance[outcome] = step_target[taken], slips[np.uint32(entry), slip]
+                        reward[outcome], tags[outcome] = step_reward[taken], step_tags[taken] | slip_tags[slip]
                     count += slip_count
             if has_exit:
                 first[pair] = count

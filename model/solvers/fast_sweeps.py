@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.arrays import Bools, Floats
-from ..basics.jit import fused_kernel
+from ..basics.arrays import Bools, Floats, Ints
+from ..basics.jit import borrowing_helper, fused_kernel
 from ..basics.progress import Progress, part
 from .four_at_once import highest_q
 from .sparse_model import Indices, SparseModel
@@ -170,7 +170,7 @@ def _sweep(
     blocks, precision, boldness, window_layers, most_backups, most_late_passes = settings
     values, stale = estimate.values, estimate.stale
     low, high = window
-    block_of_restart = np.int64(position[-1]) // BLOCK
+    block_of_restart = int(position[-1]) // BLOCK
     backups = passes = late_passes = 0
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
@@ -202,31 +202,38 @@ def _sweep(
                 most_excess = max(most_excess, excess)
                 is_bold = boldness.is_allowed & (excess > 0) & (change < abs(boldness.share * new + boldness.amount))
                 values[i] = new + ((relaxation - 1) * change if is_bold else 0.0)
-            if most_excess > 0:  # the blocks that read this one must be swept again
-                for reader in range(readers[block, 0], readers[block, 1] + 1):
-                    stale[reader] = True
-                stale[block_of_restart] = True  # the starts can be anywhere
-                next_low = min(next_low, readers[block, 0], block_of_restart)
+            if most_excess > 0:
+                next_low = min(next_low, _mark_readers(stale, readers, block, block_of_restart))
         low, passes = next_low, passes + 1
         if boldness.is_allowed and passes % _PASSES_A_ROUND == 0:
-            _jump_to_limits(estimate, settings, low, high)
+            for block in range(next_low, high):
+                if stale[block] and _jump_to_limits(estimate, block, precision, boldness):
+                    low = min(low, _mark_readers(stale, readers, block, block_of_restart))
     return low, high, backups, late_passes
 
 
-@fused_kernel
-def _jump_to_limits(estimate: _Estimate, settings: _Settings, low: int, high: int) -> None:
+@borrowing_helper
+def _mark_readers(stale: Bools, readers: Ints, block: int, block_of_restart: int) -> int:
+    """The blocks that read one that has moved must be swept again. Returns the first of them."""
+    for reader in range(readers[block, 0], readers[block, 1] + 1):
+        stale[reader] = True
+    stale[block_of_restart] = True  # the starts can be anywhere
+    return int(min(readers[block, 0], block_of_restart))
+
+
+@borrowing_helper
+def _jump_to_limits(estimate: _Estimate, block: int, precision: float, boldness: _Boldness) -> bool:
     """End a round. Where the changes of the last three shrank at one rate, add the rest of that geometric series."""
-    values, stale, before, last_change, last_rate = estimate
-    precision, boldness = settings.precision, settings.boldness
-    for block in range(low, high):
-        if not stale[block]:
-            continue
-        for i in range(np.uint32(block * BLOCK), np.uint32(min(len(last_rate), block * BLOCK + BLOCK))):
-            value, change = values[i], values[i] - before[i]
-            rate = change / last_change[i] if last_change[i] != 0 else 0.0
-            is_steady = (rate > _SLOW_RATE) & (abs(rate - last_rate[i]) < _STEADY * (1 - rate))
-            rest = change * rate / (1 - rate) if is_steady else 0.0
-            is_moving = abs(change) > precision * abs(value)
-            jumps = is_steady & is_moving & (rest < abs(boldness.share * value + boldness.amount))
-            values[i] = before[i] = value + rest if jumps else value
-            last_change[i], last_rate[i] = (0.0, 0.0) if jumps else (change, rate)
+    values, _, before, last_change, last_rate = estimate
+    has_jumped = False
+    for i in range(np.uint32(block * BLOCK), np.uint32(min(len(last_rate), block * BLOCK + BLOCK))):
+        value, change = values[i], values[i] - before[i]
+        rate = change / last_change[i] if last_change[i] != 0 else 0.0
+        is_steady = (rate > _SLOW_RATE) & (abs(rate - last_rate[i]) < _STEADY * (1 - rate))
+        rest = change * rate / (1 - rate) if is_steady else 0.0
+        is_moving = abs(change) > precision * abs(value)
+        jumps = is_steady & is_moving & (rest < abs(boldness.share * value + boldness.amount))
+        values[i] = before[i] = value + rest if jumps else value
+        last_change[i], last_rate[i] = (0.0, 0.0) if jumps else (change, rate)
+        has_jumped |= jumps
+    return has_jumped
