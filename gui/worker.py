@@ -15,6 +15,7 @@ from ..model.basics.progress import Cancelled, Progress
 
 Outcome = TypeVar("Outcome")
 _MS_BETWEEN_STAGES = 300
+_SECONDS_IDLE = 0.2  # that a thread waits for another job, so that a drag need not start one for each
 
 
 @dataclass(eq=False)
@@ -40,7 +41,8 @@ class Worker(QObject):
     def __init__(self, parent: QObject, patience: float = 0.0) -> None:
         super().__init__(parent)
         self._patience = patience
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
+        self._is_working = False
         self._waiting: _Job | None = None
         self._open: list[_Job] = []  # asked for, and not yet heard of; only the GUI thread touches this
         self._thread: threading.Thread | None = None
@@ -83,6 +85,7 @@ class Worker(QObject):
             running = [other for other in self._open if other is not self._waiting]
             self._open = [*running, job] if self._patience else [job]
             self._waiting = job
+            self._lock.notify_all()
             if self._thread is None:
                 self._thread = threading.Thread(target=self._run, name="gridworld-worker", daemon=True)
                 self._thread.start()
@@ -92,8 +95,8 @@ class Worker(QObject):
     def wait_if_quick(self, seconds: float) -> None:
         """If the last job was done in this time, wait as long for this one, and hand over its result at once."""
         if self._last_took < seconds:
-            if thread := self._thread:
-                thread.join(seconds)
+            with self._lock:
+                self._lock.wait_for(lambda: not (self._waiting or self._is_working), seconds)
             QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
 
     def wait(self) -> None:
@@ -119,26 +122,36 @@ class Worker(QObject):
         self.cancel()
         with self._lock:
             self._closed, thread = True, self._thread
+            self._lock.notify_all()
         if thread:
             thread.join(wait)
 
     def _run(self) -> None:
-        while True:
-            with self._lock:
-                job, self._waiting = self._waiting, None
-                if job is None:
-                    self._thread = None
-                    return
-            outcome = error = None
-            began = time.perf_counter()
-            try:
-                outcome = job.work(self._progress_of(job))
-            except Exception as raised:
-                error = raised
-            self._last_took = time.perf_counter() - began
-            with self._lock:
-                if not self._closed:
-                    self._finished.emit(job, outcome, error)
+        while job := self._next_job():
+            self._do(job)
+
+    def _next_job(self) -> _Job | None:
+        with self._lock:
+            self._is_working = False
+            self._lock.notify_all()
+            self._lock.wait_for(lambda: self._waiting or self._closed, _SECONDS_IDLE)
+            job, self._waiting = self._waiting, None
+            self._is_working = job is not None
+            if job is None:
+                self._thread = None
+            return job
+
+    def _do(self, job: _Job) -> None:
+        outcome = error = None
+        began = time.perf_counter()
+        try:
+            outcome = job.work(self._progress_of(job))
+        except Exception as raised:
+            error = raised
+        self._last_took = time.perf_counter() - began
+        with self._lock:
+            if not self._closed:
+                self._finished.emit(job, outcome, error)
 
     def _progress_of(self, job: _Job) -> Progress:
         deadline = time.monotonic() + self._patience

@@ -59,9 +59,14 @@ def _stamps(painter: QPainter, stamps: Stamps, vector: bool) -> None:
         for corner in stamps.corners:
             _group(painter, Group(stamps.drawing, Point(*corner), stamps.side / SIDE), vector)
     elif stamps.corners:
-        image = sprite(stamps.drawing, stamps.side, painter.device().devicePixelRatioF())
+        # In whole pixels of the device, which Qt takes twice as fast as points.
+        ratio = painter.device().devicePixelRatioF()
+        image = sprite(stamps.drawing, stamps.side * ratio, 1.0)
+        painter.save()
+        painter.scale(1 / ratio, 1 / ratio)
         for x, y in stamps.corners:
-            painter.drawImage(QPointF(x, y), image)
+            painter.drawImage(round(x * ratio), round(y * ratio), image)
+        painter.restore()
 
 
 @lru_cache(maxsize=512)
@@ -111,8 +116,12 @@ def _pattern(painter: QPainter, pattern: Pattern) -> None:
 def _colour_bar(painter: QPainter, bar: ColourBar) -> None:
     rect = QRectF(*bar.rect)
     gradient = QLinearGradient(rect.bottomLeft(), rect.topLeft())
-    for index, colour in enumerate(bar.colours):
-        gradient.setColorAt(index / (len(bar.colours) - 1), QColor(colour))
+    gradient.setStops(_stops(bar.colours))
     painter.setPen(pens.pen(*bar.pen))
     painter.setBrush(gradient)
     painter.drawRoundedRect(rect, 3, 3)
+
+
+@lru_cache(maxsize=16)
+def _stops(colours: tuple[str, ...]) -> list[tuple[float, QColor]]:
+    return [(index / (len(colours) - 1), QColor(colour)) for index, colour in enumerate(colours)]

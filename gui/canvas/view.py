@@ -40,6 +40,7 @@ class GridView(QWidget):
         self.type_size = TYPE_SIZE
         self._placed: Board | None = None  # `None` while the grid is fitted to the view
         self._picture: tuple[tuple[object, ...], QImage] | None = None
+        self._labelled: tuple[tuple[object, ...], QImage] = ((), QImage())
         self._backdrop = Backdrop()
         self.follower = Follower(self)
         self._is_running = False  # an episode has begun
@@ -145,8 +146,7 @@ class GridView(QWidget):
         medium = Medium(FONT, self.type_size)
         key = (scene, board, ratio, self.size(), self.type_size)
         if self._picture is None or self._picture[0] != key:
-            image = blank_image(self.width(), self.height(), ratio)
-            image.fill(scene.theme.canvas)
+            image = self._ground(medium).copy()
             with QPainter(image) as painter:
                 self._paint_grid(painter, medium)
             self._picture = (key, image)
@@ -159,6 +159,19 @@ class GridView(QWidget):
                 own = board.shifted(offset)
                 if sheet := Sheet.of(pane, own.placement, plain(area.translated(offset)), medium):
                     self.paint_over(Surface(painter, sheet, own, index == with_agent))
+
+    def _ground(self, medium: Medium) -> QImage:
+        """The background, with the labels of rows and columns. An edit leaves them as they are."""
+        scene, ratio, whole = self.scene, self.devicePixelRatioF(), plain(QRectF(self.rect()))
+        labels = [] if scene.panes else list(grid.axis_labels(scene, self.board.placement, whole, medium))
+        key = (labels, scene.theme.canvas, ratio, self.size())
+        if self._picture is None or self._labelled[0] != key:
+            image = blank_image(self.width(), self.height(), ratio)
+            image.fill(scene.theme.canvas)
+            with QPainter(image) as painter:
+                draw(painter, labels)
+            self._labelled = (key, image)
+        return self._labelled[1]
 
     def _reach(self, board: Board) -> QRectF:
         """What moves may stand out over the edge of the grid, but not over the labels of one that is cut off."""
@@ -175,13 +188,13 @@ class GridView(QWidget):
         scene, board, whole = self.scene, self.board, plain(QRectF(self.rect()))
         if scene.panes:
             draw(painter, self._panes(medium))
-        elif self.follower.board:
-            inner = whole.within(grid.margins(scene, self.type_size, legend=scene.has_legend))
-            self._backdrop.paint(painter, scene, board, inner, medium)
-            draw(painter, grid.frame(scene, board.placement, whole, medium))
+            return
+        if self.follower.board:
+            self._backdrop.paint(painter, scene, board, grid.room_for_cells(scene, whole, medium), medium)
         else:
             self._backdrop = Backdrop()  # which frees its image
-            draw(painter, grid.framed(scene, board.placement, whole, medium))
+            draw(painter, grid.cells_in(scene, board.placement, whole, medium))
+        draw(painter, grid.surroundings(scene, board.placement, whole, medium))
 
     def _panes(self, medium: Medium) -> Iterator[Shape]:
         scene, board, area, filled = self.scene, self.board, self.area, []

@@ -88,12 +88,13 @@ class SlipEditor(QWidget):
         self.setLayout(column(intended, row(self._compass, grid), spacing=3))
 
     def show_slip(self, slip: Slip) -> None:
+        if slip != self._slip:
+            self._compass.update()
         self._slip = self._compass.slip = slip
         for name, chance in slip.typed.items():
             self.fields[name].show_value(chance)
         self.slider.show_value(round(100 * slip.chances[0]))
         self.presets.choose(next((preset for preset in SLIP_PRESETS.values() if preset.chances == slip.chances), None))
-        self._compass.update()
 
     def light(self, slip: str) -> None:
         """Point out the chance that caused a slip; "" for none."""

@@ -65,7 +65,7 @@ class Transitions(QWidget):
         heading = row(label("Transitions", "heading"), STRETCH, self.add, self.remove, renaming, spacing=4)
         self.setLayout(column(heading, self.table, self.lacks, margins=(10, 8, 10, 4)))
         self.setMinimumWidth(26 * self.fontInfo().pixelSize())
-        lab.document.changed.connect(self._fill)
+        lab.document.changed.connect(self._follow_world)
         lab.document.replaced.connect(self.table.reset)
         lab.document.replaced.connect(self._spare_the_collector)
         lab.styling.changed.connect(self._fill)
@@ -145,6 +145,11 @@ class Transitions(QWidget):
         for heading, widest in _WIDEST_NUMBERS.items():
             names = (term.typeset[:_MOST_LETTERS] for term in terms.get(heading, {}).values())
             self.table.fix_width(list(_COLUMNS).index(heading), max([widest, *names], key=width))
+
+    @Slot()
+    def _follow_world(self) -> None:
+        if self._world or self.table.rows.rowCount() > 1:  # for a grid it is emptied once
+            self._fill()
 
     @Slot()
     def _fill(self) -> None:

@@ -32,8 +32,7 @@ class TablePanes(QWidget):
 
     @Slot()
     def arrange(self) -> None:
-        scene = self._lab.stage.scene
-        if scene.grid:
+        if self._lab.document.grid or (scene := self._lab.stage.scene).grid:
             return
         title_height = grid.TITLE_HEIGHT * self.type_size if scene.panes else 0
         room = self.rooms[scene.pane_index].within(Margins(0, title_height, 0, 0))

@@ -107,7 +107,7 @@ class CheckTab(Experiment[CheckSettings, _Marked]):
             options.addWidget(field)
         options.addStretch(1)
         self.arrange(actions, options, body)
-        lab.document.changed.connect(self._show_mark)
+        lab.document.changed.connect(lambda: self.when_current(self._show_mark))
         for signal in (lab.document.changed, lab.document.replaced):
             signal.connect(self._offer_orders)
         self.worker.busy_changed.connect(lambda _: self._show_mark())

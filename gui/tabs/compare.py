@@ -44,7 +44,7 @@ class CompareTab(Tab[CompareSettings, Comparison]):
         self.verdict = Line()
         controls = row(self.pin, self.unpin, JobBar(self.worker), STRETCH, self.shaping)
         self.arrange(controls, row(self.verdict), column(self.table, STRETCH))
-        lab.solver.changed.connect(self._compare)
+        lab.solver.changed.connect(lambda: self.when_current(self._compare))
         self.settings.watch(self._follow_design_a, "design_a")
         self.show_results(None)
 

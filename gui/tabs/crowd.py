@@ -47,7 +47,7 @@ class CrowdTab(Tab[CrowdSettings, None]):
         self.hint = label("Click an agent, and its steps are listed here.", "muted", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._lay_out()
-        player.stepped.connect(self._show_step)
+        player.stepped.connect(lambda: self.when_current(self._show_step))
         player.moved.connect(self.showing_changed)
         lab.document.replaced.connect(lambda: player.restart(followed=None))
         self.settings.watch(self._show_settings, "count", "seed", "followed", "shows")

@@ -77,7 +77,7 @@ class EpisodesTab(Experiment[EpisodesSettings, Sample | Forecast]):
         self.worker.busy_changed.connect(self._say_if_cancelled)
         lab.view.changed.connect(self._sample_for_overlay)
         lab.followed.solved.connect(self._sample_for_overlay)
-        lab.followed.changed.connect(self._show_standing)
+        lab.followed.changed.connect(self._follow_edit)
 
     @property
     def outdated(self) -> bool:

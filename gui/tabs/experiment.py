@@ -25,8 +25,8 @@ class Experiment(Tab[Settings, Results]):
         self._said = ""
         self.worker.failed.connect(self._fail)
         self.worker.busy_changed.connect(self._show_standing)
-        lab.solver.changed.connect(self._show_standing)
-        lab.document.changed.connect(self._show_standing)
+        lab.solver.changed.connect(self._follow_edit)
+        lab.document.changed.connect(self._follow_edit)
         lab.document.replaced.connect(self.forget)
 
     @property
@@ -84,6 +84,13 @@ class Experiment(Tab[Settings, Results]):
     def _fail(self, reason: str) -> None:
         self.forget()
         self.say(reason[0].upper() + reason[1:].rstrip(".") + ".")
+
+    @Slot()
+    def _follow_edit(self) -> None:
+        if self.studied:  # its results may be on the canvas, whichever tab is current
+            self._show_standing()
+        else:
+            self.when_current(self._show_standing)
 
     @Slot()
     def _show_standing(self) -> None:

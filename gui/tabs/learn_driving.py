@@ -50,7 +50,7 @@ class DrivingMode(Tab[LearnSettings, None]):
         lab.solver.solved.connect(self._follow_world)
         lab.solver.changed.connect(self._drop_if_unsolved)
         lab.document.replaced.connect(self._forget)
-        lab.stage.changed.connect(self._show_standing)
+        lab.stage.changed.connect(lambda: self.when_current(self._show_standing))
         ViewPart(lab.view, "panels").watch(self._show_standing, "drawer")
         self.settings.watch(self._work_out, "learner", "driven", "driven_steps", "driven_update")
 

@@ -115,7 +115,7 @@ class GivenMode(Tab[LearnSettings, None]):
         self._make_controls()
         lab.solver.changed.connect(self._work_out)
         lab.document.replaced.connect(self._start_over)
-        lab.stage.changed.connect(self._show_table)
+        lab.stage.changed.connect(lambda: self.when_current(self._show_table))
         self.settings.watch(self._follow_text, "given")
         self.settings.watch(self._work_out, "given", "learner", "estimates_q")
         self.settings.watch(self._show_estimator, "estimator")

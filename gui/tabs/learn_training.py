@@ -59,7 +59,7 @@ class TrainingMode(Experiment[LearnSettings, Curves]):
         lab.document.changed.connect(self._follow_world)
         lab.document.arrived.connect(self._note_place)
         lab.solver.changed.connect(self.watching.follow)
-        lab.stage.changed.connect(self._show_update)
+        lab.stage.changed.connect(lambda: self.when_current(self._show_update))
         ViewPart(lab.view, "panels").watch(self.watching.follow, "drawer")
         self.settings.watch(
             self._follow_settings, "learner", "updates", "shows_trained", "earlier", "types_preferences"
@@ -255,7 +255,7 @@ class TrainingMode(Experiment[LearnSettings, Curves]):
             self._stop_watching()
         if self._kept is None and self._charted is not self.watching.curves:
             self.show_results(None)
-        self._show_update()
+        self.when_current(self._show_update)
         self.showing_changed.emit()
 
     @Slot()

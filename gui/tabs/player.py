@@ -155,7 +155,8 @@ class Player(QObject):
             head, self._returns_wanted = replace(head, phase=0.0), returns_in(episode)
         self._just_driven = False
         self._show(head, is_new=True)
-        self._clock.start()
+        if self.playing or head.phase < 1 or self._returns_wanted:
+            self._clock.start()
 
     @Slot(float)
     def _tick(self, seconds: float) -> None:

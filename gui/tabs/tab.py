@@ -4,6 +4,7 @@ Each has a strip of two rows, which is always in sight, and a drawer under it fo
 A tab changes its own part of the view and nothing else. What it wants on the canvas, it returns from `showing`.
 """
 
+from collections.abc import Callable
 from typing import ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import Signal, Slot
@@ -37,6 +38,7 @@ class Tab(QWidget, Generic[Settings, Results]):
         self.lab = lab
         self.settings: ViewPart[Settings] = ViewPart(lab.view, self.name)
         self._kept: Results | None = None
+        self._put_off: list[Callable[[], object]] = []
         self.rows, self.drawer = (QWidget(), QWidget()), QWidget()
         self.is_drawer_beside = False
         self._whole = column(*self.rows, STRETCH, spacing=2, margins=(10, 6, 10, 2))
@@ -75,6 +77,13 @@ class Tab(QWidget, Generic[Settings, Results]):
         direction = QBoxLayout.Direction.TopToBottom if self.is_drawer_beside else QBoxLayout.Direction.LeftToRight
         for layout in self.drawer.findChildren(QBoxLayout, _PANES):
             layout.setDirection(direction)
+
+    def when_current(self, show: Callable[[], object]) -> None:
+        """Now, or else once, when the tab is next entered. So tabs that are out of sight do not slow an edit."""
+        if self.is_current:
+            show()
+        elif show not in self._put_off:
+            self._put_off.append(show)
 
     def keep(self, results: Results | None) -> None:
         self._kept = results
@@ -119,6 +128,8 @@ class Tab(QWidget, Generic[Settings, Results]):
     def _follow_view(self, before: View) -> None:
         if (before.tab is self.name) != self.is_current:
             self.entered_or_left()
+        while self._put_off and self.is_current:
+            self._put_off.pop(0)()
         if before.hidden != self.lab.view.value.hidden or before.notation != self.lab.view.value.notation:
             self.refresh()
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...model.files.opening import Opened
 from ...model.lesson.opening import OpenedLesson
+from ...model.view.view import View
 from ..assignment.grade_dialog import grade_a_class
 from ..lesson.panel import BUTTONS
 from ..worker import Worker
@@ -77,19 +78,26 @@ class MainWindow(WindowLayout):
         lab, document = self.lab, self.lab.document
         for signal in (document.changed, document.standing_changed):
             signal.connect(self._show_title)
-        for signal in (lab.stage.changed, lab.stage.focused, self.toolbox.changed, self.exporting.worker.busy_changed):
+        for signal in (lab.stage.changed, self.toolbox.changed, self.exporting.worker.busy_changed):
             signal.connect(self.commands.refresh)
         document.history.indexChanged.connect(self.commands.refresh)
         document.history.indexChanged.connect(self._name_undo)
         document.lesson_changed.connect(self.commands.refresh)
         document.replaced.connect(self.centre.setFocus)
+        lab.view.changed.connect(self._follow_selection)
         self.tabs.panels.watch(self.commands.refresh, "drawer")
+
+    @Slot(object)
+    def _follow_selection(self, before: View) -> None:
+        if before.selection != self.lab.stage.selection:
+            self.commands.refresh()
 
     @Slot()
     def _show_title(self) -> None:
         document = self.lab.document
         self.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')}[*] — Gridworld Lab")
-        self.setWindowModified(document.modified)
+        if document.modified != self.isWindowModified():  # each call is a message to the window system
+            self.setWindowModified(document.modified)
 
     @Slot()
     def _name_undo(self) -> None:

@@ -14,12 +14,10 @@ _EXAMPLE = 3.3089963  # the first value in the best-known figure of Sutton and B
 
 def notation_menu(lab: Lab) -> Menu:
     def choice(text: str, tip: str, **chosen: Any) -> Item:
-        def with_it() -> Notation:
-            return replace(lab.view.value.notation, **chosen)
+        def choose() -> None:
+            lab.set_notation(replace(lab.view.value.notation, **chosen))
 
-        return Item(
-            text, lambda: lab.set_notation(with_it()), tip=tip, checked=lambda: lab.view.value.notation == with_it()
-        )
+        return Item(text, choose, tip=tip, checked=lambda: chosen.items() <= vars(lab.view.value.notation).items())
 
     def book_choice(book: Book) -> Item:
         notation, letters = Notation(book=book), LETTERS[book]

@@ -118,7 +118,7 @@ def _cut_off_cells(study: Study, world: World) -> Ints:
         return np.zeros((0, 2), np.int64)
     cut_off = among(world.grid, WALKABLE + TERMINAL if world.reward_on == "leave" else WALKABLE)
     cut_off.reshape(-1)[study.problem.states.places()[study.reach.reachable]] = False
-    return np.argwhere(cut_off)
+    return np.column_stack(np.divmod(np.flatnonzero(cut_off), world.shape[1]))  # `argwhere` is slow
 
 
 def state_hint(study: Study, state: int, notation: Notation) -> str:

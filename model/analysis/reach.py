@@ -1,15 +1,19 @@
 """Where the agent can get to: the ground for the editor's hints."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ..basics.arrays import Bools, Floats, Ints
+from ..basics.cores import meanwhile
 from ..mdp import MDP, Tag
 
 if TYPE_CHECKING:  # it loads numba
     from ..solvers.sparse_model import SparseModel
+
+_VERY_MANY_STATES = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +41,14 @@ class Access(NamedTuple):
     reachable: Bools
 
 
-def access_of(mdp: MDP) -> Access:
+def access_of(mdp: MDP, alike: Reach | None = None) -> Access:
+    """`alike` is of an MDP with the same moves, and saves the searches."""
     from ..solvers.graph import Predecessors, reached_from
     from ..solvers.sparse_model import SparseModel
 
     model = SparseModel.of(mdp)
+    if alike:
+        return Access(model, alike.hopeful, alike.reachable)
     hopeful = Predecessors(model, model.offered).reaching(_with_end_and_restart(_can_win_at_once(mdp)))
     reachable = reached_from(model, model.offered, _with_end_and_restart(mdp.start > 0))
     return Access(model, hopeful[: mdp.size], reachable[: mdp.size])
@@ -53,7 +60,8 @@ def reach_of(mdp: MDP, table: Floats, access: Access) -> Reach:
     model, starts = access.model, _with_end_and_restart(mdp.start > 0)
     taken = np.append(table.ravel() > 0, True) & model.offered  # `restart` always takes its one pair
 
-    visited, finishing = reached_from(model, taken, starts), can_end(model, taken)
+    with meanwhile(partial(reached_from, model, taken, starts), mdp.size > _VERY_MANY_STATES) as search:
+        finishing, visited = can_end(model, taken), search()
     trapped = visited & ~finishing
     loop, pays = np.zeros(0, np.int64), False
     if trapped.any():

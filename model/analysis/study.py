@@ -55,13 +55,16 @@ class Study:
 
 
 def study(world: AnyWorld, progress: Progress, earlier: Study | None = None) -> Study:
-    """Solve a world. An `earlier` study saves what a change of names or of policy leaves true."""
-    if earlier and world.same_dynamics(earlier.world):
-        problem, optimum = earlier.problem.renamed(world), earlier.optimum
-        if world.same_policy(earlier.world):
-            return earlier.renamed(problem)
-        return study_of(problem, world.policy, progress, optimum)
-    return study_of(build(world, part(progress, 0, 0.1)), world.policy, part(progress, 0.1, 1))
+    """Solve a world. An `earlier` study saves what a change of names, of policy or of γ leaves true."""
+    if not (earlier and world.same_dynamics(earlier.world, but_for="gamma")):
+        return study_of(build(world, part(progress, 0, 0.1)), world.policy, part(progress, 0.1, 1))
+    if world.gamma != earlier.world.gamma:
+        problem = earlier.problem.discounted_by(world.gamma, part(progress, 0, 0.1)).renamed(world)
+        return study_of(problem, world.policy, part(progress, 0.1, 1), alike=earlier.reach)
+    problem = earlier.problem.renamed(world)
+    if world.same_policy(earlier.world):
+        return earlier.renamed(problem)
+    return study_of(problem, world.policy, progress, earlier.optimum, alike=earlier.reach)
 
 
 def study_after_edit(world: AnyWorld, progress: Progress, earlier: Study | None) -> Study:
@@ -85,10 +88,16 @@ def _is_repainted(world: AnyWorld, earlier: AnyWorld) -> bool:
 
 
 def study_of(
-    problem: Problem, policy: PolicyLike, progress: Progress, optimum: Result | None = None, guess: Floats | None = None
+    problem: Problem,
+    policy: PolicyLike,
+    progress: Progress,
+    optimum: Result | None = None,
+    guess: Floats | None = None,
+    alike: Reach | None = None,
 ) -> Study:
+    """`alike` is the reach of any policy in a problem with the same moves."""
     # What can be reached at all needs no values, so a second core finds it meanwhile.
-    with meanwhile(partial(access_of, problem.mdp), is_worth_a_thread=problem.mdp.size > _MANY_STATES) as access:
+    with meanwhile(partial(access_of, problem.mdp, alike), is_worth_a_thread=problem.mdp.size > _MANY_STATES) as access:
         optimum = optimum or solve_mdp(problem.mdp, progress=part(progress, 0, 0.8), guess=guess)
         solution = solve_problem(problem, policy, None, part(progress, 0.8, 1), optimum)
         result = solution.result

@@ -138,4 +138,5 @@ def subscript(text: object) -> str:
 
 def _typeset(text: str) -> str:
     """With a true minus sign and a bare exponent: -1e+07 becomes −1e7."""
-    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", MINUS)
+    bare = re.sub(r"e\+?(-?)0*", r"e\1", text) if "e" in text else text
+    return bare.replace("-", MINUS)

@@ -144,5 +144,6 @@ class Scale:
             strength = ((numbers - nearest) / reach).clip(-1, 1)
         # Where no number is 0, even the palest shade shows the sign.
         least = 0.12 * np.sign(nearest)
-        depth = np.nan_to_num((least + (1 - abs(least)) * strength).clip(-1, 1), copy=False)  # no number, no colour
+        depth = (least + (1 - abs(least)) * strength).clip(-1, 1)
+        depth[np.isnan(depth)] = 0  # no number, no colour
         return np.asarray(ZERO + 0.5 + LEVELS * depth).astype(np.uint8)

@@ -33,23 +33,39 @@ def framed(
     scene: Scene, placement: Placement, area: Rect, medium: Medium, head: Playhead | None = None
 ) -> Iterator[Shape]:
     """The cells that are in the area, with their labels and the legend, and perhaps the agent."""
-    inner = area.within(margins(scene, medium.type_size, legend=scene.has_legend))
-    sheet = Sheet.of(scene, placement, inner, medium)
-    if sheet:
-        fits = inner.inset(-1).covers(placement.bounds)
-        yield Group(cells(making_room(sheet, head) if head else sheet), clip=None if fits else inner)
-    yield from frame(scene, placement, area, medium)
-    if sheet and head:
+    yield from cells_in(scene, placement, area, medium, head)
+    yield from axis_labels(scene, placement, area, medium)
+    yield from surroundings(scene, placement, area, medium)
+    if head and (sheet := Sheet.of(scene, placement, room_for_cells(scene, area, medium), medium)):
         yield from agent_at(sheet, head)
 
 
-def frame(scene: Scene, placement: Placement, area: Rect, medium: Medium) -> Iterator[Shape]:
-    """The labels and the legend."""
-    inner = area.within(margins(scene, medium.type_size, legend=scene.has_legend))
-    in_sight = placement.bounds.overlap(inner)
+def room_for_cells(scene: Scene, area: Rect, medium: Medium) -> Rect:
+    return area.within(margins(scene, medium.type_size, legend=scene.has_legend))
+
+
+def cells_in(
+    scene: Scene, placement: Placement, area: Rect, medium: Medium, head: Playhead | None = None
+) -> Iterator[Shape]:
+    inner = room_for_cells(scene, area, medium)
     if sheet := Sheet.of(scene, placement, inner, medium):
+        fits = inner.inset(-1).covers(placement.bounds)
+        yield Group(cells(making_room(sheet, head) if head else sheet), clip=None if fits else inner)
+
+
+def axis_labels(scene: Scene, placement: Placement, area: Rect, medium: Medium) -> Iterator[Shape]:
+    """Of the rows and columns."""
+    inner = room_for_cells(scene, area, medium)
+    if sheet := Sheet.of(scene, placement, inner, medium):
+        in_sight = placement.bounds.overlap(inner)
         yield from _column_labels(sheet, in_sight)
         yield from _row_labels(sheet, in_sight)
+
+
+def surroundings(scene: Scene, placement: Placement, area: Rect, medium: Medium) -> Iterator[Shape]:
+    """The title, the legend and the key."""
+    inner = room_for_cells(scene, area, medium)
+    in_sight = placement.bounds.overlap(inner)
     if scene.title:
         yield title_over_cells(scene, placement, area, medium)
     if not scene.can_occur:

@@ -136,7 +136,8 @@ class Sheet:
 
     def cells(self, where: Bools) -> list[Position]:
         """The positions of a mask over the cells in sight."""
-        return positions(np.column_stack(np.divmod(np.flatnonzero(where), where.shape[1])) + self.box.corner)
+        rows, columns = np.divmod(np.flatnonzero(where), where.shape[1])
+        return list(zip((rows + self.box.top).tolist(), (columns + self.box.left).tolist(), strict=True))
 
     def cells_with(self, setting: str) -> list[Position]:
         """The cells in sight that have this setting."""

@@ -87,6 +87,8 @@ class Display:
         """Whether switching it on or off would be seen."""
         if self.unsolved:
             return False
+        if not self.is_preview and self.view.tab is not TabName.CROWD:  # nothing takes an overlay's place
+            return True
         wanted = not self.shows(overlay)
         return replace(self, view=self.view.with_overlay(overlay, wanted)).shows(overlay) == wanted
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from functools import cached_property
 from itertools import starmap
 
 import numpy as np
@@ -49,10 +50,17 @@ class StepRows:
         self._problem, self._notation = head.problem, notation
         self.count = known.steps + (known.steps == len(episode) and episode.ending is not None)
         self._first_return = len(episode) - known.returns
-        self._columns = _columns_of(episode)
-        # From the known rows alone, or the decimals would tell of what is to come.
-        self._decimals = [column.decimals(known.steps) for column in self._columns[:-1]]
-        self._decimals.append(self._columns[-1].decimals(len(episode)))
+        self._known_steps = known.steps
+
+    @cached_property
+    def _columns(self) -> "list[_Column]":
+        return _columns_of(self._episode)
+
+    @cached_property
+    def _decimals(self) -> list[int]:
+        """From the known rows alone, or the decimals would tell of what is to come."""
+        *so_far, to_go = self._columns
+        return [*(column.decimals(self._known_steps) for column in so_far), to_go.decimals(len(self._episode))]
 
     def texts(self, t: int) -> list[str]:
         episode, problem = self._episode, self._problem

@@ -42,7 +42,8 @@ def drawings(sheet: Sheet) -> Iterator[Shape]:
         yield from _beacons(sheet)
         return
     endings_have_values = sheet.world.reward_on == "leave" and sheet.has_numbers
-    for kind in Kind:
+    in_sight = sheet.kinds.tobytes()
+    for kind in (kind for kind in Kind if kind.value in in_sight):
         drawing = drawing_of(kind, sheet.theme, sheet.shows_q)
         if endings_have_values and kind in TERMINAL:  # it makes room for the number below it
             drawing = (Group(drawing, Point(14, 0), scale=0.66),)
