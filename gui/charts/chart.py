@@ -50,6 +50,16 @@ class Chart(QWidget):
         self.plot = plot
         self._draw()
 
+    @Slot()
+    def make_ready(self) -> None:
+        """Making the view takes as long as drawing a first plot in it, and can be done while that is awaited."""
+        if self.view is None:
+            from .plotting import plot_widget
+
+            self.view = plot_widget()
+            self.view.viewport().installEventFilter(self)
+            self._stack.addWidget(self.view)
+
     def show_prompt(self, shown: bool, instead: str = "") -> None:
         """Whether an empty chart says how to fill it, or `instead` why it is empty."""
         self._prompt.setText((instead or self._prompt_text) if shown else "")
@@ -118,12 +128,9 @@ class Chart(QWidget):
         if self.plot is None:
             self._stack.setCurrentWidget(self._prompt)
             return
-        from .plotting import draw, plot_widget
+        from .plotting import draw
 
-        if self.view is None:
-            self.view = plot_widget()
-            self.view.viewport().installEventFilter(self)
-            self._stack.addWidget(self.view)
+        self.make_ready()
         self._cursor = draw(self.view, self.plot, self._lab.styling.theme, self._type_size, self.devicePixelRatioF())
         self._stack.setCurrentWidget(self.view)
         self._save.raise_()

@@ -17,7 +17,7 @@ from ..dialogs.renaming import ask_to_rename
 from ..lab import Lab
 from ..widgets.basics import STRETCH, Button, column, label, row, set_role
 from ..widgets.tables import EditableRows, Table
-from ..worker import set_aside_from_collection
+from ..worker import Worker, set_aside_from_collection
 
 _COLUMNS = {
     "from": "The state. Type a new name to make a new one.",
@@ -38,7 +38,9 @@ class Transitions(QWidget):
         super().__init__()
         self._lab = lab
         self._run: tuple[TableWorld, TableWorld] | None = None  # the table before the latest typing in rows, and after
+        self._listed: TableWorld | None = None
         self._rows_set_aside = 0  # their id, which does not keep them alive
+        self._sizer = Worker(self)
         rows = EditableRows(lambda line, place: True, self._type)
         rows.prompt = "new…"
         self.table = Table("Transitions", rows)
@@ -67,7 +69,7 @@ class Transitions(QWidget):
         self.setMinimumWidth(26 * self.fontInfo().pixelSize())
         lab.document.changed.connect(self._follow_world)
         lab.document.replaced.connect(self.table.reset)
-        lab.document.replaced.connect(self._spare_the_collector)
+        lab.document.replaced.connect(self._prepare_for_many_rows)
         lab.styling.changed.connect(self._fill)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self._enable_remove())
 
@@ -131,12 +133,13 @@ class Transitions(QWidget):
         return (Named.ACTION if heading == "action" else Named.STATE, typed) if typed.strip() else None
 
     @Slot()
-    def _spare_the_collector(self) -> None:
-        """Each time that it looked through so many rows for garbage, it would hold up the window."""
+    def _prepare_for_many_rows(self) -> None:
+        """Each look through them for garbage would hold up the window, and so would sizing them at the first edit."""
         world = self._world
         if world and len(world.transitions) > _MANY_ROWS and id(world.transitions) != self._rows_set_aside:
             self._rows_set_aside = id(world.transitions)
             set_aside_from_collection()
+            self._sizer.submit(lambda _: world.rows.text_bytes, lambda _: None)
 
     def _fit_columns(self) -> None:
         """Those of numbers are as narrow as they can be, but have room for the names of parameters."""
@@ -148,12 +151,13 @@ class Transitions(QWidget):
 
     @Slot()
     def _follow_world(self) -> None:
-        if self._world or self.table.rows.rowCount() > 1:  # for a grid it is emptied once
+        before, now = self._listed, self._world
+        if not (before.same_dynamics(now) if before and now else before is now):
             self._fill()
 
     @Slot()
     def _fill(self) -> None:
-        world = self._world
+        world = self._listed = self._world
         entries, start = (world.transitions, world.start) if world else ((), {})
         lacks = world.lacks if world and world.draft else []
 

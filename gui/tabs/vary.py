@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import Qt, QTimer, Slot
 from PySide6.QtWidgets import QLayout
 
 from ...model.analysis.study import Study
@@ -29,6 +29,8 @@ from ..widgets.tables import Table
 from ..worker import Worker
 from .experiment import Experiment
 from .tab import panes
+
+_MS_BETWEEN_CHARTS = 80
 
 
 class VaryTab(Experiment[VarySettings, Sweep]):
@@ -75,6 +77,8 @@ class VaryTab(Experiment[VarySettings, Sweep]):
 
     def still_holds(self, then: AnyWorld, now: AnyWorld) -> bool:
         """Setting the swept γ or reward to a value of interest leaves the sweep true."""
+        if then is now:
+            return True
         name = swept.parameter if (swept := self.settings.value.swept) else ""
         is_in_both = name in parameters(then) and name in parameters(now)
         if is_in_both and parameter_of(now, name).quantity is not Quantity.CHANCE:
@@ -116,6 +120,8 @@ class VaryTab(Experiment[VarySettings, Sweep]):
 
         if self._kept and not self._kept.is_finished:  # or it would seem to be going on
             self.forget()
+        for place, chart in enumerate((self.values, self.endings), 1):  # one by one, so as not to hold the window
+            QTimer.singleShot(place * _MS_BETWEEN_CHARTS, chart, chart.make_ready)
         self.worker.submit_in_stages(
             partial(sweep_in_stages, study.world, swept.parameter, swept.begin, swept.end), take
         )

@@ -84,12 +84,12 @@ class MainWindow(WindowLayout):
         document.history.indexChanged.connect(self._name_undo)
         document.lesson_changed.connect(self.commands.refresh)
         document.replaced.connect(self.centre.setFocus)
-        lab.view.changed.connect(self._follow_selection)
-        self.tabs.panels.watch(self.commands.refresh, "drawer")
+        lab.view.changed.connect(self._follow_view)
 
     @Slot(object)
-    def _follow_selection(self, before: View) -> None:
-        if before.selection != self.lab.stage.selection:
+    def _follow_view(self, before: View) -> None:
+        now = self.lab.view.value
+        if (before.selection, before.panels) != (now.selection, now.panels):
             self.commands.refresh()
 
     @Slot()

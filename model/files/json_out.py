@@ -59,7 +59,7 @@ def most_bytes(world: AnyWorld) -> int:
         size += world.rows.text_bytes + 32 * len(world.parameters)
         letters += sum(map(len, world.start)) + sum(map(len, world.positions))
         size += 108 * len(world.transitions) + 30 * len(world.start) + 60 * len(world.positions)
-        longest_key = 6 * max(map(len, world.states), default=0)
+        longest_key = 6 * max(map(len, world.states), default=0) if world.policies else 0
         longest_action = 6 * max(map(len, world.actions), default=0)
     else:
         has = world.cells.columns.has

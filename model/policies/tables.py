@@ -142,7 +142,8 @@ def as_own(problem: Problem, table: Floats, name: str) -> OwnPolicy:
         painted = np.full(len(table), UNSET)
         painted[places] = np.where(listed[places], glyphs[actions], UNSET)
         arrows = painted.view(f"U{len(blank[0])}").tolist()  # joins the letters of each row
-        listed = listed & (painted == UNSET) & (table != uniform(mdp).take(states, axis=0)).any(axis=1)
+        differs = table != uniform(mdp).take(states, axis=0)
+        listed = listed & (painted == UNSET) & np.einsum("sa->s", differs)  # `any` is slow along short rows
     check_entries("the policy", int(np.count_nonzero(listed)))
     rows = _to_twelve_digits(table.compress(listed, axis=0))
     if blank:

@@ -1,8 +1,7 @@
 """The table of an episode, with a row for each step that the class has seen."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import starmap
 
 import numpy as np

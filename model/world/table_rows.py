@@ -127,6 +127,17 @@ def number_of(key: str, entry: float | str, parameters: Mapping[str, float]) -> 
     return value_of(term, parameters) if (term := term_in(entry)) else number_in(key, entry)
 
 
+class Names(tuple[str, ...]):
+    """A tuple that is hashed only once, so that a cache finds a long one at once."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
 class Numbers(NamedTuple):
     """The rows' numbers, for some values of the parameters."""
 
@@ -177,6 +188,10 @@ class Transitions(tuple[Transition, ...]):
     @cached_property
     def target_states(self) -> Ints:
         return self.targets.numbered_by(self.states)
+
+    @cached_property
+    def state_names(self) -> Names:
+        return Names(self.states)
 
     @cached_property
     def unnamed(self) -> list[int]:

@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
-from gridworld_lab.model import change, paint, solve
+from gridworld_lab.model import change, load, make, paint, solve
 from gridworld_lab.model.analysis.study import study, study_after_edit
 from gridworld_lab.model.basics.progress import unwatched
 from gridworld_lab.model.solvers import solve_mdp
+from gridworld_lab.model.world import PolicyChoice
 
 from ..benchmarks.worlds import family
 
@@ -65,3 +66,30 @@ def test_what_a_second_core_finds_out_of_reach_is_what_the_wall_cuts_off():
     reach = study(world, unwatched).reach
     assert np.flatnonzero(reach.reachable).tolist() == list(range(80))
     assert np.flatnonzero(reach.hopeful).tolist() == list(range(160, 80 * 80 - 1))
+
+
+@pytest.mark.parametrize("name", ["frozen-lake-8x8", "key-and-door", "deadline", "recycling-robot", "shaped"])
+@pytest.mark.parametrize("policy", ["optimal", "softmax"])
+def test_a_change_of_gamma_alone_gives_the_study_of_a_fresh_solve(name, policy):
+    shaped = change(family("rooms", 8), shaping={"kind": "potential", "bonus": 2})
+    world = (shaped if name == "shaped" else load(name)).replace(gamma=0.9, policy=PolicyChoice(policy))
+    edited = world.replace(gamma=0.4, name="Another")
+    after, fresh = study_after_edit(edited, unwatched, study(world, unwatched)), study(edited, unwatched)
+    assert after.world is edited and after.problem.states.world is edited
+    np.testing.assert_array_equal(after.figures.q, fresh.figures.q)
+    np.testing.assert_array_equal(after.figures.table, fresh.figures.table)
+    np.testing.assert_equal(vars(after.reach), vars(fresh.reach))
+
+
+def test_a_loop_that_only_a_patient_agent_farms_is_found_after_a_change_of_gamma():
+    # Water pays 1 for ever, which is worth 1 / (1 − γ), and the goal pays 5 once.
+    impatient = study(make(["GSW"], gamma=0.5, rewards={"goal": 5, "water": 1, "bump": 0}), unwatched)
+    patient = study_after_edit(impatient.world.replace(gamma=0.95), unwatched, impatient)
+    assert patient.reach.farms and not impatient.reach.farms
+
+
+def test_on_a_very_large_map_the_policy_visits_only_its_own_path():
+    world = make(["S" + "." * 198 + "G", "#" * 200, *["." * 200] * 178], rewards={"step": -1})
+    reach = study(world, unwatched).reach
+    assert np.flatnonzero(reach.visited).tolist() == list(range(200))
+    assert reach.finishing[:200].all() and not reach.finishing[400:].any()

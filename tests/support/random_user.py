@@ -114,6 +114,7 @@ class RandomUser(Teacher):
         self.settle()
         wait_until(lambda: not QApplication.activeModalWidget())
         self.settle()
+        self.check_commands()
         if self.document.withholds:  # a question's slide shows no solution to compare with
             return
         try:
@@ -126,6 +127,16 @@ class RandomUser(Teacher):
         np.testing.assert_array_equal(scene.figures.values, fresh.result.values)
         np.testing.assert_array_equal(scene.figures.table, fresh.result.table)
         assert self.window.parameters.gamma.value == self.world.gamma or self.window.parameters.gamma.isModified()
+
+    def check_commands(self):
+        """Every command has been ticked, enabled or disabled as things stand."""
+
+        def standing():
+            return {(name, each.isEnabled(), each.isChecked()) for name, each in self.window.commands.by_name.items()}
+
+        before = standing()
+        self.window.commands.refresh()
+        assert before == standing(), before - standing()
 
     def check_undo(self):
         """Undoing everything gives the first world or lesson, and redoing it the last, which can be saved whole."""

@@ -75,7 +75,7 @@ def numbered_states(world: AnyWorld) -> Numbering | None:
     table = as_table_world(world)
     if table is None or table.draft:
         return None
-    states = numbering_of(tuple(table.states))
+    states = numbering_of(table.rows.state_names)
     return states if len(states.named) <= _MOST_NAMED and len(states.numbered) > max(len(states.named), 1) else None
 
 
