@@ -1,8 +1,8 @@
 """Animated GIFs of a rollout, of a crowd and of value iteration."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QImage
@@ -15,7 +15,6 @@ from ...model.export.formats import MOST_ANIMATED_STEPS
 from ...model.mdp.movement import narrate
 from ...model.picture.colours import Scale
 from ...model.picture.crowd.moment import CrowdMoment
-from ...model.picture.graph_layout import GraphLayout
 from ...model.picture.scene import Marks, Overlay, Playhead, Scene, shading_for
 from ...model.picture.side_by_side import following, on_layers
 from ...model.sampling import Episode
@@ -23,39 +22,38 @@ from ...model.solvers.stepping import Frame, Method, Stepper
 from ...model.view.crowd import crowd_for, followed_in, step_on_show, tally_in_words, under_crowd
 from ...model.view.episode import ONE_BY_ONE, return_equation
 from ...model.view.view import View
+from .frames import FramePainter
 from .gif import gif_of
-from .pictures import Picture, StillGraph
+from .pictures import Picture
 
 _SIDE = 640
 Frames = Iterator[tuple[QImage, int]]  # each with its time on show, in milliseconds
+
+
+class _Layers:
+    """A scene for each layer that is come to."""
+
+    def __init__(self, study: Study, scene_at: Callable[[int], Scene]) -> None:
+        self._states, self._scene_at = study.problem.states, scene_at
+        self._scenes: dict[int, Scene] = {}
+
+    def of(self, state: int) -> tuple[int, Scene]:
+        """The number of the state's layer, and its scene."""
+        layer = int(self._states.layer_numbers(np.array([state]))[0])
+        if layer not in self._scenes:
+            self._scenes[layer] = self._scene_at(state)
+        return layer, self._scenes[layer]
 
 
 def rollout_gif(scene: Scene, study: Study, episode: Episode, progress: Progress) -> bytes:
     problem, steps = study.problem, min(len(episode), MOST_ANIMATED_STEPS)
     phases = 8 if steps <= 30 else 3
 
-    @lru_cache(maxsize=1)
-    def background(near: int) -> tuple[Scene, QImage]:
-        """What stays while the agent is on one layer."""
-        shown = following(scene, near)
-        return shown, Picture(shown, None, "", _SIDE).image(1)
-
-    @lru_cache(maxsize=16)
-    def still_graph(near: int, layout: GraphLayout) -> StillGraph:
-        return Picture(following(scene, near), None, "", _SIDE).still_graph(layout)
-
-    first_on_layer: dict[int, int] = {}
+    painter, layers = FramePainter(), _Layers(study, partial(following, scene))
 
     def moment(head: Playhead, caption: str) -> QImage:
-        layer = int(problem.states.layer_numbers(np.array([head.state]))[0])
-        near = first_on_layer.setdefault(layer, head.state)
-        if scene.grid and not scene.panes:
-            shown, image = background(near)
-            return Picture(shown, head, caption, _SIDE).image_over(image)
-        picture = Picture(following(scene, head.state), head, caption, _SIDE)
-        if head.working_on is None and (layout := picture.layout_round(head.state)):
-            return picture.image_between(still_graph(near, layout))
-        return picture.image(1)
+        layer, shown = layers.of(head.state)
+        return painter.image(Picture(shown, head, caption, _SIDE), layer)
 
     def frames() -> Frames:
         yield moment(Playhead(problem, episode), "The episode starts."), 800
@@ -82,14 +80,14 @@ def crowd_gif(scene: Scene, study: Study, view: View, progress: Progress) -> byt
     """The first steps, in which a crowd spreads most, are the smoothest. A blank world has the agents alone."""
     if scene.shading is None and Overlay.POLICY not in scene.overlays and view.crowd.shows == "both":
         view = replace(view, crowd=replace(view.crowd, shows="agents"))
-    crowd = crowd_for(study, view.crowd)
+    crowd, painter, layers = crowd_for(study, view.crowd), FramePainter(), _Layers(study, scene.on_layer_of)
 
     def picture(moment: CrowdMoment) -> QImage:
         is_secret = view.hidden and not moment.step.shows_agents
         caption = f"t = {moment.census.t}" if is_secret else tally_in_words(moment.census, not moment.step.shows_agents)
         state = followed_in(moment) if view.follows_agent else None
-        shown = under_crowd(scene if state is None else scene.on_layer_of(state), moment)
-        return Picture(shown, None, caption, _SIDE).image(1)
+        layer, shown = (None, scene) if state is None else layers.of(state)
+        return painter.image(Picture(under_crowd(shown, moment), None, caption, _SIDE), layer)
 
     def frames() -> Frames:
         for t in range(MOST_ANIMATED_STEPS + 1):

@@ -26,19 +26,20 @@ class _Patch:
 
 
 def gif_of(frames: Iterable[tuple[QImage, int]]) -> bytes:
-    """It plays for ever. The images are opaque and of one size, and each comes with its milliseconds on show."""
+    """It plays for ever. Each image is new, opaque and of the same size, and comes with its milliseconds on show."""
     file, patch, before = io.BytesIO(), None, None
     for image, milliseconds in frames:
-        colours = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+        colours = _colours_of(image)
         if patch is None or before is None:
             patch = _patch_of(colours, np.ones(colours.shape, np.bool_), milliseconds)
+            assert patch
             file.writelines(GifImagePlugin.getheader(patch.image.copy(), info={"loop": 0})[0])
-        elif (changed := colours != before).any():
+        elif following := _patch_of(colours, colours != _colours_of(before), milliseconds):
             file.writelines(_encoded(patch))
-            patch = _patch_of(colours, changed, milliseconds)
+            patch = following
         else:
             patch.milliseconds += milliseconds
-        before = colours.copy()  # they are the image's own
+        before = image
     assert patch
     file.writelines([*_encoded(patch), _TRAILER])
     return file.getvalue()
@@ -49,8 +50,17 @@ def _encoded(patch: _Patch) -> list[bytes]:
     return GifImagePlugin.getdata(patch.image, patch.corner, duration=patch.milliseconds, **options)
 
 
-def _patch_of(colours: Colours, changed: Bools, milliseconds: int) -> _Patch:
-    top, bottom = np.flatnonzero(changed.any(axis=1))[[0, -1]].tolist()
+def _colours_of(image: QImage) -> Colours:
+    """They last as long as the image."""
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), image.width())
+
+
+def _patch_of(colours: Colours, changed: Bools, milliseconds: int) -> _Patch | None:
+    """`None` if nothing has changed."""
+    rows = np.flatnonzero(changed.any(axis=1))
+    if not len(rows):
+        return None
+    top, bottom = rows[[0, -1]].tolist()
     left, right = np.flatnonzero(changed[top : bottom + 1].any(axis=0))[[0, -1]].tolist()
     box = np.s_[top : bottom + 1, left : right + 1]
     indices = np.full(changed[box].shape, _TRANSPARENT, np.uint8)

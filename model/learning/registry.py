@@ -8,9 +8,10 @@ from ..basics.errors import InputError
 from ..basics.numbers import quoted
 from . import algorithms
 from .algorithm import Algorithm
+from .algorithms.q_learning import Q_LEARNING
 from .setting import COMMON, Setting
 
-DEFAULT_ALGORITHM = "q-learning"
+DEFAULT_ALGORITHM = Q_LEARNING.name
 
 
 @cache
@@ -24,6 +25,8 @@ def all_algorithms() -> tuple[Algorithm, ...]:
 
 
 def algorithm_named(name: str) -> Algorithm:
+    if name == DEFAULT_ALGORITHM:  # every view has it, and need not wait for the others to load
+        return Q_LEARNING
     for algorithm in all_algorithms():
         if algorithm.name == name:
             return algorithm

@@ -92,7 +92,9 @@ class MeanCurve:
     """The mean and sample variance of curves, gathered a batch at a time, so that memory stays bounded."""
 
     def __init__(self) -> None:
-        self._sum, self._squared_deviations, self._count = np.zeros(0), np.zeros(0), 0
+        self._sum: Floats = np.zeros(0)
+        self._squared_deviations: Floats = np.zeros(0)
+        self._count = 0
 
     def add(self, curves: Floats) -> None:
         """By the rule of Chan, Golub and LeVeque for joining two samples. Infinities give an infinite mean."""

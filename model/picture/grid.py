@@ -95,7 +95,7 @@ def title_over(scene: Scene, area: Rect, medium: Medium) -> Text:
     return Text(Point(area.centre.x, area.top + TITLE_HEIGHT * size * 0.6), text, fitting, scene.theme.text, bold=True)
 
 
-def cells_round_agent(sheet: Sheet, head: Playhead) -> Iterator[Shape]:
+def cells_round_agent(sheet: Sheet, head: Playhead, on_whole_pixels: bool = False) -> Iterator[Shape]:
     """The few cells that make room for the agent, to lay over a finished picture of them all."""
     roomy = making_room(sheet, head)
     if sheet.cell < DRAWINGS_FROM and not roomy.lifted:
@@ -106,9 +106,16 @@ def cells_round_agent(sheet: Sheet, head: Playhead) -> Iterator[Shape]:
     together = Box(*np.min(changed, axis=0).tolist(), *np.max(changed, axis=0).tolist())
     for box in [together] if max(together.shape) <= 3 else [Box.between(at, at) for at in changed]:
         span = sheet.placement.span(box)
-        # Their neighbours are drawn too, since the arc of a teleport may reach in from one.
-        if near := sheet.placement.visible(span.inset(-sheet.cell / 2)):
+        # Their neighbours are drawn too, if they share a pixel or something may reach in from one.
+        is_apart = on_whole_pixels and not _has_lines_across_cells(sheet)
+        if near := box if is_apart else sheet.placement.visible(span.inset(-sheet.cell / 2)):
             yield Group([Rectangle(span, fill=Fill(sheet.theme.canvas)), *cells(replace(roomy, box=near))], clip=span)
+
+
+def _has_lines_across_cells(sheet: Sheet) -> bool:
+    scene = sheet.scene
+    is_marked = scene.asked or scene.marks.learner or scene.marks.loop is not None
+    return bool(is_marked or sheet.cell < DRAWINGS_FROM or sheet.world.cells.uses("teleport"))
 
 
 def selected(box: Box, placement: Placement, theme: Theme) -> Rectangle:

@@ -33,7 +33,7 @@ def timed(view, event):
         print(shown[0], shown[-1], flush=True)
         os._exit(0)
 GridView.paintEvent = timed
-main([])
+main()
 """
 
 

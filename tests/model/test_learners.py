@@ -151,6 +151,11 @@ def test_epsilon_decays_after_each_episode():
     assert training.mean_returns[0] == pytest.approx(1, abs=1.5) and training.mean_returns[1] == 9
 
 
+def test_a_single_run_has_a_variance_of_plain_zero():
+    variance = learn(load("cliff-walking"), episodes=3).return_variance
+    assert str(variance.tolist()) == "[0.0, 0.0, 0.0]"
+
+
 def test_the_variance_of_a_learning_curve():
     """A run earns 9 or −7. With α = 1 its errors in V(a) = 1 and V(b) = 0 are then ±4 and ±8."""
     training = learn(FORK, "monte-carlo", policy="uniform", alpha=1, episodes=3, runs=10)

@@ -1,5 +1,6 @@
 """The colour of a chance. The scale is the same at every step, so that a colour keeps its meaning as time goes on."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -57,7 +58,7 @@ class ChanceScale:
 
 def chance_text(chance: float) -> str:
     """Short enough for a cell, and never 0% or 100% unless it is so."""
-    if np.isnan(chance):
+    if math.isnan(chance):
         return "?"
     if chance < 0.0005:
         return "<0.1%" if chance > 0 else ""

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ...analysis.crowd import Census
-from ...basics.arrays import Floats
+from ...basics.arrays import Floats, Ints
 from ..colours import Theme
 from ..graph_labels import Chip
 from ..graph_layout import GraphLayout
@@ -49,21 +49,9 @@ class CrowdOnGraph:
             for state, tag, count in (dots.counts_of_ended(moment.census) if moment.step.shows_agents else ())
         }
 
-    @cached_property
-    def reserved(self) -> list[Rect]:
-        """The room for the legend of the chances. If it would cover a state it is left out, for each has its number."""
-        if not self.moment.shows_chances:
-            return []
-        layout, size = self.layout, self.medium.type_size
-        area, width, tallest = layout.area, 5.6 * size, min(layout.area.height / 3, 14 * size)
-        rooms = [
-            Rect(left, area.top + 4 + share * (area.height - height - 2 * size - 4), width, height)
-            for height in (tallest, min(tallest, 7 * size))
-            for share in (1, 0, 0.5)
-            for left in (area.right - width, area.left + 8)
-        ]
-        marks = [(at, layout.radius + 4) for at in layout.states.values()] + [(at, size) for at in layout.dots.values()]
-        return [room for room in rooms if all(math.dist(room.nearest(at), at) > reach for at, reach in marks)][:1]
+    @property
+    def reserved(self) -> tuple[Rect, ...]:
+        return _legend_room(self.layout, self.medium.type_size) if self.moment.shows_chances else ()
 
     def _followed_route(self) -> Iterator[Shape]:
         """The action that it has just chosen."""
@@ -96,6 +84,20 @@ def agent_under(layout: GraphLayout, moment: CrowdMoment, point: Point) -> int |
     return dots.nearest(spots, point, _dot_radius(layout, len(spots)) + 3)
 
 
+@lru_cache(maxsize=2)
+def _legend_room(layout: GraphLayout, size: float) -> tuple[Rect, ...]:
+    """For the legend of the chances. If it would cover a state it is left out, for each has its number."""
+    area, width, tallest = layout.area, 5.6 * size, min(layout.area.height / 3, 14 * size)
+    rooms = [
+        Rect(left, area.top + 4 + share * (area.height - height - 2 * size - 4), width, height)
+        for height in (tallest, min(tallest, 7 * size))
+        for share in (1, 0, 0.5)
+        for left in (area.right - width, area.left + 8)
+    ]
+    marks = [(at, layout.radius + 4) for at in layout.states.values()] + [(at, size) for at in layout.dots.values()]
+    return tuple(room for room in rooms if all(math.dist(room.nearest(at), at) > reach for at, reach in marks))[:1]
+
+
 def _dot_radius(layout: GraphLayout, count: int) -> float:
     return max(layout.radius * min(max(0.9 / math.sqrt(count), 0.055), 0.13), 2.2)
 
@@ -119,7 +121,8 @@ def _standing(layout: GraphLayout, census: Census) -> Floats:
     dot = _dot_radius(layout, count)
     inner = layout.radius + dot + 3
     area_each = min((1.25 * dot) ** 2, ((inner + _DEEPEST_RING * layout.radius) ** 2 - inner**2) / count)
-    middles = np.array([layout.states.get(name, _NOWHERE) for name in _names(census)])
+    occupied, which = np.unique(census.agents.states, return_inverse=True)
+    middles = np.array([layout.states.get(name, _NOWHERE) for name in _names(census, occupied)])[which]
     return np.asarray(middles + piles.ways * np.sqrt(inner**2 + area_each * piles.ranks)[:, None])
 
 
@@ -127,13 +130,13 @@ def _standing(layout: GraphLayout, census: Census) -> Floats:
 def _action_dots(layout: GraphLayout, step: CrowdStep) -> Floats:
     """With each agent a little off its dot, so that they pass as a swarm and not in single file."""
     actions = step.problem.mdp.actions
-    taken = zip(_names(step.before), step.after.agents.actions.tolist(), strict=True)
+    pairs, which = np.unique(step.before.agents.states * len(actions) + step.after.agents.actions, return_inverse=True)
+    taken = zip(_names(step.before, pairs // len(actions)), (pairs % len(actions)).tolist(), strict=True)
     found = (layout.dot_of(state, actions[action]) for state, action in taken)
     piles = dots.piles_of(step.before)
     aside = piles.ways * (0.3 * layout.radius * np.sqrt(piles.ranks / len(piles.ranks)))[:, None]
-    return np.asarray(np.array([layout.dots[dot.part] if dot else _NOWHERE for dot in found]) + aside)
+    return np.asarray(np.array([layout.dots[dot.part] if dot else _NOWHERE for dot in found])[which] + aside)
 
 
-def _names(census: Census) -> list[str]:
-    """Of each agent's state."""
-    return [str(census.problem.states.key(state)) for state in census.agents.states.tolist()]
+def _names(census: Census, states: Ints) -> list[str]:
+    return [str(census.problem.states.key(state)) for state in states.tolist()]

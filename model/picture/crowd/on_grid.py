@@ -146,7 +146,8 @@ def _chances(sheet: Sheet, moment: CrowdMoment) -> Iterator[Shape]:
     written = (chances > 0) | np.isnan(chances)
     theme, is_clear = sheet.theme, not (moment.step.shows_agents or sheet.world.boxes)
     for at, chance in zip(sheet.cells(written), chances[written].tolist(), strict=True):
-        kind, text, colour = sheet.world.grid[at], chance_text(chance), theme.muted if chance < 0.0005 else theme.text
+        kind, text = sheet.world.kind(at), chance_text(chance)
+        colour = theme.muted if chance < 0.0005 else theme.text
         if (
             kind in TERMINAL or sheet.world.boxes or sheet.world.cells.at(at).item
         ):  # on a ground of its own, since a drawing may be under it
