@@ -14,6 +14,7 @@ The exact solver has the same ideas, arranged to be fast and to be right even at
     span_sweeps       value iteration that jumps to its limit, for models in which all states are near each other
     backups           Q from values, with the Bellman residual and the rule for ties
     optimal_policy    gives policy iteration a good start, and picks among the policies that tie at the end
+    look_ahead        finds that start on a large grid, by sweeps and evaluations in turn
     policy_iteration  improves gain, then bias
     free_loops        merges the states that reach each other at no reward
     routes            breaks ties by the shortest route to an ending

@@ -76,6 +76,11 @@ class _Estimate(NamedTuple):
     last_change: Floats  # over the round before
     last_rate: Floats  # that change, as a share of the one before it
 
+    @classmethod
+    def starting_at(cls, values: Floats, layout: Layout) -> "_Estimate":
+        count, all_blocks = len(layout.order), np.ones(len(layout.readers), np.bool_)
+        return cls(values, all_blocks, values.copy(), np.zeros(count), np.zeros(count))
+
 
 def sweep_budget(model: SparseModel) -> int:
     """The number of full sweeps that cost about as much as solving by elimination."""
@@ -127,9 +132,7 @@ def sweep(
     by_position = np.append(np.full(count, first_guess), 0.0)
     if guess is not None:  # a state that has been cut off from the reward would take long to forget it
         by_position[:hopeful] = np.nan_to_num(guess[order[:hopeful]], nan=first_guess)
-    stale = np.ones(len(layout.readers), np.bool_)
-    estimate = _Estimate(by_position, stale, by_position.copy(), np.zeros(count), np.zeros(count))
-    boldness = _boldness(model, usual_reward)
+    estimate, boldness = _Estimate.starting_at(by_position, layout), _boldness(model, usual_reward)
     low = high = backups = late_passes = 0  # the window is the blocks from `low` up to `high`
     while low < blocks and backups < budget * count and late_passes < budget:
         progress(low / blocks)
@@ -150,6 +153,21 @@ def sweep(
     is_nonzero = np.abs(by_position) > 1e10 * _NEGLIGIBLE  # anything smaller is what is left of the first guess
     values[order] = np.where(is_nonzero, by_position, 0.0)[:count]
     return Swept(values, order, converged=low == blocks and blocks * BLOCK >= count)
+
+
+def sweep_plainly(model: SparseModel, values: Floats, sweeps: int, progress: Progress) -> Floats:
+    """So many sweeps' work, from these values, the highest first. Values below the optimum stay below it."""
+    acting = np.flatnonzero(model.acting)
+    order = acting[np.argsort(-values[acting], kind="stable")].astype(np.uint32)
+    (layout, listed), blocks = lay_out(model, order), math.ceil(len(order) / BLOCK)
+    estimate = _Estimate.starting_at(np.append(values[order], 0.0), layout)
+    most_backups = min(BACKUPS_A_CHUNK, sweeps * len(order))
+    settings = _Settings(blocks, sweep_precision(model), _Boldness(False, 0.0, 0.0), blocks, most_backups, 10 * sweeps)
+    low, chunks = 0, sweeps * len(order) // most_backups
+    for done in range(chunks):
+        progress(done / chunks)
+        low, *_ = _sweep(layout, listed, settings, estimate, (low, blocks))
+    return estimate.values[layout.position]
 
 
 def _boldness(model: SparseModel, usual_reward: float) -> _Boldness:

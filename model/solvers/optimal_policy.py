@@ -14,9 +14,11 @@ from .chain import ChainValue, chain_value
 from .fast_sweeps import Swept, sweep, sweep_budget, sweep_precision, sweep_to_convergence
 from .free_loops import can_pay_for_ever, merge_free_loops, merge_plateaus
 from .graph import can_end, end_components
+from .look_ahead import greedy_pairs, looked_ahead, with_a_slight_discount
 from .policy_iteration import Aim, Optimum, policy_iteration, rank
 from .result import TIE
 from .routes import nearest_first, shortest_routes
+from .span_sweeps import mixes_fast
 from .sparse_model import NO_PAIR, SparseModel, by_state
 
 _HURRY = 1e-13  # a cost for each step, as a share of the largest reward
@@ -39,14 +41,25 @@ def by_policy_iteration(
     if swept is None and not can_pay_for_ever(model):
         solved = _solve_merged(mdp, model, part(progress, 0, 0.8))
     else:
-        swept = swept or sweep_to_convergence(model, part(progress, 0, 0.2))
-        solved = _solve(model, swept, part(progress, 0.2, 0.8))
+        first_policy = nearest_first(model, _promising_pairs(model, swept, part(progress, 0, 0.5))).policy
+        solved = _solve(model, first_policy, part(progress, 0.5, 0.8))
     answer = certify_chain(mdp, model, solved.value, solved.errors)
     return answer, _break_ties(mdp, model, solved, answer.backup.best, part(progress, 0.8, 1))
 
 
-def _solve(model: SparseModel, swept: Swept, progress: Progress) -> _Solved:
-    first_policy = nearest_first(model, _greedy_pairs(model, swept.values)).policy
+def _is_large_and_flat(model: SparseModel) -> bool:
+    return not (model.is_small or mixes_fast(model))
+
+
+def _promising_pairs(model: SparseModel, swept: Swept | None, progress: Progress) -> Bools:
+    if not _is_large_and_flat(model) or (swept and swept.converged):
+        return greedy_pairs(model, (swept or sweep_to_convergence(model, progress)).values)
+    if swept:
+        return greedy_pairs(model, looked_ahead(model, swept.values, progress))
+    return greedy_pairs(*with_a_slight_discount(model, progress))
+
+
+def _solve(model: SparseModel, first_policy: Ints, progress: Progress) -> _Solved:
     policy, value, errors = policy_iteration(model, first_policy, progress, Aim.GAIN_AND_BIAS)
     return _Solved(value, errors, model.pairs_taken(policy), np.where(value.recurrent, policy, NO_PAIR))
 
@@ -59,8 +72,16 @@ def _solve_merged(mdp: MDP, model: SparseModel, progress: Progress) -> _Solved:
     hurried = merged.model.with_rewards(merged.model.reward - _HURRY * largest_reward)
     precision, budget = sweep_precision(model), sweep_budget(model)
     swept = sweep(hurried, precision, part(progress, 0, 0.3), budget, ceiling=-100 * largest_reward)
-    squeezed = None if model.is_small else _squeezed(mdp, merged.model, swept.values, part(progress, 0.3, 0.4))
-    optimum = squeezed or _when_no_loop_pays(merged.model, swept.values, part(progress, 0.4, 1))
+    values = swept.values
+    squeezed = None if model.is_small else _squeezed(mdp, merged.model, values, part(progress, 0.3, 0.4))
+    if (
+        not (squeezed or swept.converged)
+        and _is_large_and_flat(merged.model)
+        and can_end(hurried, hurried.offered).all()
+    ):
+        values = looked_ahead(hurried, values, part(progress, 0.4, 0.6))
+        squeezed = _squeezed(mdp, merged.model, values, part(progress, 0.6, 0.7))
+    optimum = squeezed or _when_no_loop_pays(merged.model, values, part(progress, 0.7, 1))
 
     representative, policy = merged.representative, by_state(merged.original_pair, optimum.policy, NO_PAIR)
     stays_for_free = by_state(merged.free_pairs, policy, False)[representative]
@@ -126,15 +147,9 @@ def _plateaus(model: SparseModel, values: Floats) -> list[Bools]:
     return plateaus
 
 
-def _greedy_pairs(model: SparseModel, values: Floats) -> Bools:
-    advantage, _ = model.advantages(values, np.zeros(model.size))
-    good_enough = model.highest(advantage) - 1e-14 * np.abs(values)
-    return (advantage >= good_enough[model.state_of_pair]) & model.offered
-
-
 def _first_policy_when_no_loop_pays(model: SparseModel, values: Floats) -> Ints:
     """Greedy for `values`. But where nothing can end, sweeps have no advice: head for the cheapest loops there are."""
-    greedy, endless = _greedy_pairs(model, values), ~can_end(model, model.offered)
+    greedy, endless = greedy_pairs(model, values), ~can_end(model, model.offered)
     if not endless.any():
         return nearest_first(model, greedy).policy
     endless_pairs = endless[model.state_of_pair] & model.offered

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from gridworld_lab.model import change, solve
+from gridworld_lab.model import change, make, solve
 from gridworld_lab.model.solvers import elimination
 
 from ..benchmarks.worlds import family, odd_shapes, scattered
@@ -42,3 +42,28 @@ def test_few_sweeps_reach_the_optimum_with_no_elimination(monkeypatch, backups, 
     mdp, values = solution.problem.mdp, solution.result.values
     assert bellman_residual(mdp, values) / (1 - gamma) < 1e-8 * max(1, np.nanmax(np.abs(values)))
     assert sum(backups) < most_sweeps * SIDE**2
+
+
+@pytest.fixture
+def eliminations(monkeypatch):
+    made, factorise = [], elimination.Factorisation.__init__
+    monkeypatch.setattr(elimination.Factorisation, "__init__", lambda *given: made.append(factorise(*given)))
+    return made
+
+
+def test_news_of_the_best_loop_crosses_the_map_in_few_rounds(eliminations):
+    # Sutton and Barto's Figure 3.2, but large. The way round through A pays 10 in five steps, and through B 5 in three.
+    portals = [
+        {"at": [0, 1], "teleport": {"to": [4, 1], "reward": 10}},
+        {"at": [0, 50], "teleport": {"to": [2, 50], "reward": 5}},
+    ]
+    solution = solve(make(["." * SIDE] * SIDE, cells=portals, gamma=1, rewards={"step": 0, "bump": -1}))
+    assert (solution.values == np.inf).all()
+    assert [loop.rate for loop in solution.result.loops] == [pytest.approx(2)]
+    assert len(eliminations) <= 5
+
+
+def test_a_bonus_that_is_farmed_everywhere_takes_few_rounds(eliminations):
+    solution = solve(change(family("rooms", SIDE, 0.999), shaping={"kind": "closer", "bonus": 0.2}))
+    assert bellman_residual(solution.problem.mdp, solution.result.values) < 1e-10
+    assert len(eliminations) <= 8
