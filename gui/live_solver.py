@@ -111,7 +111,7 @@ class LiveSolver(QObject):
     @Slot()
     def _wait_a_frame(self) -> None:
         """If the values can be there in that time, painting the world with its old ones would only delay them."""
-        self.worker.wait_if_quick(1 / 60)
+        self.worker.wait_if_quick(1 / 50)
 
     def _take(self, solved: _Solved) -> None:
         if not solved.study.world.same_states(self._document.world):

@@ -1,5 +1,6 @@
 """The status bar: the tabs' titles, the world's size, the value of the start, and whether that is up to date."""
 
+import numpy as np
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QStatusBar, QWidget
 
@@ -38,7 +39,7 @@ class Status(QStatusBar):
         solver, display, grid = self._lab.solver, self._lab.stage.display, self._lab.document.grid
         sizes = [grid.size_text] if grid else []
         if solver.study:
-            sizes.append(counted(int(solver.study.problem.mdp.exists.sum()), "state"))
+            sizes.append(counted(int(np.count_nonzero(solver.study.problem.mdp.exists)), "state"))
         self.size_label.setText(", ".join(sizes))
         text = solver.trouble.partition(". ")[2]  # what to do about it, which the banner may have no room for
         if display.start_value is not None and not solver.overdue:

@@ -142,7 +142,7 @@ class Sheet:
     def cells_with(self, setting: str) -> list[Position]:
         """The cells in sight that have this setting."""
         columns = self.world.cells.columns
-        return positions(columns.at[columns.has[setting] & self.entries_in_sight])
+        return positions(columns.at[columns.has[setting] & self.entries_in_sight]) if self.world.cells else []
 
     @cached_property
     def entries_in_sight(self) -> Bools:

@@ -25,7 +25,8 @@ def shapes(sheet: Sheet) -> Iterator[Shape]:
         if cells := sheet.cells_with(setting):
             yield sheet.stamps(cells, drawing(sheet.theme))
     yield from _winds(sheet)
-    yield from _teleports(sheet)
+    if sheet.world.cells:
+        yield from _teleports(sheet)
     if sheet.cell >= NAMES_FROM and not sheet.crowded:
         diagonal_arrows = sheet.world.moves == 8 and Overlay.POLICY in sheet.scene.overlays
         inset = 10 if diagonal_arrows else 0  # they need the corners
