@@ -172,6 +172,18 @@ def test_a_pipe_loses_no_name_and_no_direction(tmp_path):
     assert [word for word in words if word in ("NE", "SE", "SW", "NW")] == ["SE", "SW", "NE", "NW"]
 
 
+@pytest.mark.parametrize(
+    ("arguments", "needed", "slow"),
+    [
+        (["--version"], "commands.options", ["commands.exporting", "commands.grading", "numba"]),
+        (["export", "maze", "-o", "v.csv"], "numba", ["commands.handouts", "algorithms.sarsa", "PySide6"]),
+    ],
+)
+def test_only_what_is_needed_is_loaded(arguments, needed, slow, tmp_path):
+    imports = run(*arguments, cwd=tmp_path, PYTHONVERBOSE="1").stderr
+    assert [name for name in (needed, *slow) if f"{name}' #" in imports] == [needed]
+
+
 def test_a_curve_is_printed_as_the_very_numbers_that_it_holds():
     curves = {"mixed": [0.1 + 0.2, 1e-7, 1e22, -3.0], "flat": [2.5] * 25_000 + [1], "none": [], "lost": [np.inf] * 2}
     rng = np.random.default_rng(0)

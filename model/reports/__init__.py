@@ -52,12 +52,14 @@ def _listed(numbers: Floats) -> str:
     elif len(set(numbers[:_FEW].tolist())) < _FEW / 2:
         different, which = distinct(numbers)
     else:
-        return _worded(numbers).replace(",", ", ")
-    return ", ".join(np.array(_worded(different).split(","), object)[which].tolist())
+        return _worded(numbers).replace(b",", b", ").decode()
+    padded = np.array([word + b", " for word in _worded(different).split(b",")])  # with zeros, to one length
+    listed: bytes = padded.take(which).tobytes()
+    return listed.translate(None, b"\0").removesuffix(b", ").decode()
 
 
-def _worded(numbers: Floats) -> str:
-    return to_json(strict(numbers))[1:-1].decode()
+def _worded(numbers: Floats) -> bytes:
+    return to_json(strict(numbers))[1:-1]
 
 
 def aligned(rows: Sequence[Sequence[str]], left: int = 0) -> str:
