@@ -10,7 +10,7 @@ from ..mdp.finite import ENDS, SLIPPED
 from ..solvers import Result
 from ..world import GLYPHS, OwnPolicy, PolicyChoice, PolicyKind
 from ..world.chance_rows import ACTIONS, ChanceRows
-from ..world.chances import scaled_to_one
+from ..world.chances import scaled_floats
 from ..world.layer import has_layers
 from ..world.limits import check_entries
 from ..world.policies import UNSET
@@ -84,9 +84,10 @@ def own_table(problem: Problem, own: OwnPolicy) -> Floats:
     if len(cells := own.listed.cells):
         columns = [ACTIONS.index(action) for action in mdp.actions]
         weights.reshape(*problem.states.layout().shape, -1)[tuple(cells.T)] = own.listed.array[:, columns]
-    for key, chances in own.listed.typed.items():
-        scaled = scaled_to_one("policy", chances)
-        weights[problem.states.place(key)] = [float(scaled.get(action, 0)) for action in mdp.actions]
+    if typed := own.listed.typed:
+        scaled = (scaled_floats("policy", chances) for chances in typed.values())
+        rows = [[chances.get(action, 0.0) for action in mdp.actions] for chances in scaled]
+        weights[list(map(problem.states.place, typed))] = rows
     weights = weights[places] * mdp.offered
     return normalised(np.where(weights.any(axis=1, keepdims=True), weights, mdp.offered))
 

@@ -1,5 +1,6 @@
 """Chances, kept as they were typed: `"1/3"` stays `"1/3"`."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -49,3 +50,19 @@ def scaled_to_one(place: str, chances: Mapping[str, Chance]) -> dict[str, Fracti
     if not sums_to_one(total):
         raise InputError(f"{place}: the chances sum to {float(total):.6g}, not 1")
     return {name: value / total for name, value in values.items()}
+
+
+def scaled_floats(place: str, chances: Mapping[str, Chance]) -> Mapping[str, float]:
+    """As `scaled_to_one`, but as floats, and quick enough for a row of chances in each of very many states."""
+    numbers = {name: chance for name, chance in chances.items() if isinstance(chance, float) and 0 <= chance <= 1}
+    if len(numbers) == len(chances) and abs((total := math.fsum(numbers.values())) - 1) < 1e-3:
+        return {name: number / total for name, number in numbers.items()}
+    try:
+        return _scaled_floats(tuple(chances.items()))
+    except InputError:
+        return {name: float(value) for name, value in scaled_to_one(place, chances).items()}  # to name the place
+
+
+@lru_cache(maxsize=4096)
+def _scaled_floats(chances: tuple[tuple[str, Chance], ...]) -> Mapping[str, float]:
+    return {name: float(value) for name, value in scaled_to_one("", dict(chances)).items()}

@@ -8,7 +8,7 @@ from ..basics.errors import InputError
 from ..basics.numbers import exact_text, parse_number, quoted
 from .chance_rows import ChanceRows, Row
 from .chance_rows import StateKey as StateKey
-from .chances import scaled_to_one
+from .chances import scaled_floats
 from .limits import check_entries
 
 UNSET = "."
@@ -80,11 +80,9 @@ class OwnPolicy:
             raise InputError(f"the name {quoted(self.name)} belongs to a built-in policy")
         check_entries(f"policy {quoted(self.name)}", len(self.chances))
         object.__setattr__(self, "chances", ChanceRows.of(self.chances))
-        checked = set()
+        place = f"policy {quoted(self.name)}"
         for state, chances in self.listed.doubtful.items():
-            if (row := tuple(chances.items())) not in checked:
-                scaled_to_one(f"policy {quoted(self.name)} at {state}", chances)
-                checked.add(row)
+            scaled_floats(f"{place} at {state}", chances)
 
     @property
     def listed(self) -> ChanceRows:
