@@ -9,10 +9,11 @@ A horizon is a whole number, so each is tried, and the policy that counts is the
 """
 
 import math
+from bisect import bisect
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,8 @@ from ..world.sweepable import MOST_HORIZONS, Parameter, Quantity
 
 INTERVALS = 40  # that a range is first cut into
 _PRECISION = 2e-8
+_NARROW_TIE, _WIDE_TIE = 5e-7, 1e-4  # from where two Qs cross to where they stop tying
+_MOST_POLISHING = 1000  # backups
 
 
 class Change(NamedTuple):
@@ -105,7 +108,8 @@ class _Search:
         self._convex = swept.quantity is Quantity.REWARD
         # Policies can be compared only over the same states.
         inset = _PRECISION if swept.can_cut_off_states else 0
-        self._left = _Probe(grid[0] + inset)
+        self._first_x = grid[0] + inset
+        self._left = _Probe(self._first_x)
         self._ahead = [_Probe(min(x, grid[-1] - inset)) for x in reversed(grid[1:])]
         self._behind: _Probe | None = None  # one before `_left`, with the same policy
         self._guesses: deque[float] = deque(maxlen=3)  # the latest, of where the next change is
@@ -134,18 +138,27 @@ class _Search:
                 self._advance(changed)
                 yield Searched(right.x, found)
 
-    def _result(self, probe: _Probe) -> Result:
-        def report(_: float) -> None:
-            self._progress((self._left.x - self._grid[0]) / (self._grid[-1] - self._grid[0]))
+    def _report(self, _: float = 0.0) -> None:
+        self._progress((self._left.x - self._grid[0]) / (self._grid[-1] - self._grid[0]))
 
+    def _result(self, probe: _Probe) -> Result:
         if probe.solved is None:
             if self._swept.quantity is Quantity.DISCOUNT and self._left.solved:
-                problem = self._left.solved[0].discounted_by(probe.x, report)
+                problem = self._left.solved[0].discounted_by(probe.x, self._report)
             else:
-                problem = build(self._swept.world_with(probe.x), report)
-            nearby = self._left.solved[1].values if self._left.solved else None
-            probe.solved = problem, solve_mdp(problem.mdp, progress=report, guess=nearby)
+                problem = build(self._swept.world_with(probe.x), self._report)
+            probe.solved = problem, solve_mdp(problem.mdp, progress=self._report, guess=self._values_near(probe.x))
         return probe.solved[1]
+
+    def _values_near(self, x: float) -> Floats | None:
+        """A start for the solver, on the line through the values of the two nearest probes."""
+        known = {at.x: at.solved[1].values for at in (self._behind, self._left, *self._ahead) if at and at.solved}
+        if len(known) < 2:
+            return next(iter(known.values()), None)
+        near, far = sorted(known, key=lambda other: abs(other - x))[:2]
+        with np.errstate(invalid="ignore"):
+            on_the_line = known[near] + (known[far] - known[near]) * ((x - near) / (far - near))
+        return np.where(np.isfinite(on_the_line), on_the_line, np.nan)
 
     def _q(self, probe: _Probe) -> Floats:
         """Each state's Qs, and last its value."""
@@ -212,19 +225,51 @@ class _Search:
         return bool(is_known.all()) and not _may_dip(np.array([at_left, half_way, at_right]))
 
     def _place_of(self, changed: Bools) -> float:
-        """The actions stop tying a little after their Qs cross, and it is the crossing that is wanted."""
-        nearest, right = self._left, self._ahead[-1]
-        at = (nearest.x + right.x) / 2
-        for _ in range(4):
-            crossing = self._crossing(changed, nearest, right)
-            if not abs(crossing - right.x) < 1e-3 * max(1.0, abs(right.x)):
+        """The actions stop tying after their Qs cross, and it is the crossing that is wanted.
+
+        Far from any reward the Qs hardly differ, and then the tie can be a hundredth of the range wide.
+        """
+        left, right = self._left, self._ahead[-1]
+        at, middle = self._crossing(changed, left, right), (left.x + right.x) / 2
+        if math.isnan(at) or abs(right.x - at) < _NARROW_TIE:
+            return middle if math.isnan(at) else float(np.clip(at, self._grid[0], self._grid[-1]))
+        states = np.flatnonzero(changed)
+        old, new = self._held[states], self._result(right).action[states]
+
+        @cache
+        def lead(x: float) -> float:
+            probe = right if x == right.x else _Probe(x)
+            q = self._polished_q(probe, right.x - x) if right.x - x > _WIDE_TIE else self._result(probe).q
+            with np.errstate(invalid="ignore"):
+                return float((q[states, new] - q[states, old]).max())
+
+        reach = min(1.5 * abs(right.x - at), 1e-3)  # a line through two probes so close together is only a hint
+        while not lead(before := max(right.x - reach, self._first_x)) <= 0:
+            if before == self._first_x or not lead(before) < 2 * lead(right.x):
+                return middle  # they part without having crossed
+            reach *= 4
+        if not (math.isfinite(lead(before)) and 0 < lead(right.x) < math.inf):
+            return middle
+        from scipy.optimize import brentq  # slow to load
+
+        return float(brentq(lead, before, right.x, xtol=2e-7))
+
+    def _polished_q(self, probe: _Probe, tie: float) -> Floats:
+        """Backed up some more, since a large world is solved to too few digits to cross a `tie` so wide."""
+        from ..solvers.horizon import back_up_states
+
+        result = self._result(probe)
+        assert probe.solved
+        mdp, q, values = probe.solved[0].mdp, result.q.copy(), result.values.copy()
+        states = np.flatnonzero(mdp.acting)
+        settled = max(TIE * (1 - mdp.gamma) * 2e-7 / tie, 2e-15)  # what is then left moves the crossing by 2e-7
+        for _ in range(_MOST_POLISHING if mdp.gamma < 1 else 0):
+            self._report()
+            before = values[states]
+            back_up_states(mdp, None, states, values, values, q)
+            if (np.abs(values[states] - before) <= settled * np.abs(before)).mean() > 0.99:  # some may be nearly 0
                 break
-            at = float(np.clip(crossing, self._grid[0], self._grid[-1]))
-            # Where the tie is wide, a line through two probes so close together is too rough to reach so far.
-            if abs(at - nearest.x) < 5e-7 or at in (self._grid[0], self._grid[-1]):
-                break
-            nearest = _Probe(at)
-        return at
+        return q
 
     def _record(self, found: list[Breakpoint], changed: Bools) -> None:
         right = self._ahead[-1]
@@ -232,13 +277,11 @@ class _Search:
         problem, result = right.solved
         at, states = self._place_of(changed), np.flatnonzero(changed).tolist()
         changes = [_change(problem, state, self._held[state], result.action[state]) for state in states]
-        latest = range(len(found))[-8:]
-        same = next((index for index in latest if abs(found[index].at - at) < 1e-7), None)
-        if same is not None:
-            found[same] = Breakpoint(found[same].at, found[same].changes + changes)
+        index = bisect(found, at - 1e-7, key=lambda breakpoint: breakpoint.at)
+        if index < len(found) and found[index].at < at + 1e-7:
+            found[index] = Breakpoint(found[index].at, found[index].changes + changes)
         else:
-            found.append(Breakpoint(round(at, 10) + 0.0, changes))
-            found.sort(key=lambda breakpoint: breakpoint.at)
+            found.insert(index, Breakpoint(round(at, 10) + 0.0, changes))
 
 
 def _may_dip(probes: Floats) -> bool:

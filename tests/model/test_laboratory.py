@@ -53,6 +53,25 @@ def test_a_change_is_placed_where_the_qs_cross_however_wide_their_tie():
     assert found.at == pytest.approx(0.2, abs=1e-7)
 
 
+@pytest.mark.parametrize(("far", "size"), [(20, 1), (24, 1), (24, 3000)])
+def test_a_change_far_from_any_reward_is_placed_where_the_qs_cross(far, size):
+    """Every step costs 1, but for a bonus of 4 after `far` steps one way, and of 8 a step later the other way.
+
+    So the Qs cross at γ = ½, and hardly differ on either side. Idle states make the world a large one.
+    """
+
+    def road(name, length, bonus):
+        stops = ["s", *(f"{name}{step}" for step in range(length + 1))]
+        steps = [(here, name, there, -1) for here, there in pairwise(stops)]
+        return [*steps[:-1], (stops[-2], name, "idle0", bonus - 1)]
+
+    idle = [(f"idle{number}", "a", f"idle{(number + 1) % size}", -1) for number in range(size)]
+    steps = [*road("a", far, 4), *road("b", far + 1, 8), *idle]
+    rows = [dict(zip(("from", "action", "to", "reward"), step, strict=True)) for step in steps]
+    (found,) = breakpoints_between(make(transitions=rows), "gamma", 0.01, 0.9, unwatched)
+    assert found.at == pytest.approx(0.5, abs=5e-7)
+
+
 def test_two_changes_a_hundred_thousandth_apart():
     cells = [{"at": [0, 0], "exit": 0.5}, {"at": [0, 3], "exit": 0.50001}]
     found = sweep(world([".G#.G"], cells=cells), "rewards.goal", 0, 1).breakpoints
