@@ -138,6 +138,8 @@ class Diagnosis:
         problem = mistake.problem
         if answer.by_state and problem.states is not self._problem.states:
             return False
+        if attempt.kind is AnswerKind.POLICY and not self._is_worth_solving(mistake, attempt, attempt):
+            return False  # which is known without reading the policy again for that problem
         order = tuple(name for name in attempt.order or () if name in problem.mdp.actions)
         theirs = attempt_of(problem, answer, attempt.kind, order or problem.mdp.actions)
         # What stands in the terminal cells depends on habit as much as on the mistake.
