@@ -3,8 +3,9 @@
 import gymnasium
 import numpy as np
 import pytest
-from gridworld_lab.model import InputError, evaluate, from_gymnasium, load, make, paint
+from gridworld_lab.model import InputError, evaluate, from_gymnasium, load, make, paint, solve
 from gridworld_lab.model.files.gym_tables import ENVIRONMENT, gymnasium_lines
+from gridworld_lab.model.world import OwnPolicy
 
 CORRIDOR = make(["S.G"], gamma=0.5, slip={"forward": 1}, rewards={"step": 0, "goal": 1})
 
@@ -57,3 +58,12 @@ def test_a_lifted_step_limit_does_not_come_back():
     world = load("pond").replace(max_steps=7)
     assert from_gymnasium(gymnasium.make(ENVIRONMENT, world=world, max_episode_steps=-1)).max_steps == 1000
     assert from_gymnasium(gymnasium.make(ENVIRONMENT, world=world)).max_steps == 7
+
+
+@pytest.mark.parametrize("row", [{"a": 0.333, "b": 0.666}, {"a": 0.3332, "b": 0.6664}, {"a": "1/3", "b": "2/3"}])
+def test_a_tables_own_chances_are_scaled_alike_however_they_are_typed(row):
+    steps = [{"from": "s", "action": action, "to": "end", "reward": pay} for action, pay in (("a", 3), ("b", 6))]
+    table = make(transitions=steps).replace(policies=(OwnPolicy("mine", chances={"s": row}),))
+    assert solve(table, "mine").start_value == pytest.approx(5, rel=1e-12)
+    with pytest.raises(InputError, match=r'policy "mine" at s: the chances sum to 1\.16'):
+        OwnPolicy("mine", chances={"s": row | {"a": 0.5}})
