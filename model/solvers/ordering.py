@@ -37,13 +37,9 @@ class Ordering(NamedTuple):
 
 
 def elimination_order(chain: SparseModel) -> Ordering:
-    from scipy.sparse import csr_array
-
     component, _ = strong_components(chain, chain.offered)
-    row_bounds, is_edge = chain.first_outcome.astype(np.int32), np.ones(len(chain.target), np.bool_)
-    edges = csr_array((is_edge, chain.target.astype(np.int32), row_bounds), (chain.size, chain.size))
-    undirected = csr_array(edges + edges.T)
-    is_hub = np.diff(undirected.indptr) > _HUB
+    first_neighbour, neighbours = _neighbours(chain)
+    is_hub = np.diff(first_neighbour) > _HUB
     states = np.argsort(2 * component + is_hub, kind="stable").astype(np.int32)
     sizes, hubs = np.bincount(component), np.bincount(component, is_hub).astype(np.int64)
     bounds = np.append(0, sizes.cumsum())
@@ -53,9 +49,17 @@ def elimination_order(chain: SparseModel) -> Ordering:
     ends[bounds[:-1]] = bounds[1:] - hubs
     ends[(bounds[1:] - hubs)[hubs > 0]] = bounds[1:][hubs > 0]
     part, widths = np.where(is_hub, _PLACED, component).astype(np.int32), np.zeros(chain.size)
-    _dissect(_Dissection(undirected.indptr, undirected.indices, part, level, queue), states, ends, widths)
+    _dissect(_Dissection(first_neighbour, neighbours, part, level, queue), states, ends, widths)
     # The states of a separator all come to lead to each other, and so may the hubs.
     return Ordering(states, bounds, np.add.reduceat(widths**2, bounds[:-1]) + hubs.astype(np.float64) ** 3)
+
+
+def _neighbours(chain: SparseModel) -> tuple[Ints, Ints]:
+    """As `_Dissection` has them. Loading scipy for this would take longer than solving a small world."""
+    sources, targets = np.arange(chain.size).repeat(np.diff(chain.first_outcome)), chain.target.astype(np.int64)
+    edges = np.sort(np.concatenate([sources << 32 | targets, targets << 32 | sources]))
+    edges = edges[np.diff(edges, prepend=-1) > 0]
+    return edges.searchsorted(np.arange(chain.size + 1) << 32).astype(np.int32), edges.astype(np.int32)
 
 
 @kernel
