@@ -17,7 +17,7 @@ from ..mdp import MDP
 from .backups import ROUNDING
 from .certificates import Certified, back_up_swept, certified_by_sweeps, certify_chain, certify_induction
 from .chain import chain_value, net_gain
-from .fast_sweeps import sweep_budget
+from .fast_sweeps import sweeps_suit_chain
 from .graph import can_end, end_components
 from .optimal_policy import by_policy_iteration
 from .result import Result
@@ -48,8 +48,7 @@ def evaluate(mdp: MDP, table: Floats, progress: Progress) -> Result:
     likeliest_action = np.where(mdp.acting, table.argmax(axis=1), -1)
     if induced := certify_induction(mdp, model, chain):
         return _result(mdp, induced, likeliest_action, table)
-    sweeps_can_converge = model.one_minus_gamma * sweep_budget(chain) > 12  # in place, to about eleven digits
-    if sweeps_can_converge or (mixes_fast(chain) and (chain.is_discounted or _sweeps_suit_no_discount(chain))):
+    if sweeps_suit_chain(chain) or (mixes_fast(chain) and (chain.is_discounted or _sweeps_suit_no_discount(chain))):
         certified, swept = certified_by_sweeps(mdp, chain, part(progress, 0, 0.5))
         if certified:
             # The chain has one pair for each state, but Q is wanted for every action.

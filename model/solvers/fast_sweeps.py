@@ -23,7 +23,6 @@ from .four_at_once import highest_q
 from .sparse_model import Indices, SparseModel
 from .sweep_layout import (
     BLOCK,
-    IRREGULAR,
     ROW_LENGTH,
     Layout,
     Listed,
@@ -87,6 +86,14 @@ def sweep_budget(model: SparseModel) -> int:
     return 400 + 4 * math.isqrt(model.size)
 
 
+def sweeps_suit_chain(chain: SparseModel) -> bool:
+    """Whether they are sure to reach about eleven digits within their budget."""
+    budget, one_minus_gamma = sweep_budget(chain), chain.one_minus_gamma
+    if budget * one_minus_gamma > 12:
+        return True
+    return not chain.is_small and budget * math.sqrt(one_minus_gamma) > 60 and chain.is_symmetric_walk
+
+
 def sweep_precision(model: SparseModel) -> float:
     """The change at which a value has converged. It is relative, so that ties come out right among 1e-30s too."""
     finest, coarsest = 2e-15, 2e-12
@@ -147,7 +154,8 @@ def sweep(
             most_backups=min(BACKUPS_A_CHUNK, budget * count // 4),
             most_late_passes=budget // 4,
         )
-        window = (low, high if in_first_half else blocks)
+        # A given policy may lead away from the reward as often as towards it, and then no window helps.
+        window = (low, high if in_first_half and not model.is_chain else blocks)
         low, high, new_backups, new_passes = _sweep(layout, listed, settings, estimate, window)
         backups, late_passes = backups + new_backups, late_passes + new_passes
     is_nonzero = np.abs(by_position) > 1e10 * _NEGLIGIBLE  # anything smaller is what is left of the first guess
@@ -171,7 +179,7 @@ def sweep_plainly(model: SparseModel, values: Floats, sweeps: int, progress: Pro
 
 
 def _boldness(model: SparseModel, usual_reward: float) -> _Boldness:
-    if model.most_pairs == 1:  # a chain, with no choice of waiting
+    if model.is_chain:  # which has no choice of waiting
         return _Boldness(True, 0.0, 1 / _NEGLIGIBLE)
     # With a low γ, so many steps of waiting would cost a value all that it has.
     waits = min(_MOST_WAITS, 0.5 / model.one_minus_gamma) if model.is_discounted else _MOST_WAITS
@@ -203,12 +211,12 @@ def _sweep(
             backups += BLOCK
             for i in range(np.uint32(block * BLOCK), np.uint32(min(len(order), block * BLOCK + BLOCK))):
                 old, relaxation = values[i], relaxations[i]
-                if relaxation != IRREGULAR:
+                if relaxation > 0:
                     a, b = values[neighbours[i, 0]], values[neighbours[i, 1]]
                     c, d = values[neighbours[i, 2]], values[neighbours[i, 3]]
                     new = highest_q(tables, np.int64(i) * ROW_LENGTH, (a, b, c, d))
                 else:
-                    new, relaxation = -np.inf, 1.0
+                    new, relaxation = -np.inf, -relaxation
                     for pair in range(first_pair[i], first_pair[i + 1]):
                         q = reward[pair]
                         for term in range(first_term[pair], first_term[pair + 1]):

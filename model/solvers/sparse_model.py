@@ -137,6 +137,22 @@ class SparseModel:
         return int(np.diff(self.first_pair).max())
 
     @cached_property
+    def is_chain(self) -> bool:
+        """Whether each state has one pair, which shares its number."""
+        return self.pair_count == self.size and self.most_pairs == 1
+
+    @cached_property
+    def is_symmetric_walk(self) -> bool:
+        """Whether it is a chain in which each move is as likely as its reverse, as under a grid's uniform policy.
+
+        Then x · Py = y · Px for any x and y. Two arbitrary ones would tell if that were not so.
+        """
+        if not self.is_chain:
+            return False
+        x, y = np.random.default_rng(0).random((2, self.size)) * self.acting
+        return bool(abs((x * self.expected(y) - y * self.expected(x)).sum()) < 1e-9)
+
+    @cached_property
     def longest_episode(self) -> int | None:
         """In steps, if every outcome leads to a later state, as under a horizon. Otherwise `None`."""
         steps = _longest_episode(self.graph, np.zeros(self.size, np.int32))

@@ -1,5 +1,6 @@
 """A model laid out for `fast_sweeps`: its states in a good order, each with a row of numbers that is quick to apply."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,6 @@ BLOCK = 32  # states that are swept or skipped together
 # Most grid states are regular: they have at most four actions and four neighbours. Each gets a row of numbers that
 # is quick to apply: the weight of neighbour n in action a at 4n + a, and then each action's reward.
 _REWARDS, ROW_LENGTH = 16, 20
-IRREGULAR = -1.0  # in place of a factor to over-relax by: the state is backed up from a list
 _MUCH_SLIP, _FOR_MUCH_SLIP = 0.67, 1.33  # at most this weight is on earlier states; and the factor then, by trial
 _LEAST_CHANCE_OF_LEAVING = 1e-9  # keeps a self-loop at γ = 1 finite
 
@@ -43,7 +43,7 @@ class Layout(NamedTuple):
     position: Indices  # of each state. Terminal states share one after the last, whose value stays 0.
     neighbours: Indices  # by position: those of a regular state's four neighbours
     tables: Floats  # by position: a regular state's row of numbers
-    relaxations: Floats  # by position: the factor to over-relax by
+    relaxations: Floats  # by position: the factor to over-relax by; negated if the state is not regular
     readers: Ints  # by block: the first and last block whose backups read it, but for that of `restart`
 
 
@@ -80,7 +80,9 @@ def lay_out(model: SparseModel, order: Indices) -> tuple[Layout, Listed]:
     neighbours, tables = np.empty((count, 4), np.uint32), aligned_rows(count, ROW_LENGTH)
     layout = Layout(order, position, neighbours, tables, np.empty(count), readers)
     _tabulate(model.dynamics, layout)
-    has_irregular = layout.relaxations.min() == IRREGULAR
+    if model.is_discounted and model.is_symmetric_walk:  # for which the best factor is known (Young, 1950)
+        np.copysign(2 / (1 + math.sqrt(1 - model.gamma**2)), layout.relaxations, out=layout.relaxations)
+    has_irregular = layout.relaxations.min() < 0
     pairs, terms = (model.pair_count, len(model.target)) if has_irregular else (0, 0)
     first_pair, first_term = np.zeros(count + 1, np.uint32), np.zeros(pairs + 1, np.uint32)
     listed = Listed(first_pair, first_term, np.empty(terms, np.uint32), np.empty(terms), np.empty(pairs))
@@ -156,7 +158,7 @@ def _tabulate(dynamics: Dynamics, layout: Layout) -> None:
             action += 1
         # Any more, and an error could grow as it is handed down the order. With much slip, it spreads out instead.
         safe = max(2 / (1 + most_on_earlier), 1.0)
-        relaxations[index] = (_FOR_MUCH_SLIP if most_on_earlier < _MUCH_SLIP else safe) if regular else IRREGULAR
+        relaxations[index] = (_FOR_MUCH_SLIP if most_on_earlier < _MUCH_SLIP else safe) if regular else -1.0
 
 
 @kernel
@@ -164,20 +166,25 @@ def _list_irregular(dynamics: Dynamics, layout: Layout, listed: Listed) -> None:
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
     order, position, relaxations = layout.order, layout.position, layout.relaxations
     first_listed_pair, first_term, neighbour, weight, listed_reward = listed
+    term_of = np.full(len(order) + 1, -1, np.int64)  # by position: the latest that has it as its neighbour
     pairs = terms = 0
     for index, state in enumerate(order):
         discount = 1.0 if state == len(position) - 1 else gamma  # `restart` takes no time
         for pair in range(first_pair[state], first_pair[state + 1]):
-            if relaxations[index] != IRREGULAR or first_outcome[pair] == first_outcome[pair + 1]:
+            if relaxations[index] > 0 or first_outcome[pair] == first_outcome[pair + 1]:
                 continue
             stay = 0.0
             for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
                 stay += discount * chance[outcome] if target[outcome] == state else 0.0
             visits = _visits(stay)
             for outcome in range(first_outcome[pair], first_outcome[pair + 1]):
-                neighbour[terms] = position[target[outcome]]
-                weight[terms] = 0.0 if target[outcome] == state else visits * discount * chance[outcome]
-                terms += 1
+                to = position[target[outcome]]
+                if to == index:
+                    continue
+                if term_of[to] < first_term[pairs]:  # outcomes that lead to one state share a term
+                    term_of[to], neighbour[terms], weight[terms] = terms, to, 0.0
+                    terms += 1
+                weight[term_of[to]] += visits * discount * chance[outcome]
             listed_reward[pairs] = visits * reward[pair]
             pairs += 1
             first_term[pairs] = terms

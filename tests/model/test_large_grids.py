@@ -16,11 +16,11 @@ def shapes():
     return odd | {"rooms": family("rooms", SIDE), "lake": family("lake", SIDE), "cliffs, one start": one_start}
 
 
-def bellman_residual(mdp, values):
+def bellman_residual(mdp, values, choose=np.max):
     ahead = mdp.reward + mdp.gamma * mdp.extended(np.nan_to_num(values))[mdp.target]
     pair_of_outcome = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
     q = np.bincount(pair_of_outcome, mdp.chance * ahead, mdp.offered.size).reshape(mdp.offered.shape)
-    return np.abs(np.where(mdp.offered, q, -np.inf).max(axis=1) - values)[mdp.acting].max()
+    return np.abs(choose(q, axis=1) - values)[mdp.acting].max()
 
 
 @pytest.mark.parametrize("gamma", [0.999, 0.9999])
@@ -67,3 +67,12 @@ def test_a_bonus_that_is_farmed_everywhere_takes_few_rounds(eliminations):
     solution = solve(change(family("rooms", SIDE, 0.999), shaping={"kind": "closer", "bonus": 0.2}))
     assert bellman_residual(solution.problem.mdp, solution.result.values) < 1e-10
     assert len(eliminations) <= 8
+
+
+@pytest.mark.parametrize("shape", ["rooms", "king's moves", "no goal"])
+def test_the_uniform_policy_takes_few_sweeps(monkeypatch, backups, shape):
+    monkeypatch.delattr(elimination.Factorisation, "__init__")
+    solution = solve(shapes()[shape], "uniform")
+    mdp, values = solution.problem.mdp, solution.result.values
+    assert bellman_residual(mdp, values, np.mean) / (1 - 0.99) < 1e-8 * np.nanmax(np.abs(values))
+    assert sum(backups) < 200 * SIDE**2
