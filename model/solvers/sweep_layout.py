@@ -16,7 +16,7 @@ BLOCK = 32  # states that are swept or skipped together
 # Most grid states are regular: they have at most four actions and four neighbours. Each gets a row of numbers that
 # is quick to apply: the weight of neighbour n in action a at 4n + a, and then each action's reward.
 _REWARDS, ROW_LENGTH = 16, 20
-_MUCH_SLIP, _FOR_MUCH_SLIP = 0.67, 1.33  # at most this weight is on earlier states; and the factor then, by trial
+_AGAINST_THE_ORDER, _MUCH_SLIP, _FOR_MUCH_SLIP = 0.3, 0.67, 1.33  # two weights and a factor, found by trial
 _LEAST_CHANCE_OF_LEAVING = 1e-9  # keeps a self-loop at γ = 1 finite
 
 
@@ -108,6 +108,16 @@ def _visits(stay: float) -> float:
 
 
 @kernel
+def _relaxation(weight_on_earlier: float) -> float:
+    """The factor to over-relax by, for a state whose best case puts this weight on those swept before it."""
+    if weight_on_earlier < _AGAINST_THE_ORDER:  # it may be going round in a circle, and so would an error
+        return 1.0
+    if weight_on_earlier < _MUCH_SLIP:  # errors spread out, and fade
+        return _FOR_MUCH_SLIP
+    return max(2 / (1 + weight_on_earlier), 1.0)  # any more, and an error could grow as it is handed down the order
+
+
+@kernel
 def _tabulate(dynamics: Dynamics, layout: Layout) -> None:
     """Fill in the layout's neighbours, tables and readers."""
     first_pair, first_outcome, target, chance, reward, gamma = dynamics
@@ -156,9 +166,7 @@ def _tabulate(dynamics: Dynamics, layout: Layout) -> None:
                         tables[index, 4 * slot + action] *= visits
             most_on_earlier = max(most_on_earlier, earlier)
             action += 1
-        # Any more, and an error could grow as it is handed down the order. With much slip, it spreads out instead.
-        safe = max(2 / (1 + most_on_earlier), 1.0)
-        relaxations[index] = (_FOR_MUCH_SLIP if most_on_earlier < _MUCH_SLIP else safe) if regular else -1.0
+        relaxations[index] = _relaxation(most_on_earlier) if regular else -1.0
 
 
 @kernel
