@@ -31,7 +31,7 @@ from .sweep_layout import (
     sweep_order,
 )
 
-ADVANCE = 3  # the window's top speed, in layers of the breadth-first order
+ADVANCE = 0.75  # the window's top speed, in layers of the breadth-first order a pass. Values settle no faster.
 BACKUPS_A_CHUNK = 4_000_000  # between chances to cancel
 
 _PASSES_A_ROUND = 5  # over the window, between chances to jump
@@ -150,7 +150,7 @@ def sweep(
             precision=precision,
             boldness=boldness._replace(is_allowed=in_first_half),
             # In a window too narrow for the grid, changes ahead keep disturbing the states behind it.
-            window_layers=25 + math.isqrt(count) // 8,
+            window_layers=40 + math.isqrt(count) // 5,
             most_backups=min(BACKUPS_A_CHUNK, budget * count // 4),
             most_late_passes=budget // 4,
         )
@@ -201,7 +201,7 @@ def _sweep(
     while low < blocks and backups < most_backups and late_passes < most_late_passes:
         edge = min(high, blocks - 1)
         layer = max(1, readers[edge, 1] - edge)  # the blocks in one layer of the breadth-first order
-        high = min(blocks, max(high + 1, min(high + ADVANCE * layer, low + window_layers * layer)))
+        high = min(blocks, max(high + 1, min(high + round(ADVANCE * layer), low + window_layers * layer)))
         late_passes += high == blocks
         next_low = high
         for block in range(low, high):
