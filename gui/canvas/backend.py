@@ -78,7 +78,8 @@ def sprite(drawing: Drawing, side: float, ratio: float) -> QImage:
 
 
 def blank_image(width: float, height: float, ratio: float) -> QImage:
-    size = max(round(width * ratio), 1), max(round(height * ratio), 1)
+    # Halves go up, as in Qt, or at 150% a widget's last line of pixels could be left unpainted.
+    size = max(int(width * ratio + 0.5), 1), max(int(height * ratio + 0.5), 1)
     image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(0)
