@@ -1,6 +1,6 @@
 """The world or lesson being edited, its file and its undo history: the only thing that changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from ..model.lesson.parameters import carried_over
 from ..model.lesson.renaming import implied_by
 from ..model.lesson.turning import Rearranging, following
 from ..model.questions.forms import Answer
-from ..model.world import AnyWorld, World, as_grid
+from ..model.world import AnyWorld, Position, World, as_grid
 from ..model.world.edits import Edited
 from .history import Change, State, UndoStep
 
@@ -27,6 +27,7 @@ from .history import Change, State, UndoStep
 class Document(QObject):
     changed = Signal()  # the world on show
     replaced = Signal()  # by another world altogether; `changed` follows
+    coins_moved = Signal(object)  # with the whole map; from where to where. It follows `changed`.
     interrupted = Signal()  # by Undo, perhaps in the middle of a gesture
     noticed = Signal(str)  # something that the user should be told
     standing_changed = Signal()  # its path, or whether it is saved
@@ -117,7 +118,7 @@ class Document(QObject):
         """An edit that moves every cell, or changes a name. The places that slides name go along."""
         if not self.is_a_handout and move.world != self.world and self._can_be_saved(move.world):
             with self.refusing():
-                self._record(label, self._with_world(move.world, move), None)
+                self._record(label, self._with_world(move.world, move), None, move.coins)
 
     def keep_world(self, label: str, lesson: Lesson) -> None:
         """This lesson has taken the world's edits. The policy on show stays, though its slide may have another."""
@@ -236,14 +237,16 @@ class Document(QObject):
         check_lesson_can_be_saved(edited, lesson)
         return now._replace(world=world, lesson=edited, moves=now.moves + moves)
 
-    def _record(self, label: str, state: State, gesture: object) -> None:
+    def _record(
+        self, label: str, state: State, gesture: object, coins: Mapping[Position, Position] | None = None
+    ) -> None:
         last = self._last
         if gesture is not None and last and last.gesture is gesture and last.states:
             last.states = (last.states[0], state)
             self._show(state)
         else:
             self._seal()
-            self._last = Change(self.state, state, gesture)
+            self._last = Change(self.state, state, gesture, coins or {})
             self.history.push(UndoStep(label, self._last, self._replay))
 
     def _can_be_saved(self, world: AnyWorld) -> bool:
@@ -267,6 +270,8 @@ class Document(QObject):
         if not forward:
             self.interrupted.emit()
         self._show(change.applied_to(self.state, forward))
+        if moves := change.moves_of_coins(forward):
+            self.coins_moved.emit(moves)
 
     def _show(self, state: State) -> None:
         before, self.state = self.state, state

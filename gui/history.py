@@ -1,6 +1,6 @@
 """What a document's undo history keeps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from PySide6.QtGui import QUndoCommand
@@ -9,7 +9,7 @@ from ..model.files.json_out import most_bytes, world_to_json
 from ..model.lesson.json_out import lesson_to_json
 from ..model.lesson.lesson import Lesson, Place
 from ..model.lesson.turning import Rearranging
-from ..model.world import AnyWorld
+from ..model.world import AnyWorld, Position
 from ..model.world.patch import Patch
 
 _QUICK_BYTES = 300_000  # of entries, which take some 20 ms to write
@@ -45,8 +45,9 @@ class State(NamedTuple):
 class Change:
     """Two states. Of a lone world, only the differences are kept once no gesture can add to it."""
 
-    def __init__(self, before: State, after: State, gesture: object) -> None:
+    def __init__(self, before: State, after: State, gesture: object, coins: Mapping[Position, Position]) -> None:
         self.gesture = gesture
+        self._coins = coins  # where each goes, if the whole map moves
         self.states: tuple[State, State] | None = (before, after)
         self._patches: tuple[Patch, ...] = ()
 
@@ -55,6 +56,9 @@ class Change:
         if self.states and not any(state.lesson for state in self.states):
             before, after = (state.world for state in self.states)
             self.states, self._patches = None, (Patch.between(after, before), Patch.between(before, after))
+
+    def moves_of_coins(self, forward: bool) -> Mapping[Position, Position]:
+        return self._coins if forward else {after: before for before, after in self._coins.items()}
 
     def applied_to(self, state: State, forward: bool) -> State:
         if self.states:

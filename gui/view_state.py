@@ -1,6 +1,6 @@
 """Holds the `View`. Widgets change it here, and follow it from here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from ..model.view.layering import after_edits
 from ..model.view.view import View
+from ..model.world import Position
 from ..model.world.layer import BEGINNING
 from .document import Document
 from .live_solver import LiveSolver
@@ -29,6 +30,7 @@ class ViewState(QObject):
         solver.changed.connect(self._put_back_if_unsolvable)
         document.replaced.connect(self._start_over)
         document.changed.connect(self._follow_world)
+        document.coins_moved.connect(self._follow_coins)
 
     def set(self, view: View) -> None:
         if view.layers != self.value.layers:
@@ -90,6 +92,18 @@ class ViewState(QObject):
         self._before_edits = self._before_edits or self.value
         self._take(self.value.fitted_to(self._document.world))
         self._follow_states()  # a small world is solved already
+
+    @Slot(object)
+    def _follow_coins(self, moves: Mapping[Position, Position]) -> None:
+        """Those that were shown as taken go along with the map, and come back with it at Undo."""
+        if chosen := self._before_edits:
+            layers = tuple(
+                replace(layer, coins=tuple(moves[at] for at in layer.coins if at in moves)) for layer in chosen.layers
+            )
+            self._before_edits = replace(chosen, layers=layers)
+            index = self.value.current_layer if len(layers) == len(self.value.layers) else chosen.current_layer
+            self._take(replace(self.value, layers=layers, current_layer=index).fitted_to(self._document.world))
+            self._follow_states()
 
     @Slot()
     def _follow_states(self) -> None:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
@@ -11,7 +10,7 @@ from ...model.basics.errors import InputError
 from ...model.files.json_in import parse_json, world_from_dict
 from ...model.files.json_out import world_to_dict
 from ...model.files.maps import import_map
-from ...model.lesson.turning import Rearranging, Shifting, Turning
+from ...model.lesson.turning import Shifting, Turning
 from ...model.world import Teleport, World
 from ...model.world.clips import Clip, Turn, move
 from ...model.world.edits import Edited, erase
@@ -87,7 +86,7 @@ class Editing:
             with self._document.refusing():
                 turning = Turning(world, turn)
                 self._stage.select(None)
-                self._rearrange(f"{label} world", turning)
+                self._document.rearrange(f"{label} world", turning)
 
     def resize(self) -> None:
         if world := self._document.grid:
@@ -95,17 +94,9 @@ class Editing:
             if dialog.run():
                 with self._document.refusing():
                     resized, notice = dialog.resized()
-                    self._rearrange("resize", Shifting(world, resized, *dialog.offset))
+                    self._document.rearrange("resize", Shifting(world, resized, *dialog.offset))
                     if notice:
                         self._lab.notify(notice)
-
-    def _rearrange(self, label: str, move: Rearranging) -> None:
-        """The coins that are shown as taken go along."""
-        before, world = self._lab.view.value, self._document.world
-        self._document.rearrange(label, move)
-        if self._document.world is not world:
-            view = replace(self._lab.view.value, layers=tuple(map(move.layer, before.layers)))
-            self._lab.view.set(replace(view, current_layer=before.current_layer).fitted_to(move.world))
 
     def _apply(self, label: str, change: Callable[[World], Edited]) -> None:
         if world := self._document.grid:

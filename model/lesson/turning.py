@@ -14,7 +14,7 @@ from ..view.view import View
 from ..world import AnyWorld, TableWorld, World, as_grid, as_table_world
 from ..world.clips import Turn, turned
 from ..world.geometry import Box, Position
-from ..world.layer import Layer
+from ..world.layer import everything_in
 from ..world.layer_words import with_coins_moved
 from .arguments import FROM_COMPASS, KEYWORDS, LAYER_MARK, WHOLE_NUMBER, keyword_in, longest_among, spelt_for
 from .captions import with_arguments
@@ -48,8 +48,10 @@ class Rearranging:
             question=slide.question and slide.question.moved(self._moving),
         )
 
-    def layer(self, layer: Layer) -> Layer:
-        return replace(layer, coins=tuple(map(self._placing, layer.coins)))
+    @property
+    def coins(self) -> dict[Position, Position]:
+        """Where each coin goes."""
+        return {at: self._placing(at) for at in everything_in(self._before).coins}
 
     def _step(self, step: Step) -> Step:
         return Step(self._view(step.view), self._caption(step.caption), self._parameters(step.parameters), step.jump)

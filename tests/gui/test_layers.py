@@ -248,6 +248,16 @@ def test_undo_gives_back_the_layers_that_an_edit_took(teacher):
     assert titles(teacher) == ["Nothing taken", "Red key held"]
 
 
+@pytest.mark.parametrize(("key", "moved"), [("X", "(0, 3)"), ("Y", "(1, 0)"), ("Z", "(0, 1)")])
+def test_the_coin_shown_as_taken_turns_with_the_map_and_comes_back_at_undo(teacher, key, moved):
+    """A mirror puts each coin where the other was."""
+    load(teacher, {"version": 1, "map": [".S..", "...G"], "cells": [{"at": [0, n], "coin": n + 1} for n in (0, 3)]})
+    teacher.click("Take the coin at (0, 0)")
+    for keys, at in ((key, moved), ("Ctrl+Z", "(0, 0)"), ("Ctrl+Y", moved), ("Ctrl+Z", "(0, 0)")):
+        teacher.press(keys)
+        assert bar(teacher) == f"Coin {at} taken"
+
+
 def test_a_shorter_horizon_leaves_a_layer_that_can_occur(teacher, monkeypatch):
     load(teacher, YARD)
     teacher.click("Hold the blue key")
