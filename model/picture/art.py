@@ -91,6 +91,14 @@ def caption(font: Font, name: str, colour: str, inset: float) -> Drawing:
     return (Text(Point(10 + inset, 18), font.shortened(name, size, 34, bold=True), size, colour, True, LEFT),)
 
 
+@lru_cache(maxsize=512)
+def name_across(font: Font, name: str, colour: str, down: float, legible: float) -> Drawing:
+    """It shrinks to fit, but not below the `legible` size, at which it is cut short."""
+    room = 82
+    size = min(13, max(9, legible, room / font.width(name, True)))
+    return (Text(Point(50, down), font.shortened(name, size, room, bold=True), size, colour, True),)
+
+
 @lru_cache
 def corner_flag(theme: Theme) -> Drawing:
     """It marks a cell where the policy errs."""

@@ -1,6 +1,7 @@
 """The pixels of both back ends and of the window, and the text of a worksheet."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,17 +9,19 @@ from gridworld_lab.gui.canvas import backend
 from gridworld_lab.gui.export.worksheet import worksheet_pdf
 from gridworld_lab.model import load, make
 from gridworld_lab.model.picture import grid, pillow
-from gridworld_lab.model.picture.colours import PAPER
+from gridworld_lab.model.picture.colours import PAPER, rgb
 from gridworld_lab.model.picture.graph import graph_of
 from gridworld_lab.model.picture.medium import Medium
 from gridworld_lab.model.picture.placement import Placement
 from gridworld_lab.model.picture.plane import Rect
-from gridworld_lab.model.picture.scene import Overlay, Scene
+from gridworld_lab.model.picture.scene import Marks, Overlay, Scene
 from gridworld_lab.model.picture.shapes import ColourBar, Pen
 from PIL import Image
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 
 from ..model.test_picture import AROUND, CORRIDOR, POLICY, RING, VALUES, Q
+from ..support.screen import painted_texts
 from ..support.seeing import CELL, middle_of, near, pdf_texts, scene_of, sheet_of, study, way_of
 
 pytestmark = pytest.mark.usefixtures("application")
@@ -171,3 +174,33 @@ def test_a_worksheet_has_arrows_only_if_they_are_the_question(monkeypatch, polic
     worksheet_pdf(study(CORRIDOR, policy), answers=False)
     triangles = [shape for shape in drawn if len(shape.points) == 3]
     assert len(triangles) == (3 if arrows_drawn else 0)
+
+
+@both
+def test_a_loop_leaves_the_badges_of_its_cells_whole(back_end):
+    scene = scene_of(load("shaping-trap"), VALUES | Overlay.REWARDS)
+    looping, plain = cells(back_end, scene), cells(back_end, replace(scene, marks=Marks()))
+    badges = np.all(plain == rgb(PAPER.reward_colour(0)), axis=-1)
+    assert near(looping, PAPER.slip).any() and badges[0, 5].any()
+    assert (looping[badges] == plain[badges]).all()
+
+
+@pytest.mark.parametrize("keys", [(), ("V",), ("Q",)])
+def test_a_name_of_a_word_is_written_whole_and_a_longer_one_is_whole_in_the_inspector(teacher, keys):
+    long_name = "The treasure room of the king"
+    names = [{"at": [0, n], "name": name} for n, name in enumerate(("Kitchen", long_name, "Finish"), 1)]
+    teacher.load(make(["S..G"], cells=names))
+    teacher.press(*keys)
+    teacher.hover((0, 2))
+    backend.sprite.cache_clear()
+    with painted_texts() as texts:
+        teacher.drawn()
+    assert {"Kitchen", "Finish"} <= set(texts)
+    assert any(text.startswith("The treas") and text.endswith("…") for text in texts)
+    assert long_name in teacher.window.inspector.title.text()
+
+
+@pytest.mark.parametrize("ratio", [1.25, 1.5])
+def test_a_kept_picture_has_every_pixel_of_its_widget_on_a_scaled_screen(ratio):
+    for side in range(356, 364):
+        assert backend.blank_image(side, side, ratio).size() == QSize(side, side) * ratio

@@ -37,6 +37,6 @@ def test_a_route_passes_under_the_labels_of_a_graph():
 def test_a_reward_keeps_out_of_the_corner_that_a_diagonal_arrow_needs():
     """That arrow's head fills the last fifth of the cell."""
     scene = scene_of(world(["S."], moves=8, cells=[{"at": [0, 1], "reward": 4}]), Overlay.VALUES | Overlay.POLICY)
-    drawings = [shape.drawing for shape in features.shapes(sheet_of(scene)) if isinstance(shape, Stamps)]
+    drawings = [shape.drawing for shape in features.reward_badges(sheet_of(scene)) if isinstance(shape, Stamps)]
     (badge,) = [drawing[0] for drawing in drawings if isinstance(drawing[0], Rectangle)]
     assert badge.rect.right < 80

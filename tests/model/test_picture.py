@@ -103,7 +103,7 @@ def test_wind_has_a_chevron_for_each_cell_of_its_push_pointing_its_way(push):
 def test_teleports_point_at_their_targets():
     """Sutton and Barto's Figure 3.2: from A to A′, and from B to B′."""
     sheet = sheet_of(Scene(load("teleport-grid"), PAPER))
-    shapes = list(features.shapes(sheet))
+    shapes = [*features.shapes(sheet), *features.reward_badges(sheet)]
 
     def cell(point):
         return tuple(map(int, sheet.placement.locate(point)))

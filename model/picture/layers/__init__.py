@@ -11,6 +11,7 @@ LAYERS = (
     features.shapes,
     boxes.shapes,
     marks.shapes,
+    features.reward_badges,
     learner.under_the_figures,
     arrows.shapes,
     numbers.shapes,

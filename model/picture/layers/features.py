@@ -10,11 +10,13 @@ from ...world.kinds import TERMINAL, WALKABLE, among
 from .. import art
 from ..plane import Point
 from ..scene import Overlay
-from ..shapes import LEFT, RIGHT, Curve, Fill, Pen, Shape, Text, arrow_head, circle
-from ..sheet import DRAWINGS_FROM, NAMES_FROM, Sheet, grouped
+from ..shapes import LEFT, RIGHT, Curve, Drawing, Fill, Pen, Shape, Text, arrow_head, circle
+from ..sheet import DRAWINGS_FROM, NAMES_FROM, SMALLEST_TEXT, Sheet, grouped
 
 _MOST_ARCS = 200
 _STATE_NUMBERS_FROM = 48
+_CORNER, _CORNER_BESIDE_Q, _SMALLEST_IN_THE_CORNER = 34, 24, 12  # in hundredths of a cell
+_OVER_A_NUMBER, _UNDER_A_DRAWING = 32, 87
 _WIND_IN_THE_CORNER, _WIND_FURTHER_IN = Point(79, 75), Point(66, 76)
 
 
@@ -27,12 +29,18 @@ def shapes(sheet: Sheet) -> Iterator[Shape]:
     yield from _winds(sheet)
     if sheet.world.cells:
         yield from _teleports(sheet)
-    if sheet.cell >= NAMES_FROM and not sheet.crowded:
-        diagonal_arrows = sheet.world.moves == 8 and Overlay.POLICY in sheet.scene.overlays
-        inset = 10 if diagonal_arrows else 0  # they need the corners
+    if _has_room_for_writing(sheet):
+        inset = 10 if _has_diagonal_arrows(sheet) else 0  # they need the corners
         yield from _starts(sheet, inset)
         yield from _names(sheet, inset)
-        yield from _rewards(sheet, diagonal_arrows)
+
+
+def _has_room_for_writing(sheet: Sheet) -> bool:
+    return sheet.cell >= NAMES_FROM and not sheet.crowded
+
+
+def _has_diagonal_arrows(sheet: Sheet) -> bool:
+    return sheet.world.moves == 8 and Overlay.POLICY in sheet.scene.overlays
 
 
 def _winds(sheet: Sheet) -> Iterator[Shape]:
@@ -80,7 +88,7 @@ def _names(sheet: Sheet, inset: float) -> Iterator[Shape]:
     world, theme = sheet.world, sheet.theme
     for at in sheet.cells_with("name"):
         if name := (world.cells[at].name or "").strip():
-            yield sheet.stamps([at], art.caption(sheet.font, name[:40], theme.text, inset))
+            yield sheet.stamps([at], _name(sheet, at, name[:40], inset))
     if world.labels.numbers_states and not sheet.shows_q and sheet.cell >= _STATE_NUMBERS_FROM:
         for at in sheet.cells(sheet.kinds != Kind.WALL.value):
             if not world.cells.at(at).name:
@@ -89,7 +97,34 @@ def _names(sheet: Sheet, inset: float) -> Iterator[Shape]:
                 yield Text(point, world.labels.cell(at, world.shape), sheet.cell * 0.125, theme.muted, align=LEFT)
 
 
-def _rewards(sheet: Sheet, diagonal_arrows: bool) -> Iterator[Shape]:
+def _name(sheet: Sheet, at: Position, name: str, inset: float) -> Drawing:
+    """In the corner if it fits there, and else across the cell, where that is free."""
+    font, colour = sheet.font, sheet.theme.text
+    fits = font.width(name, True) * _SMALLEST_IN_THE_CORNER <= (_CORNER_BESIDE_Q if sheet.shows_q else _CORNER)
+    down = None if fits else _free_line(sheet, at)
+    if down is None:
+        return art.caption(font, name, colour, inset)
+    return art.name_across(font, name, colour, down, legible=round(100 * SMALLEST_TEXT / sheet.cell))
+
+
+def _free_line(sheet: Sheet, at: Position) -> float | None:
+    """How far down the cell a line of writing is clear of its number and its drawing, if anywhere."""
+    cell = sheet.world.cells[at]
+    if sheet.aside.get(at) or sheet.scene.crowd:  # agents need the room
+        return None
+    if sheet.world.kind(at) in TERMINAL:
+        return None if sheet.has_numbers and sheet.world.reward_on == "leave" else _UNDER_A_DRAWING
+    if at in sheet.filled:
+        return _UNDER_A_DRAWING
+    if sheet.has_numbers:
+        return _OVER_A_NUMBER
+    return None if cell.slip or cell.item else _UNDER_A_DRAWING  # their small drawings are down there
+
+
+def reward_badges(sheet: Sheet) -> Iterator[Shape]:
+    if not _has_room_for_writing(sheet):
+        return
+    diagonal_arrows = _has_diagonal_arrows(sheet)
     badges = ((at, (reward, sheet.world.kind(at))) for at, reward in _rewards_on_show(sheet).items())
     for (reward, kind), cells in grouped(badges).items():
         small = sheet.shows_q and kind in WALKABLE
