@@ -76,3 +76,20 @@ def test_the_uniform_policy_takes_few_sweeps(monkeypatch, backups, shape):
     mdp, values = solution.problem.mdp, solution.result.values
     assert bellman_residual(mdp, values, np.mean) / (1 - 0.99) < 1e-8 * np.nanmax(np.abs(values))
     assert sum(backups) < 200 * SIDE**2
+
+
+@pytest.mark.parametrize(("length", "forward", "gamma"), [(6000, 0.55, 0.95), (12000, 0.8, 0.95)])
+def test_values_that_underflow_far_from_the_goal_are_no_reason_to_refuse(length, forward, gamma):
+    back = round(1 - forward, 2)
+    rows = [
+        {"from": f"s{state}", "action": action, "to": f"s{max(to, 0)}", "p": chance, "reward": int(to == length)}
+        for state in range(length)
+        for action, step in (("left", -1), ("right", 1))
+        for to, chance in ((state + step, forward), (state - step, back))
+    ]
+    world = make(transitions=rows, gamma=gamma)
+    solution, last = solve(world), [world.states[f"s{length - away}"] for away in range(1, 501)]
+    # Each step further away multiplies the value by the x for which x = γ (forward + back · x²).
+    factor = np.roots([gamma * back, -1, gamma * forward]).min()
+    assert solution.values[last] == pytest.approx(factor ** np.arange(1, 501) / gamma, rel=1e-8, abs=0)
+    assert set(solution.policy[last]) == {"right"}
