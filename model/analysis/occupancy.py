@@ -22,6 +22,7 @@ _SETTLED = 1e-9  # the change that the chances could still make by the limit, at
 _FIRST_STRETCH = 840  # a multiple of every period up to 8
 _MOST_TO_SQUARE = 4000  # states
 _FEW_STEPS = 5000  # are quicker taken than summed by modes
+_SECONDS_FOR_MODES = 0.05  # on a map that is small enough to square
 _MOST_FOR_MODES = 400_000  # states
 
 
@@ -76,14 +77,16 @@ def _next_stretch(walk: _Walk, here: Floats, done: int, left: int, progress: Pro
     steps = min(max(done, _FIRST_STRETCH), left)
     seconds_to_step = steps * (1e-5 + 2e-9 * walk.moves.nnz)
     seconds_to_square = min(math.log2(left + 1), 12) * (5e-5 + 2e-11 * len(here) ** 3)
-    if seconds_to_square < 4 * seconds_to_step and len(here) <= _MOST_TO_SQUARE:
-        return left, _by_squaring(walk, here, left, progress)
+    squaring_pays = seconds_to_square < 4 * seconds_to_step and len(here) <= _MOST_TO_SQUARE
 
     def check() -> None:
         progress(done / (done + left))
 
-    if done and left > _FEW_STEPS and (found := _by_modes(walk, here, done, left, check)):
+    squaring_is_quickest = squaring_pays and seconds_to_square < _SECONDS_FOR_MODES
+    if done and left > _FEW_STEPS and not squaring_is_quickest and (found := _by_modes(walk, here, done, left, check)):
         return found
+    if squaring_pays:
+        return left, _by_squaring(walk, here, left, progress)
 
     stretch = _by_stepping(walk, here, steps, lambda share: progress((done + share * steps) / (done + left)))
     repeats, rounding = left // steps, 2e-16 * steps

@@ -83,6 +83,19 @@ def test_the_same_walk_cut_off_follows_the_series_of_cosines(few_steps, limit):
     assert (found.unfinished, found.steps, found.discounted) == pytest.approx(expected, rel=1e-9)
 
 
+def test_modes_that_run_out_are_found_again_before_a_large_matrix_is_squared(monkeypatch):
+    """From x, a fair walk with a wall behind it takes n(n + 1) − x(x + 1) steps to reach n. Any x is as likely."""
+    monkeypatch.delattr(occupancy, "_by_squaring")
+    length = 3000
+    rows = [
+        {"from": f"s{at}", "action": "go", "to": f"s{max(at + way, 0)}", "p": 0.5}
+        for at in range(length)
+        for way in (1, -1)
+    ]
+    steps = np.mean([length * (length + 1) - at * (at + 1) for at in range(length)])
+    assert figures(make(transitions=rows, max_steps=10**9)).steps == pytest.approx(steps, rel=1e-10)
+
+
 def test_a_closed_corridor_loses_none_of_a_billion_steps(few_steps):
     found = figures(corridor(900, "W", max_steps=10**9))
     assert (found.steps, found.unfinished, found.water) == pytest.approx((10**9, 1, 1), rel=1e-12)
