@@ -10,9 +10,7 @@ _OF_THE_RUNTIME = (
     "compiler_compat"
 )
 _OF_THE_STANDARD_LIBRARY = "test idlelib tkinter turtle* ensurepip lib2to3 pydoc_data sqlite3 venv config-*"
-_OF_SCIPY = (
-    "cluster constants datasets differentiate fft fftpack integrate interpolate io odr optimize signal spatial stats"
-)
+_OF_SCIPY = "cluster datasets differentiate fftpack integrate interpolate io odr signal stats"
 _OF_SITE_PACKAGES = (
     "bin *.whl */direct_url.json pyqtgraph/examples pyqtgraph/icons/peegee numba/cuda pydantic/v1 PIL/_avif* "
     "pillow.libs/libavif*"

@@ -1,6 +1,8 @@
 """Uses every part of the program, from inside a bundle. That compiles its kernels into the folder that is given."""
 
+import ast
 import importlib
+import inspect
 import os
 import pkgutil
 import random
@@ -69,12 +71,21 @@ def kernels_not_compiled() -> set[str]:
     return written - compiled
 
 
+def import_everything() -> None:
+    """Also the libraries that a function imports when it is first called, which trimming could take away unnoticed."""
+    for found in pkgutil.walk_packages(gridworld_lab.__path__, "gridworld_lab."):
+        if found.name.endswith("gym_env"):  # Gymnasium is for those who have their own Python
+            continue
+        for node in ast.walk(ast.parse(inspect.getsource(importlib.import_module(found.name)))):
+            if isinstance(node, ast.Import):
+                for alias in node.names:
+                    importlib.import_module(alias.name)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                importlib.import_module(node.module)
+
+
 def main() -> None:
-    for module in pkgutil.walk_packages(gridworld_lab.__path__, "gridworld_lab."):
-        if not module.name.endswith("gym_env"):  # Gymnasium is for those who have their own Python
-            importlib.import_module(module.name)
-    for library in ("openpyxl", "markdown_it"):  # which are loaded only when they are needed
-        importlib.import_module(library)
+    import_everything()
     worlds = [lab.load(name) for name in gallery()]
     worlds += [generate(60, 60, 1).replace(gamma=gamma) for generate in GENERATORS.values() for gamma in (0.99, 1.0)]
     worlds.append(lab.change(lab.load("pond"), shaping={"kind": "potential", "bonus": 1}))
