@@ -17,7 +17,7 @@ from .sparse_model import SparseModel
 
 _SWEEPS_A_ROUND = 100  # which take about half as long as its elimination
 _MOST_ROUNDS = 8
-_NEAR_ENOUGH = 1e-9  # as a share of the largest value
+_NEAR_ENOUGH = 1e-9  # as a share of each value's scale, since policy iteration improves the smallest values too
 _NEARLY_ONE = 0.99999
 
 
@@ -36,7 +36,7 @@ def looked_ahead(model: SparseModel, values: Floats, progress: Progress) -> Floa
         if not earned.finite.all():
             break
         values = sweep_plainly(model, earned.bias.high, _SWEEPS_A_ROUND, part(this_round, 1, 1))
-        if np.abs(values - earned.bias.high).max() <= _NEAR_ENOUGH * np.abs(values).max():
+        if (np.abs(values - earned.bias.high) <= _NEAR_ENOUGH * earned.bias_scale).all():
             break
     return values
 

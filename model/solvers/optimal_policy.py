@@ -22,6 +22,7 @@ from .span_sweeps import mixes_fast
 from .sparse_model import NO_PAIR, SparseModel, by_state
 
 _HURRY = 1e-13  # a cost for each step, as a share of the largest reward
+_STEPS_OF_HURRY = 1000  # a long episode
 _LEVEL = 4e-10  # values on a plateau differ by less than this share
 _MOST_PLATEAUS = 30
 
@@ -69,7 +70,8 @@ def _solve_merged(mdp: MDP, model: SparseModel, progress: Progress) -> _Solved:
     merged = merge_free_loops(model)
     # Where values agree to the last digit, a slight cost for each step makes sweeps suggest a policy that gets on.
     largest_reward = float(np.abs(model.reward).max())
-    hurried = merged.model.with_rewards(merged.model.reward - _HURRY * largest_reward)
+    hurry = _HURRY * largest_reward
+    hurried = merged.model.with_rewards(merged.model.reward - hurry)
     precision, budget = sweep_precision(model), sweep_budget(model)
     swept = sweep(hurried, precision, part(progress, 0, 0.3), budget, ceiling=-100 * largest_reward)
     values = swept.values
@@ -81,7 +83,9 @@ def _solve_merged(mdp: MDP, model: SparseModel, progress: Progress) -> _Solved:
     ):
         values = looked_ahead(hurried, values, part(progress, 0.4, 0.6))
         squeezed = _squeezed(mdp, merged.model, values, part(progress, 0.6, 0.7))
-    optimum = squeezed or _when_no_loop_pays(merged.model, values, part(progress, 0.7, 1))
+    if not squeezed and _is_large_and_flat(merged.model) and _is_swamped(merged.model, values, hurry):
+        values = looked_ahead(merged.model, values, part(progress, 0.7, 0.8))
+    optimum = squeezed or _when_no_loop_pays(merged.model, values, part(progress, 0.8, 1))
 
     representative, policy = merged.representative, by_state(merged.original_pair, optimum.policy, NO_PAIR)
     stays_for_free = by_state(merged.free_pairs, policy, False)[representative]
@@ -93,6 +97,12 @@ def _solve_merged(mdp: MDP, model: SparseModel, progress: Progress) -> _Solved:
         recurrent_pairs=np.where(stays_for_free, model.first_among(merged.free_pairs), recurrent_pairs),
         routed=~model.states_with(merged.free_pairs) if squeezed else None,
     )
+
+
+def _is_swamped(model: SparseModel, values: Floats, hurry: float) -> bool:
+    """Whether many values are so small that the hurry outweighs them. There it advises jumping into a hole."""
+    is_outweighed = model.acting & (np.abs(values) < _STEPS_OF_HURRY * hurry)
+    return bool(10 * np.count_nonzero(is_outweighed) > np.count_nonzero(model.acting))
 
 
 def _when_no_loop_pays(model: SparseModel, guess: Floats, progress: Progress) -> Optimum:

@@ -5,7 +5,6 @@ import os
 import random
 import re
 import subprocess
-import time
 from pathlib import Path
 
 import gymnasium
@@ -46,11 +45,10 @@ def q_learning(env):
 
 
 def learn_command(episodes, runs):
-    """Steps a second, from starting Python until all the JSON has been read. It is long enough to time once."""
+    """Steps a second, from starting Python until all the JSON has been read."""
     arguments = f"learn frozen-lake-8x8 --algorithm q-learning --episodes {episodes} --runs {runs} --json"
-    began = time.perf_counter()
-    printed = subprocess.run([*MAIN, *arguments.split()], stdout=subprocess.PIPE, check=True).stdout
-    return int(re.search(rb'"steps": (\d+), "diverged_runs"', printed[-200:])[1]) / (time.perf_counter() - began)
+    taken, run = best_of(lambda: subprocess.run([*MAIN, *arguments.split()], stdout=subprocess.PIPE, check=True))
+    return int(re.search(rb'"steps": (\d+), "diverged_runs"', run.stdout[-200:])[1]) / taken
 
 
 def logged_walk(env):
@@ -98,7 +96,6 @@ def main():
         ("`step`, both unwrapped", lambda: random_walk(ours), lambda: random_walk(env.unwrapped)),
     ]:
         beside(name, rate(mine), rate(theirs))
-    learn(lake, episodes=100, checkpoints=1)  # so that the command finds every kernel compiled
     bare_steps = rate(lambda: random_walk(env))
     beside("`learn`, one run, beside bare steps", learn_command(10**6, 1), bare_steps)
     beside("`learn`, ten runs, beside bare steps", learn_command(10**5, 10), bare_steps)

@@ -40,6 +40,7 @@ def odd_shapes(side):
         "wind": change(field, cells=gusts),
         "cliffs, many starts": change(field, map=scattered(side, {"C": 0.05, "S": 0.2})),
         "king's moves": change(family("rooms", side), moves=8),
+        "a lake with 25% holes": change(family("lake", side), map=scattered(side, {"H": 0.25})),
     }
 
 

@@ -16,11 +16,14 @@ def shapes():
     return odd | {"rooms": family("rooms", SIDE), "lake": family("lake", SIDE), "cliffs, one start": one_start}
 
 
-def bellman_residual(mdp, values, choose=np.max):
+def q_values(mdp, values):
     ahead = mdp.reward + mdp.gamma * mdp.extended(np.nan_to_num(values))[mdp.target]
     pair_of_outcome = np.repeat(np.arange(mdp.offered.size), np.diff(mdp.first))
-    q = np.bincount(pair_of_outcome, mdp.chance * ahead, mdp.offered.size).reshape(mdp.offered.shape)
-    return np.abs(choose(q, axis=1) - values)[mdp.acting].max()
+    return np.bincount(pair_of_outcome, mdp.chance * ahead, mdp.offered.size).reshape(mdp.offered.shape)
+
+
+def bellman_residual(mdp, values, choose=np.max):
+    return np.abs(choose(q_values(mdp, values), axis=1) - values)[mdp.acting].max()
 
 
 @pytest.mark.parametrize("gamma", [0.999, 0.9999])
@@ -61,6 +64,17 @@ def test_news_of_the_best_loop_crosses_the_map_in_few_rounds(eliminations):
     assert (solution.values == np.inf).all()
     assert [loop.rate for loop in solution.result.loops] == [pytest.approx(2)]
     assert len(eliminations) <= 5
+
+
+def test_tiny_chances_of_crossing_a_lake_keep_their_digits_and_take_few_rounds(eliminations):
+    solution = solve(change(family("lake", SIDE, 1), map=scattered(SIDE, {"H": 0.3})))
+    mdp, values = solution.problem.mdp, solution.result.values
+    chances = np.zeros(mdp.size)  # of reaching the goal within so many steps, which rise to the values
+    for _ in range(4000):
+        chances = np.where(mdp.acting, q_values(mdp, chances).max(axis=1), 0)
+    assert 0 < chances[mdp.starts[0]] < 1e-20
+    assert values[mdp.acting] == pytest.approx(chances[mdp.acting], rel=1e-8, abs=0)
+    assert len(eliminations) <= 10
 
 
 def test_a_bonus_that_is_farmed_everywhere_takes_few_rounds(eliminations):
