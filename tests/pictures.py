@@ -30,6 +30,7 @@ class Film:
         self.pointer = QPoint(700, 560)
 
     def shoot(self, milliseconds):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # or a line that has grown is cut short
         image = self.teacher.window.grab().toImage()
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
