@@ -16,6 +16,9 @@ The exact solver has the same ideas, arranged to be fast and to be right even at
     optimal_policy    gives policy iteration a good start, and picks among the policies that tie at the end
     look_ahead        finds that start on a large grid, by sweeps and evaluations in turn
     policy_iteration  improves gain, then bias
+    long_shots        finds the improvements that are too small to see, but can be tried for ever
+    gain_bounds       checks that no loop earns more a step than the policy found
+    best_loops        finds the best gain with a slight discount, where the bias is too large to go by
     free_loops        merges the states that reach each other at no reward
     routes            breaks ties by the shortest route to an ending
     chain             the exact value of one policy: its recurrent classes, gain and bias

@@ -32,7 +32,7 @@ def can_pay_for_ever(model: SparseModel) -> bool:
 
 
 def merge_free_loops(model: SparseModel) -> Merged:
-    return _merged(model, *end_components(model, model.reward == 0))
+    return merge_components(model, *end_components(model, model.reward == 0))
 
 
 def merge_plateaus(model: SparseModel, plateaus: list[Bools]) -> Merged:
@@ -41,10 +41,11 @@ def merge_plateaus(model: SparseModel, plateaus: list[Bools]) -> Merged:
     for plateau in plateaus:
         component[plateau] = plateau.argmax()
         stays_on_one |= plateau[model.state_of_pair] & (model.chance_of_entering(~plateau) == 0)
-    return _merged(model, component, stays_on_one & model.offered & (model.reward <= 0))
+    return merge_components(model, component, stays_on_one & model.offered & (model.reward <= 0))
 
 
-def _merged(model: SparseModel, component: Ints, free_pairs: Bools) -> Merged:
+def merge_components(model: SparseModel, component: Ints, free_pairs: Bools) -> Merged:
+    """`free_pairs` are those that stay within a component."""
     if not free_pairs.any():
         return Merged(model, np.arange(model.size), np.arange(model.pair_count), free_pairs)
     _, firsts, labels = np.unique(component, return_index=True, return_inverse=True)
@@ -53,7 +54,7 @@ def _merged(model: SparseModel, component: Ints, free_pairs: Bools) -> Merged:
     def merged_state(pairs: Ints) -> Ints:
         return representative[model.state_of_pair[pairs]]
 
-    # One free pair of each component becomes its way to stay for ever: an ending that pays nothing.
+    # One free pair of each component becomes its way to stay for ever: an ending that pays its reward, once.
     free = np.flatnonzero(free_pairs)
     ways_to_stay = free[_first_of_each(merged_state(free))]
     kept = np.concatenate([np.flatnonzero(model.offered & ~free_pairs), ways_to_stay])

@@ -116,12 +116,15 @@ def end_components(model: SparseModel, allowed: Bools) -> tuple[Ints, Bools]:
         inside &= ~leaving
 
 
-def sure_to_end(model: SparseModel, allowed: Bools) -> tuple[Bools, Bools]:
-    """The states from which allowed pairs can end the episode with probability 1, and the pairs that keep that so."""
+def sure_to_reach(model: SparseModel, allowed: Bools, goals: Bools) -> tuple[Bools, Bools]:
+    """The states from which allowed pairs can reach a goal with probability 1, and the pairs that keep that so.
+
+    No pair of a goal may be allowed.
+    """
     safe = allowed.copy()
     while True:
         predecessors = Predecessors(model, safe)
-        sure = predecessors.reaching(model.terminal)
+        sure = predecessors.reaching(goals)
         safe_before = np.count_nonzero(safe)
         predecessors.avoid(~sure, safe)
         if np.count_nonzero(safe) == safe_before:

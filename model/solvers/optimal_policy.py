@@ -9,10 +9,12 @@ from ..basics.errors import AccuracyError
 from ..basics.progress import Progress, part
 from ..mdp import MDP
 from .backups import ROUNDING
+from .best_loops import pairs_left_to_choose
 from .certificates import Certified, certify_chain, tolerance
 from .chain import ChainValue, chain_value
 from .fast_sweeps import Swept, sweep, sweep_budget, sweep_precision, sweep_to_convergence
 from .free_loops import can_pay_for_ever, merge_free_loops, merge_plateaus
+from .gain_bounds import GAIN_ACCURACY
 from .graph import can_end, end_components
 from .look_ahead import greedy_pairs, looked_ahead, with_a_slight_discount
 from .policy_iteration import Aim, Optimum, policy_iteration, rank
@@ -39,13 +41,26 @@ def by_policy_iteration(
     mdp: MDP, model: SparseModel, swept: Swept | None, progress: Progress
 ) -> tuple[Certified, Ints]:
     """The optimal values, and a policy that earns them. `swept` is what sweeps have found so far, if any were made."""
+    try:
+        solved = _solve_from_a_good_start(mdp, model, swept, part(progress, 0, 0.7))
+        answer = certify_chain(mdp, model, solved.value, solved.errors)
+    except AccuracyError:
+        kept = None if model.is_discounted else pairs_left_to_choose(model, part(progress, 0.7, 0.9))
+        if kept is None:
+            raise
+        narrowed = model.restricted_to(kept)
+        solved = _solve_from_a_good_start(mdp, narrowed, None, part(progress, 0.9, 0.95))
+        answer = certify_chain(mdp, model, solved.value, solved.errors)
+        policy = _break_ties(mdp, narrowed, solved, answer.backup.best[kept], part(progress, 0.95, 1))
+        return answer, by_state(kept, policy, NO_PAIR)
+    return answer, _break_ties(mdp, model, solved, answer.backup.best, part(progress, 0.7, 1))
+
+
+def _solve_from_a_good_start(mdp: MDP, model: SparseModel, swept: Swept | None, progress: Progress) -> _Solved:
     if swept is None and not can_pay_for_ever(model):
-        solved = _solve_merged(mdp, model, part(progress, 0, 0.8))
-    else:
-        first_policy = nearest_first(model, _promising_pairs(model, swept, part(progress, 0, 0.5))).policy
-        solved = _solve(model, first_policy, part(progress, 0.5, 0.8))
-    answer = certify_chain(mdp, model, solved.value, solved.errors)
-    return answer, _break_ties(mdp, model, solved, answer.backup.best, part(progress, 0.8, 1))
+        return _solve_merged(mdp, model, progress)
+    first_policy = nearest_first(model, _promising_pairs(model, swept, part(progress, 0, 0.6))).policy
+    return _solve(model, first_policy, part(progress, 0.6, 1))
 
 
 def _is_large_and_flat(model: SparseModel) -> bool:
@@ -194,4 +209,5 @@ def _earns_as_much(mdp: MDP, chain: SparseModel, best: ChainValue, progress: Pro
     except AccuracyError:
         return False
     loss = np.abs(best.bias.high - value.bias.high)[best.finite].max()
-    return bool((value.finite == best.finite).all() and loss <= tolerance(mdp, best.bias.high[best.finite]) / 4)
+    has_the_gain = np.allclose(value.gain.high, best.gain.high, rtol=GAIN_ACCURACY, atol=0)
+    return bool(has_the_gain and loss <= tolerance(mdp, best.bias.high[best.finite]) / 4)

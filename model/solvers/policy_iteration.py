@@ -17,7 +17,9 @@ from ..basics.progress import Progress, part
 from .backups import ROUNDING
 from .chain import ZERO_GAIN, ChainValue, chain_value
 from .elimination import Factorisation
+from .gain_bounds import BEST_LOOP_UNKNOWN, has_more_gain, may_be_beaten
 from .graph import end_components
+from .long_shots import with_long_shots
 from .sparse_model import SparseModel, by_state
 
 # A difference between two advantages is real if it is more than this share of their scales ...
@@ -87,7 +89,10 @@ def policy_iteration(model: SparseModel, policy: Ints, progress: Progress, aim: 
         stable = policy
         if aim is Aim.GAIN_AND_BIAS:
             policy = _with_better_loops(model, _Round(stable, value, ranking), this_round)
+        if np.array_equal(policy, stable) and not model.is_discounted:
+            policy = with_long_shots(model, stable, value, np.isfinite(ranking.shortfall), this_round)
         if np.array_equal(policy, stable):
+            _check_best_loops(model, policy, value)
             return Optimum(policy, value, _errors(model, policy, value, shortfall, factorisation))
 
 
@@ -119,6 +124,9 @@ class _History:
         self._idle_rounds = 0
         self._policies_seen: set[int] = set()
         self._last_value: ChainValue | None = None
+        # If the best step is free, a loop may cost so little that values are finite. Only more rounds can find those.
+        takes_a_step = model.offered & (model.state_of_pair != model.restart)
+        self._gain_may_vanish = model.reward[takes_a_step].max(initial=-np.inf) == 0
 
     @property
     def has_stalled(self) -> bool:
@@ -136,12 +144,24 @@ class _History:
 
     def note_value(self, value: ChainValue) -> None:
         last, self._last_value = self._last_value, value
+        if last and has_more_gain(last, value).any() and not self._gain_may_vanish:
+            raise AccuracyError(BEST_LOOP_UNKNOWN)
         has_risen = (
             last is None
             or (value.gain.high - last.gain.high > _MAY_BE_ROUNDING * value.gain_scale).any()
             or (value.bias.high - last.bias.high > self._least_rise * value.bias_scale).any()
         )
         self._idle_rounds = 0 if has_risen else self._idle_rounds + 1
+
+
+def _check_best_loops(model: SparseModel, policy: Ints, value: ChainValue) -> None:
+    """The rounds may have stalled on a bias that is all rounding. That must not pass for the best gain."""
+    if value.finite.all():
+        return
+    component, inside = end_components(model, ~value.finite[model.state_of_pair])
+    has_a_choice = np.isin(component, component[model.states_with(inside & ~model.pairs_taken(policy))])
+    if (has_a_choice & may_be_beaten(model, (component, inside), value.gain.high, value.bias)).any():
+        raise AccuracyError(BEST_LOOP_UNKNOWN)
 
 
 def _has_least_possible_cost(model: SparseModel, value: ChainValue) -> Bools:

@@ -10,7 +10,7 @@ from ..basics.jit import kernel
 from ..basics.progress import Progress
 from .backups import backward_induction
 from .fast_sweeps import sweep
-from .graph import UNREACHED, Predecessors, can_end, sure_to_end, unreached
+from .graph import UNREACHED, Predecessors, can_end, sure_to_reach, unreached
 from .sparse_model import NO_PAIR, Dynamics, SparseModel
 
 _SAME_LENGTH = 1e-7  # expected numbers of steps that differ by less are equal
@@ -36,7 +36,7 @@ def shortest_routes(
         return model.first_among(allowed)
     staying = np.zeros(model.size, np.bool_)
     if recurrent_pairs is not None and (recurrent_pairs != NO_PAIR).any():
-        sure, safe = sure_to_end(model, allowed)
+        sure, safe = sure_to_reach(model, allowed, model.terminal)
         staying = (recurrent_pairs != NO_PAIR) & ~sure
         allowed = np.where(sure[model.state_of_pair], safe, allowed & ~staying[model.state_of_pair])
     policy, ending = nearest_first(model, allowed, staying)
