@@ -14,6 +14,7 @@ from .result import TIE
 from .sparse_model import Dynamics, Indices, SparseModel
 
 ROUNDING = 4 * float(np.finfo(float).eps)  # the rounding error of a sum, as a share of its scale
+UNDERFLOWING = 1e-305  # far from any reward, values are too small for a float to keep their digits
 
 
 class TieRule(NamedTuple):
@@ -106,7 +107,7 @@ def _back_up(
                     highest, highest_scale = q[pair], scale
         for pair in range(first_pair[state], first_pair[state + 1]):
             scale = q_scales[pair - first_pair[state]]
-            tie_width = max(TIE * max(abs(highest), abs(q[pair])), noise * max(highest_scale, scale))
+            tie_width = max(TIE * max(abs(highest), abs(q[pair])), noise * max(highest_scale, scale), UNDERFLOWING)
             shortfall = highest - q[pair]  # NaN if the pair is not offered, which fails both tests
             best[pair] = shortfall <= tie_width
             within_margin[pair] = shortfall <= min(tie_width, margin)

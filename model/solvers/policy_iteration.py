@@ -14,7 +14,7 @@ import numpy as np
 from ..basics.arrays import Bools, Floats, Ints
 from ..basics.errors import AccuracyError
 from ..basics.progress import Progress, part
-from .backups import ROUNDING
+from .backups import ROUNDING, UNDERFLOWING
 from .chain import ZERO_GAIN, ChainValue, chain_value
 from .elimination import Factorisation
 from .gain_bounds import BEST_LOOP_UNKNOWN, has_more_gain, may_be_beaten
@@ -26,7 +26,6 @@ from .sparse_model import SparseModel, by_state
 _REAL_IN_BIAS = 1e-14
 _REAL_IN_GAIN = 1e-11  # (more, since each recurrent class's gain is rounded apart)
 _RESOLUTION = 1e-28  # ... plus this share of the values' own scale: they are held to about 32 digits
-_UNDERFLOWING = 1e-305  # ... plus this: far from any reward, values are too small for a float to keep their digits
 _MAY_BE_ROUNDING = 1e-13  # as a share of a value's scale
 
 
@@ -104,7 +103,7 @@ def rank(model: SparseModel, value: ChainValue, resolution: float = _RESOLUTION)
         advantage[~allowed] = -np.inf
         best = model.best_pairs(advantage)[model.state_of_pair]
         shortfall = np.subtract(advantage[best], advantage, where=allowed, out=np.full(model.pair_count, np.inf))
-        too_small_to_see = resolution * value_scale + _UNDERFLOWING
+        too_small_to_see = resolution * value_scale + UNDERFLOWING
         return Ranking(shortfall, real * (scale + scale[best]) + too_small_to_see[model.state_of_pair])
 
     candidates = model.offered

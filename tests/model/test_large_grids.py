@@ -107,3 +107,5 @@ def test_values_that_underflow_far_from_the_goal_are_no_reason_to_refuse(length,
     factor = np.roots([gamma * back, -1, gamma * forward]).min()
     assert solution.values[last] == pytest.approx(factor ** np.arange(1, 501) / gamma, rel=1e-8, abs=0)
     assert set(solution.policy[last]) == {"right"}
+    acting = solution.problem.mdp.acting
+    assert solution.result.best[acting, solution.result.action[acting]].all()
