@@ -30,7 +30,7 @@ class _Loops(NamedTuple):
 
     gain: Floats  # by state
     pairs: Ints  # that the loops take
-    negligible: Floats  # by state: the gain that would count as none
+    negligible: Floats  # by state: a gain too small to be worth looking for
 
 
 def pairs_left_to_choose(model: SparseModel, progress: Progress) -> Ints | None:
@@ -74,8 +74,21 @@ def _best_loops(endless: SparseModel, component: Ints, progress: Progress) -> _L
         loops = _best_loops_of(endless, component, policy, part(this_round, 1, 1))
         to_beat = loops.gain + loops.negligible
         if not may_be_beaten(endless, (component, endless.offered), to_beat, discounted.bias).any():
-            return loops
+            return _with_the_right_signs(endless, component, loops)
     raise AccuracyError(BEST_LOOP_UNKNOWN)
+
+
+def _with_the_right_signs(endless: SparseModel, component: Ints, loops: _Loops) -> _Loops:
+    """A loop that costs next to nothing may hide one that is free, or that pays, and that would change the value."""
+
+    def in_component_of(pairs: Bools) -> Bools:
+        return np.isin(component, component[endless.states_with(pairs)])
+
+    can_be_free = in_component_of(end_components(endless, endless.reward == 0)[1])
+    gain = np.where(can_be_free, np.maximum(loops.gain, 0.0), loops.gain)
+    if ((gain < 0) & (gain + loops.negligible > 0) & in_component_of(endless.reward > 0)).any():
+        raise AccuracyError(BEST_LOOP_UNKNOWN)
+    return loops._replace(gain=gain)
 
 
 def _best_loops_of(endless: SparseModel, component: Ints, policy: Ints, progress: Progress) -> _Loops:

@@ -23,6 +23,7 @@ from .result import Loop
 from .sparse_model import SparseModel
 
 ZERO_GAIN = 1e-12  # a gain below this share of its scale is rounding
+_LEAST_GAIN = 1e-300  # anything less may have underflowed
 _TRANSIENT = -1  # in place of the number of a recurrent class
 
 
@@ -81,7 +82,7 @@ def chain_value(chain: SparseModel, progress: Progress) -> tuple[ChainValue, Fac
     gains_at_references = stopped.at_references(terms.class_gains)
     if terms.class_gains.any():
         can_reach_a_gain = Predecessors(chain, chain.offered).reaching(gains_at_references != 0)
-        if (gain_scale[can_reach_a_gain] < 1e-300).any():
+        if (gain_scale[can_reach_a_gain] < _LEAST_GAIN).any():
             raise AccuracyError(TOO_RARE)
     gain = factorisation.precise_expected_sum(gains_at_references)
     is_real = net_gain(gain.high, gain_scale) != 0  # rounding must not pass for a gain worth having
@@ -138,6 +139,10 @@ def _terms_of(stopped: _StoppedChain) -> _Terms:
     class_gains = stopped.sum_over_a_return(chain.reward) / return_time
     largest_reward = np.zeros(class_count)
     np.maximum.at(largest_reward, stopped.recurrent_class[recurrent], np.abs(chain.reward[recurrent]))
+    # A reward that comes once in 1e40 steps adds up for ever all the same. Only rewards of both signs can cancel.
+    class_scales = stopped.sum_over_a_return(np.abs(chain.reward)) / return_time
+    if (class_scales[largest_reward > 0] < _LEAST_GAIN).any():
+        raise AccuracyError(TOO_RARE)
     excess = chain.reward - duration * expected_sum(stopped.at_references(class_gains))
     excess_scale = np.maximum(np.abs(chain.reward), np.abs(excess))
 
@@ -150,7 +155,7 @@ def _terms_of(stopped: _StoppedChain) -> _Terms:
     reference_bias = -mean_sum_to_reference(excess)
     reference_scale = largest_reward + mean_sum_to_reference(excess_scale)
     return _Terms(
-        class_gains=_equal_if_close(net_gain(class_gains, largest_reward)),
+        class_gains=_equal_if_close(net_gain(class_gains, class_scales)),
         bias=stopped.at_references(reference_bias, excess),
         bias_scale=stopped.at_references(reference_scale, excess_scale),
     )

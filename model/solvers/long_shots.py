@@ -35,7 +35,7 @@ def with_long_shots(model: SparseModel, policy: Ints, value: ChainValue, in_gain
         return policy
     earned, _ = chain_value(model.chain_of(guess), progress)
     is_better = earned.bias.high - value.bias.high > _A_FALL * (earned.bias_scale + value.bias_scale)
-    return np.where(is_better & earned.finite & value.finite, guess, policy)
+    return np.where((is_better & earned.finite & value.finite) | has_more_gain(earned, value), guess, policy)
 
 
 def _heading_uphill(model: SparseModel, policy: Ints, allowed: Bools, values: Floats, scale: Floats) -> Ints:

@@ -193,14 +193,15 @@ def _break_ties(mdp: MDP, model: SparseModel, solved: _Solved, best: Bools, prog
         tied = np.where(solved.routed[model.state_of_pair], solved.optimal_pairs, tied)
         return shortest_routes(model, tied, progress, solved.recurrent_pairs)
     # The strictly best policy may loiter for 1e11 steps to gain 1e-15, or prefer the further of two goals for
-    # its rounding. Overlook that much, if it proves harmless.
-    for overlooked in (1e-11, 1e-13):
+    # its rounding. Overlook that much, if it proves harmless. At γ = 1 even a tie may hide a long shot.
+    known_to_be_harmless = tied if model.is_discounted else solved.optimal_pairs
+    for overlooked in (1e-11, 1e-13, 0):
         nearly_tied = (ranking.shortfall <= overlooked * value.bias_scale[model.state_of_pair]) & best
         policy = shortest_routes(model, tied | nearly_tied, progress, solved.recurrent_pairs)
-        takes_only_ties = not (model.pairs_taken(policy) & ~tied).any()
-        if takes_only_ties or _earns_as_much(mdp, model.chain_of(policy), value, progress):
+        is_harmless = not (model.pairs_taken(policy) & ~known_to_be_harmless).any()
+        if is_harmless or _earns_as_much(mdp, model.chain_of(policy), value, progress):
             return policy
-    return shortest_routes(model, tied, progress, solved.recurrent_pairs)
+    return shortest_routes(model, known_to_be_harmless, progress, solved.recurrent_pairs)
 
 
 def _earns_as_much(mdp: MDP, chain: SparseModel, best: ChainValue, progress: Progress) -> bool:

@@ -123,9 +123,6 @@ class _History:
         self._idle_rounds = 0
         self._policies_seen: set[int] = set()
         self._last_value: ChainValue | None = None
-        # If the best step is free, a loop may cost so little that values are finite. Only more rounds can find those.
-        takes_a_step = model.offered & (model.state_of_pair != model.restart)
-        self._gain_may_vanish = model.reward[takes_a_step].max(initial=-np.inf) == 0
 
     @property
     def has_stalled(self) -> bool:
@@ -143,7 +140,7 @@ class _History:
 
     def note_value(self, value: ChainValue) -> None:
         last, self._last_value = self._last_value, value
-        if last and has_more_gain(last, value).any() and not self._gain_may_vanish:
+        if last and has_more_gain(last, value).any():
             raise AccuracyError(BEST_LOOP_UNKNOWN)
         has_risen = (
             last is None

@@ -99,3 +99,31 @@ def test_best_loops_alone_give_the_exact_optimum(monkeypatch):
             check_optimum(file)
             checked += 1
     assert checked > 30
+
+
+@pytest.mark.parametrize("goes_on", [False, True])
+def test_the_policy_takes_the_better_of_two_locks(goes_on):
+    prizes = [(last, "take", last if goes_on else "end", 1, prize) for last, prize in (("s40", 0.6), ("t40", 1))]
+    assert solve(table_world(lock(40) + lock(40, name="t") + prizes)).policy[0] == "try t"
+
+
+@pytest.mark.parametrize("length", [5, 12, 40])
+@pytest.mark.parametrize("prize", [1, -1])
+def test_a_reward_adds_up_for_ever_however_seldom_it_comes(length, prize):
+    rows = [*lock(length), (f"s{length}", "take", "s0", 1, prize)]
+    solution = solve(table_world(rows))
+    # It takes 10 + 100 + … steps to open, and one more to take the prize.
+    assert [loop.rate for loop in solution.result.loops] == [
+        pytest.approx(prize / sum(10**power for power in range(length + 1)), rel=1e-9, abs=0)
+    ]
+    assert solution.start_value == prize * np.inf
+    assert solve(table_world([*rows, ("s0", "quit", "end", 1, 0.5)])).start_value == (np.inf if prize > 0 else 0.5)
+
+
+@pytest.mark.parametrize("cells", [[], [{"at": [0, 12], "coin": 1}]])
+def test_an_agent_that_cannot_stop_bumps_for_ever_unless_it_has_a_free_loop(cells):
+    slip = {"forward": 0.98, "left": 0.01, "right": 0.01}
+    room = make(["S" + "." * 24] + ["." * 25] * 24, gamma=1, slip=slip, rewards={"bump": -1}, cells=cells)
+    assert np.nanmax(solve(room).values) == -np.inf
+    dry_patch = [{"at": [20, column], "slip": {"forward": 1}} for column in (3, 4)]
+    assert not np.isinf(solve(change(room, cells=cells + dry_patch)).values).any()
