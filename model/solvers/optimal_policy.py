@@ -192,9 +192,11 @@ def _break_ties(mdp: MDP, model: SparseModel, solved: _Solved, best: Bools, prog
     if solved.routed is not None:
         tied = np.where(solved.routed[model.state_of_pair], solved.optimal_pairs, tied)
         return shortest_routes(model, tied, progress, solved.recurrent_pairs)
+    # At γ = 1 even a tie may hide a long shot, unless its reward is too large to be had so many times.
+    is_seldom_taken = np.abs(model.reward) > 1e-9 * value.bias_scale[model.state_of_pair]
+    known_to_be_harmless = tied if model.is_discounted else solved.optimal_pairs | (tied & is_seldom_taken)
     # The strictly best policy may loiter for 1e11 steps to gain 1e-15, or prefer the further of two goals for
-    # its rounding. Overlook that much, if it proves harmless. At γ = 1 even a tie may hide a long shot.
-    known_to_be_harmless = tied if model.is_discounted else solved.optimal_pairs
+    # its rounding. Overlook that much, if it proves harmless.
     for overlooked in (1e-11, 1e-13, 0):
         nearly_tied = (ranking.shortfall <= overlooked * value.bias_scale[model.state_of_pair]) & best
         policy = shortest_routes(model, tied | nearly_tied, progress, solved.recurrent_pairs)
